@@ -1,0 +1,22 @@
+/* arrayrt: lazy, fused array computing on CUDA, OpenCL and the CPU. Include this header alone. */
+#ifndef ARRAYRT_H
+#define ARRAYRT_H
+
+#include <arrayrt/array.h>
+#include <arrayrt/create.h>
+#include <arrayrt/device.h>
+#include <arrayrt/elementwise.h>
+#include <arrayrt/error.h>
+#include <arrayrt/eval.h>
+#include <arrayrt/fft.h>
+#include <arrayrt/inspect.h>
+#include <arrayrt/io.h>
+#include <arrayrt/linalg.h>
+#include <arrayrt/random.h>
+#include <arrayrt/reduce.h>
+#include <arrayrt/scope.h>
+#include <arrayrt/sparse.h>
+#include <arrayrt/types.h>
+#include <arrayrt/views.h>
+
+#endif

@@ -1,0 +1,147 @@
+/* The plugin interface. It has its own version, and is outside the promise of compatibility.
+ *
+ * A plugin is libarrayrt_<name>.so and exports one symbol, `const ar_backend ar_backend_plugin`.
+ * It lists devices, moves memory, compiles source and runs launches. It knows no op by name.
+ *
+ * The core never makes two calls on one context at the same time, though they may come from any
+ * thread. Work on a context runs in the order submitted, so the core reuses memory without waiting.
+ * A function that fails fills in `error` and returns its status. */
+#ifndef ARRAYRT_BACKEND_H
+#define ARRAYRT_BACKEND_H
+
+#include <arrayrt/device.h>
+
+#define AR_BACKEND_ABI 1
+#define AR_KERNEL_NAME "ar_kernel"
+
+typedef struct {
+    ar_status status;
+    char message[4096];
+} ar_error;
+
+typedef struct ar_context ar_context;     /* an open device; the plugin defines it */
+typedef struct ar_recording ar_recording; /* a batch of launches that can be replayed; likewise */
+typedef void *ar_memory;                  /* a host pointer, a CUdeviceptr or a cl_mem */
+struct ar_kernel;
+
+typedef enum { AR_DIALECT_C, AR_DIALECT_CUDA, AR_DIALECT_OPENCL } ar_dialect;
+
+typedef enum {
+    AR_FFT_COMPLEX,   /* complex to complex */
+    AR_FFT_REAL_HALF, /* forward from real, to the first n/2 + 1 entries of the last axis */
+    AR_FFT_REAL_FULL, /* forward from real, to the whole spectrum */
+} ar_fft_kind;
+
+/* What the JIT needs to know of a device. */
+typedef struct {
+    ar_dialect dialect;
+    int compute_units;     /* on the CPU, threads */
+    int max_group_size;    /* GPU: a power of two */
+    size_t shared_bytes;   /* GPU: static shared memory for one group */
+    size_t argument_bytes; /* for one launch, counting 8 a buffer */
+    size_t cache_bytes;    /* the last-level cache */
+    uint64_t memory_bytes;
+    int vector_bytes; /* CPU: 16, or 32 for AVX2 with FMA */
+    bool has_f64;
+    bool has_ptx;         /* GPU: inline PTX compiles, so warps can shuffle */
+    bool coherent_groups; /* GPU: after a fence and an atomic, one group sees another's stores */
+    bool early_launch;    /* CUDA: a kernel may start before the one ahead of it has ended */
+    unsigned fft_kinds;   /* bit k: the fft routine takes ar_fft_kind k */
+} ar_target;
+
+typedef struct ar_program ar_program;
+
+/* A kernel takes its buffers and then `arguments`, as one struct by value. */
+typedef struct {
+    ar_program *program;
+    const ar_memory *buffers;
+    int buffer_count;
+    const void *arguments;
+    size_t argument_bytes;
+    int64_t groups;
+    int group_size;
+} ar_launch;
+
+/* A compiled kernel or a prepared vendor routine. A plugin puts this first in its own struct. */
+struct ar_program {
+    ar_status (*launch)(ar_program *program, const ar_launch *launch, ar_error *error);
+    void (*destroy)(ar_program *program); /* launches of it may still be queued */
+    size_t work_bytes; /* if not 0, a routine gets one more buffer, of this size, last */
+};
+
+/* C (m x n) = A (m x k) times B (k x n), dense and row-major, in a float or complex type. A
+ * transposed operand is stored as k x m or n x k. The buffers are A, B and C. */
+typedef struct {
+    ar_dtype dtype;
+    bool transpose_a, transpose_b;
+    int64_t m, n, k;
+} ar_gemm;
+
+/* `batch` dense transforms, not scaled. The buffers are the input, which must survive, and the
+ * output. */
+typedef struct {
+    ar_dtype dtype; /* of the output: AR_C64 or AR_C128 */
+    ar_fft_kind kind;
+    bool inverse;
+    int rank;        /* 1 or 2 */
+    int64_t dims[2]; /* slowest first, each at least 2 */
+    int64_t batch;
+} ar_fft_problem;
+
+/* What the core offers a plugin. Any thread may call these. */
+typedef struct {
+    /* The disk cache. `key` is all that the entry depends on. A hit is released with free(). */
+    void *(*cache_load)(const void *key, size_t key_bytes, size_t *bytes);
+    void (*cache_store)(const void *key, size_t key_bytes, const void *data, size_t bytes);
+} ar_host;
+
+/* The plugin counts here, from within calls on the context. */
+typedef struct {
+    uint64_t compilations, disk_hits;
+} ar_counters;
+
+typedef struct {
+    uint32_t abi; /* AR_BACKEND_ABI; stays first in every version */
+
+    /* Called once. Fails, with the reason, unless there is a device. Should open none. */
+    ar_status (*init)(const ar_host *host, int *device_count, ar_error *error);
+    /* Fills in `driver` and `compiler`. */
+    void (*describe)(ar_backend_info *info);
+    ar_status (*device_info)(int device, ar_device_info *info, ar_error *error);
+    /* Called once a device. A context lasts as long as the process. */
+    ar_status (*open)(int device, ar_counters *counters, ar_context **context, ar_target *target,
+                      ar_error *error);
+
+    /* `bytes` is never 0. Memory is aligned to 64 bytes at least. A full device gives
+     * AR_ERR_MEMORY. Work that uses the memory may still be queued when it is released. */
+    ar_status (*allocate)(ar_context *context, size_t bytes, ar_memory *memory, ar_error *error);
+    void (*release)(ar_context *context, ar_memory memory, size_t bytes);
+    /* Both are done with the host's buffer on return. */
+    ar_status (*upload)(ar_context *context, ar_memory to, const void *from, size_t bytes,
+                        ar_error *error);
+    ar_status (*download)(ar_context *context, void *to, ar_memory from, size_t bytes,
+                          ar_error *error);
+    ar_status (*sync)(ar_context *context, ar_error *error);
+
+    /* `source` defines AR_KERNEL_NAME. `kernel` is its IR, for the CPU, and is only lent. */
+    ar_status (*compile)(ar_context *context, const char *source, const struct ar_kernel *kernel,
+                         ar_program **program, ar_error *error);
+    /* Submits the launches in order. */
+    ar_status (*run)(ar_context *context, const ar_launch *launches, int count, ar_error *error);
+
+    /* Optional, all three or none. Recording runs nothing. */
+    ar_status (*record)(ar_context *context, const ar_launch *launches, int count,
+                        ar_recording **recording, ar_error *error);
+    ar_status (*replay)(ar_context *context, ar_recording *recording, ar_error *error);
+    void (*forget)(ar_context *context, ar_recording *recording);
+
+    /* Optional vendor routines. */
+    ar_status (*gemm)(ar_context *context, const ar_gemm *problem, ar_program **program,
+                      ar_error *error);
+    ar_status (*fft)(ar_context *context, const ar_fft_problem *problem, ar_program **program,
+                     ar_error *error);
+} ar_backend;
+
+extern __attribute__((visibility("default"))) const ar_backend ar_backend_plugin;
+
+#endif

@@ -1,0 +1,37 @@
+/* Seeing what the runtime does. */
+#ifndef ARRAYRT_INSPECT_H
+#define ARRAYRT_INSPECT_H
+
+#include <arrayrt/types.h>
+
+typedef struct {
+    uint64_t launches;       /* of fused kernels and of vendor routines */
+    uint64_t routine_calls;  /* the vendor routines (GEMM, FFT) among them */
+    uint64_t kernels;        /* distinct kernels generated */
+    uint64_t compilations;   /* runs of a compiler; on the CPU, only kernels that have proved hot */
+    uint64_t cache_hits;     /* kernels that a new plan found in memory */
+    uint64_t disk_hits;      /* compiled kernels loaded from the disk cache */
+    uint64_t plans;          /* plans made */
+    uint64_t plan_hits;      /* evaluations that reused a plan */
+    uint64_t replays;        /* those among them that ran as one CUDA graph */
+    uint64_t host_fallbacks; /* ops on a GPU's arrays that were computed on the host */
+    uint64_t live_handles;   /* in the whole process */
+    uint64_t bytes_in_use;   /* device memory held by arrays and running plans */
+    uint64_t peak_bytes;     /* its highest value since ar_reset_peak() */
+    uint64_t bytes_cached;   /* device memory that the pool holds for reuse */
+    uint64_t reserved[18];
+} ar_stats;
+
+/* Summed over all devices, since the process began. */
+AR_API ar_stats ar_get_stats(void);
+/* For one device. A null `backend` means the one in force. */
+AR_API ar_status ar_get_device_stats(const char *backend, int device, ar_stats *stats);
+AR_API void ar_reset_peak(void);
+
+typedef enum { AR_EXPLAIN_TEXT, AR_EXPLAIN_GRAPHVIZ, AR_EXPLAIN_SOURCE } ar_explain_format;
+
+/* How `a` would be computed now. Runs and compiles nothing. Release the text with free(). Null on
+ * failure, with ar_last_error() set. The wording is for people, and may change in any release. */
+AR_API char *ar_explain(ar_array a, ar_explain_format format);
+
+#endif

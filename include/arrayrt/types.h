@@ -1,0 +1,105 @@
+/* The value types of the API: handles, statuses, element types, shapes and axes. */
+#ifndef ARRAYRT_TYPES_H
+#define ARRAYRT_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define AR_VERSION "0.1.0"
+#define AR_MAX_RANK 32
+
+/* AR_LIST_(type, ...) expands to two arguments, a count and a pointer. It evaluates each item once,
+ * and the pointer lasts until the call returns. */
+#ifdef __cplusplus
+#include <array>
+template <class T, class... Items> std::array<T, sizeof...(Items)> ar_list_(Items... items)
+{
+    return {{static_cast<T>(items)...}};
+}
+#define AR_LIST_(type, ...)                                                                        \
+    static_cast<int>(std::tuple_size<decltype(ar_list_<type>(__VA_ARGS__))>::value),               \
+        ar_list_<type>(__VA_ARGS__).data()
+#define AR_API extern "C" __attribute__((visibility("default")))
+#define AR_NONE (ar_array{0})
+#else
+#define AR_LIST_(type, ...)                                                                        \
+    (int)(sizeof((type[]){__VA_ARGS__}) / sizeof(type)), ((const type[]){__VA_ARGS__})
+#define AR_API __attribute__((visibility("default")))
+#define AR_NONE ((ar_array){0})
+#endif
+
+/* A handle to an immutable array, a weak scalar or an error. AR_NONE is no handle. */
+typedef struct {
+    uint64_t bits;
+} ar_array;
+
+typedef enum {
+    AR_OK = 0,
+    AR_ERR_ARGUMENT = 1,     /* a null pointer, AR_NONE, or a value out of its range */
+    AR_ERR_SHAPE = 2,        /* shapes that do not fit together, or a bad axis */
+    AR_ERR_TYPE = 3,         /* an element type that the function or the device does not take */
+    AR_ERR_INDEX = 4,        /* an index out of range */
+    AR_ERR_STALE = 5,        /* a handle or scope that has been released */
+    AR_ERR_BACKEND = 6,      /* an unknown or unusable backend */
+    AR_ERR_DEVICE = 7,       /* an unknown device, or arrays on different devices */
+    AR_ERR_MEMORY = 8,       /* host or device memory ran out */
+    AR_ERR_COMPILE = 9,      /* a kernel did not compile */
+    AR_ERR_RUNTIME = 10,     /* a driver or vendor library failed */
+    AR_ERR_IO = 11,          /* a file could not be read */
+    AR_ERR_FORMAT = 12,      /* a malformed file or sparse structure */
+    AR_ERR_UNSUPPORTED = 13, /* not offered by this build or backend */
+} ar_status;
+
+/* On the host, AR_BOOL is one byte, and a complex number is its real and then its imaginary part.
+ */
+typedef enum {
+    AR_NO_DTYPE = 0,
+    AR_BOOL = 1,
+    AR_I8 = 2,
+    AR_I16 = 3,
+    AR_I32 = 4,
+    AR_I64 = 5,
+    AR_U8 = 6,
+    AR_U16 = 7,
+    AR_U32 = 8,
+    AR_U64 = 9,
+    AR_F32 = 10,
+    AR_F64 = 11,
+    AR_C64 = 12,
+    AR_C128 = 13,
+} ar_dtype;
+
+/* Row-major extents. */
+typedef struct {
+    int rank;
+    int64_t dims[AR_MAX_RANK];
+} ar_shape;
+
+/* A list of axes. Negative ones count from the last. */
+typedef struct {
+    int count;
+    bool all;  /* every axis, whatever the rank */
+    bool keep; /* reduced axes stay, with length 1 */
+    int axes[AR_MAX_RANK];
+} ar_axes;
+
+/* A list that is too long makes a value that every function refuses. */
+AR_API ar_shape ar_make_shape(int rank, const int64_t *dims);
+AR_API ar_axes ar_make_axes(int count, const int *axes, bool keep);
+AR_API ar_axes ar_all_axes(bool keep);
+
+#define AR_SHAPE(...) ar_make_shape(AR_LIST_(int64_t, __VA_ARGS__))
+#define AR_SCALAR_SHAPE ar_make_shape(0, NULL)
+#define AR_AXES(...) ar_make_axes(AR_LIST_(int, __VA_ARGS__), false)
+#define AR_KEEP_AXES(...) ar_make_axes(AR_LIST_(int, __VA_ARGS__), true)
+#define AR_ALL_AXES ar_all_axes(false)
+
+/* "f32", "c128" and so on, or "invalid". */
+AR_API const char *ar_dtype_name(ar_dtype dtype);
+/* Bytes an element, or 0 for an invalid type. */
+AR_API size_t ar_dtype_size(ar_dtype dtype);
+/* The version of the library that is loaded. */
+AR_API const char *ar_version(void);
+
+#endif

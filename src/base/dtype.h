@@ -1,0 +1,62 @@
+/* Element types and their promotion. */
+#ifndef AR_BASE_DTYPE_H
+#define AR_BASE_DTYPE_H
+
+#include <arrayrt/types.h>
+
+#define AR_DTYPE_COUNT (AR_C128 + 1)
+
+/* Bits, so that a set of kinds is a mask. */
+enum {
+    AR_KIND_BOOL = 1,
+    AR_KIND_SIGNED = 2,
+    AR_KIND_UNSIGNED = 4,
+    AR_KIND_FLOAT = 8,
+    AR_KIND_COMPLEX = 16,
+    AR_KINDS_INTEGER = AR_KIND_SIGNED | AR_KIND_UNSIGNED,
+    AR_KINDS_INEXACT = AR_KIND_FLOAT | AR_KIND_COMPLEX,
+    AR_KINDS_REAL = AR_KINDS_INTEGER | AR_KIND_FLOAT,
+    AR_KINDS_NUMBER = AR_KINDS_REAL | AR_KIND_COMPLEX,
+    AR_KINDS_ORDERED = AR_KINDS_REAL | AR_KIND_BOOL,
+    AR_KINDS_ANY = AR_KINDS_NUMBER | AR_KIND_BOOL,
+};
+
+typedef struct {
+    const char *name;
+    int size;
+    int kind;
+    ar_dtype part;    /* the type of a complex number's parts; else the type itself */
+    ar_dtype compute; /* what a kernel holds a part in: 32 or 64 bits */
+} ar_dtype_row;
+
+extern const ar_dtype_row ar_dtypes[AR_DTYPE_COUNT];
+
+static inline bool ar_dtype_valid(ar_dtype dtype)
+{
+    return dtype > AR_NO_DTYPE && dtype < AR_DTYPE_COUNT;
+}
+
+static inline bool ar_dtype_is(ar_dtype dtype, int kinds)
+{
+    return ar_dtypes[dtype].kind & kinds;
+}
+
+static inline int ar_dtype_parts(ar_dtype dtype)
+{
+    return ar_dtype_is(dtype, AR_KIND_COMPLEX) ? 2 : 1;
+}
+
+/* The range of an integer type. */
+int64_t ar_dtype_lowest(ar_dtype dtype);
+uint64_t ar_dtype_highest(ar_dtype dtype);
+
+/* The common type, or AR_NO_DTYPE for u64 with a signed type. */
+ar_dtype ar_promote(ar_dtype a, ar_dtype b);
+
+/* The type that an array of type `strong` and a weak scalar give. */
+ar_dtype ar_promote_weak(ar_dtype strong, ar_dtype weak);
+
+/* The bits of a number in one of the compute types. */
+uint64_t ar_bits_of_double(ar_dtype compute, double value);
+
+#endif

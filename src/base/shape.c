@@ -1,0 +1,69 @@
+#include "base/shape.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+int64_t ar_shape_size(int rank, const int64_t *dims)
+{
+    int64_t size = 1;
+    bool empty = false;
+    for (int axis = 0; axis < rank; axis++) {
+        if (dims[axis] == 0)
+            empty = true;
+        else if (dims[axis] < 0 || __builtin_mul_overflow(size, dims[axis], &size))
+            return -1;
+    }
+    if (size > AR_MAX_ELEMENTS)
+        return -1;
+    return empty ? 0 : size;
+}
+
+void ar_shape_strides(int rank, const int64_t *dims, int64_t *strides)
+{
+    int64_t stride = 1;
+    for (int axis = rank - 1; axis >= 0; axis--) {
+        strides[axis] = stride;
+        stride *= dims[axis];
+    }
+}
+
+void ar_broadcast_strides(int rank, const int64_t *dims, int to_rank, int64_t *strides)
+{
+    int64_t stride = 1;
+    for (int axis = to_rank - 1; axis >= 0; axis--) {
+        int own = axis - (to_rank - rank);
+        int64_t extent = own >= 0 ? dims[own] : 1;
+        strides[axis] = extent == 1 ? 0 : stride;
+        stride *= extent;
+    }
+}
+
+bool ar_shape_broadcast(ar_shape *shape, int rank, const int64_t *dims)
+{
+    if (rank > shape->rank) {
+        int added = rank - shape->rank;
+        memmove(shape->dims + added, shape->dims, (size_t)shape->rank * sizeof *dims);
+        memcpy(shape->dims, dims, (size_t)added * sizeof *dims);
+        shape->rank = rank;
+    }
+    int64_t *tail = shape->dims + (shape->rank - rank);
+    for (int axis = 0; axis < rank; axis++) {
+        if (tail[axis] == 1)
+            tail[axis] = dims[axis];
+        else if (dims[axis] != 1 && dims[axis] != tail[axis])
+            return false;
+    }
+    return true;
+}
+
+ar_shape_text ar_format_shape(int rank, const int64_t *dims)
+{
+    ar_shape_text shape = {"("};
+    size_t used = 1;
+    for (int axis = 0; axis < rank; axis++)
+        used += (size_t)snprintf(shape.text + used, sizeof shape.text - used, "%s%" PRId64,
+                                 axis ? ", " : "", dims[axis]);
+    snprintf(shape.text + used, sizeof shape.text - used, "%s)", rank == 1 ? "," : "");
+    return shape;
+}

@@ -1,0 +1,30 @@
+/* Shapes as a rank and a list of extents. */
+#ifndef AR_BASE_SHAPE_H
+#define AR_BASE_SHAPE_H
+
+#include <arrayrt/types.h>
+
+/* The most elements that an array may have, so that its bytes and offsets fit 63 bits. */
+#define AR_MAX_ELEMENTS ((int64_t)1 << 58)
+
+/* The number of elements. -1 if an extent is negative, or those that are not 0 multiply to more
+ * than AR_MAX_ELEMENTS. */
+int64_t ar_shape_size(int rank, const int64_t *dims);
+
+/* Row-major strides, in elements. */
+void ar_shape_strides(int rank, const int64_t *dims, int64_t *strides);
+
+/* Strides that read an array as if it had been broadcast to `to_rank` axes. */
+void ar_broadcast_strides(int rank, const int64_t *dims, int to_rank, int64_t *strides);
+
+/* Widens `shape` so that `dims` broadcasts to it. False if they do not fit together. */
+bool ar_shape_broadcast(ar_shape *shape, int rank, const int64_t *dims);
+
+typedef struct {
+    char text[AR_MAX_RANK * 22 + 4];
+} ar_shape_text;
+
+/* "(2, 3)", "(4,)" or "()". */
+ar_shape_text ar_format_shape(int rank, const int64_t *dims);
+
+#endif

@@ -1,0 +1,35 @@
+/* Growing text. A failed allocation is remembered, so writers check once, at the end. */
+#ifndef AR_BASE_TEXT_H
+#define AR_BASE_TEXT_H
+
+#include "base/error.h"
+
+typedef struct {
+    char *data;
+    int length, capacity;
+    int depth; /* of braces, for ar_text_line */
+    bool failed;
+} ar_text;
+
+void ar_text_add(ar_text *text, const char *format, ...) AR_PRINTF(2);
+
+/* Adds a line of C, indented by the braces that begin and end lines. */
+void ar_text_line(ar_text *text, const char *format, ...) AR_PRINTF(2);
+
+/* Hands over the string, to be released with free(). Null if memory ran out. */
+char *ar_text_finish(ar_text *text);
+
+/* A short string by value, for names and expressions within one statement. */
+typedef struct {
+    char text[120];
+} ar_word;
+
+ar_word ar_word_of(const char *format, ...) AR_PRINTF(1);
+
+/* A bounded copy that always ends in a null. */
+void ar_copy_string(char *to, size_t capacity, const char *from);
+
+/* Writes the usual 36 characters and a null. */
+void ar_format_uuid(char *text, const void *sixteen_bytes);
+
+#endif

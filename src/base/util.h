@@ -1,0 +1,55 @@
+/* Small integer helpers and growable arrays. */
+#ifndef AR_BASE_UTIL_H
+#define AR_BASE_UTIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define AR_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+static inline int64_t ar_min64(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t ar_max64(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int64_t ar_clamp64(int64_t value, int64_t low, int64_t high)
+{
+    return ar_max64(low, ar_min64(value, high));
+}
+
+/* For a >= 0 and b > 0. */
+static inline int64_t ar_ceil_div(int64_t a, int64_t b)
+{
+    return a / b + (a % b != 0);
+}
+
+/* The least power of two that is not below `value`. */
+static inline int64_t ar_ceil_pow2(int64_t value)
+{
+    return value <= 1 ? 1 : (int64_t)1 << (64 - __builtin_clzll((uint64_t)value - 1));
+}
+
+static inline uint64_t ar_bit(int position)
+{
+    return (uint64_t)1 << position;
+}
+
+bool ar_grow(void *pointer, int *capacity, int64_t needed, size_t item_bytes);
+
+/* Makes room for `needed` items in a malloc'd array. On failure it is false and changes nothing. */
+#define AR_RESERVE(items, capacity, needed)                                                        \
+    ((needed) <= (capacity) || ar_grow(&(items), &(capacity), (needed), sizeof(*(items))))
+
+/* A fast 64-bit hash, not a cryptographic one. Chain calls through `seed`. */
+uint64_t ar_hash(const void *data, size_t bytes, uint64_t seed);
+
+/* Seconds on a monotonic clock. */
+double ar_now(void);
+
+#endif
