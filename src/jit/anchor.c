@@ -1,0 +1,217 @@
+/* Store or compute again? An anchor is computed once, in one kernel; every other node is inlined
+ * wherever it is used. An anchor reaches memory only if another kernel reads it, so a needless one
+ * costs nothing as long as its users share its kernel. */
+#include "base/shape.h"
+#include "base/util.h"
+#include "jit/planner.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#define MAX_SOURCES 3
+/* Arithmetic that takes about as long as a trip through memory. */
+#define COSTLY 16
+/* Work that takes about as long as a launch. */
+#define LAUNCH_WORK 65536
+
+/* Levels count the reductions and routines upstream of a node: no kernel can be fused across one,
+ * except along a short row. */
+typedef struct {
+    int level;            /* from which its value can be used */
+    int earliest, latest; /* at which its users are computed */
+    int uses;
+    bool viewed;     /* some user reads it at other positions than its own */
+    int64_t repeats; /* the most times that one user reads each element */
+} usage;
+
+/* What inlining a node costs. A part that is reached twice counts twice. */
+typedef struct {
+    int cost, instrs, arguments, depth;
+    int sources[MAX_SOURCES]; /* stored arrays of about its own size that it reads */
+    int source_count;
+} expression;
+
+static bool is_barrier(ar_op op)
+{
+    return op == AR_OP_REDUCE || op == AR_OP_SEGMENT || ar_op_is_routine(op);
+}
+
+static bool is_reshape(const ar_graph *graph, int node)
+{
+    const ar_graph_node *view = &graph->nodes[node];
+    if (view->op != AR_OP_VIEW)
+        return false;
+    const int64_t *dims = ar_graph_dims(graph, node), *strides = dims + view->rank + 1;
+    int64_t size = 1;
+    for (int axis = view->rank - 1; axis >= 0; size *= dims[axis--])
+        if (dims[axis] != 1 && strides[axis] != size)
+            return false;
+    int input = view->input[0];
+    return size == ar_shape_size(graph->nodes[input].rank, ar_graph_dims(graph, input));
+}
+
+static bool is_transpose(const ar_graph *graph, int node)
+{
+    const ar_graph_node *view = &graph->nodes[node];
+    if (view->op != AR_OP_VIEW || view->rank != 2)
+        return false;
+    const int64_t *dims = ar_graph_dims(graph, node), *strides = dims + 3;
+    int input = view->input[0];
+    return strides[0] == 1 && strides[1] == dims[0] &&
+           dims[0] * dims[1] ==
+               ar_shape_size(graph->nodes[input].rank, ar_graph_dims(graph, input));
+}
+
+int ar_routine_operand(const ar_graph *graph, int routine, int which, bool *transposed)
+{
+    int node = graph->nodes[routine].input[which];
+    *transposed = graph->nodes[routine].op == AR_OP_GEMM && is_transpose(graph, node);
+    if (*transposed)
+        node = graph->nodes[node].input[0];
+    while (is_reshape(graph, node))
+        node = graph->nodes[node].input[0];
+    return node;
+}
+
+/* Sizes, levels, and the anchors that there is no choice about. */
+static void find_levels(ar_planner *planner, usage *usages)
+{
+    const ar_graph *graph = planner->graph;
+    for (int n = 0; n < graph->count; n++) {
+        const ar_graph_node *node = &graph->nodes[n];
+        int level = 0;
+        for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
+            level = (int)ar_max64(level, usages[node->input[i]].level);
+            if (ar_op_is_routine(node->op)) {
+                bool transposed;
+                ar_fact *operand = &planner->facts[ar_routine_operand(graph, n, i, &transposed)];
+                operand->anchor = operand->stored = true;
+            }
+        }
+        bool stored =
+            node->op == AR_OP_LEAF || node->flags & AR_NODE_OUTPUT || ar_op_is_routine(node->op);
+        usages[n] = (usage){.level = level + is_barrier(node->op), .earliest = INT_MAX};
+        planner->facts[n] = (ar_fact){.size = ar_shape_size(node->rank, ar_graph_dims(graph, n)),
+                                      .anchor = stored || is_barrier(node->op),
+                                      .stored = stored,
+                                      .draft = -1,
+                                      .after = -1};
+    }
+}
+
+static void find_uses(const ar_planner *planner, usage *usages)
+{
+    const ar_graph *graph = planner->graph;
+    for (int n = graph->count - 1; n >= 0; n--) {
+        const ar_graph_node *node = &graph->nodes[n];
+        int earliest = usages[n].earliest, latest = usages[n].latest;
+        if (planner->facts[n].anchor)
+            earliest = latest = usages[n].level - is_barrier(node->op);
+        bool moves = node->op == AR_OP_GATHER || node->op == AR_OP_EMBED ||
+                     (node->op == AR_OP_VIEW && !is_reshape(graph, n));
+        for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
+            usage *input = &usages[node->input[i]];
+            input->uses++;
+            input->viewed |= moves;
+            input->earliest = (int)ar_min64(input->earliest, earliest);
+            input->latest = (int)ar_max64(input->latest, latest);
+            input->repeats = ar_max64(input->repeats,
+                                      planner->facts[n].size / planner->facts[node->input[i]].size);
+        }
+    }
+}
+
+static void add_source(expression *to, int source)
+{
+    for (int i = 0; i < to->source_count; i++)
+        if (to->sources[i] == source)
+            return;
+    if (to->source_count < MAX_SOURCES)
+        to->sources[to->source_count++] = source;
+}
+
+static expression inline_inputs(const ar_planner *planner, const expression *expressions, int n)
+{
+    const ar_graph_node *node = &planner->graph->nodes[n];
+    int cost = ar_ops[node->op].cost;
+    bool complex = ar_dtype_is(node->dtype, AR_KIND_COMPLEX);
+    int instrs = node->op == AR_OP_RANDOM ? 120 : 1 + cost / 2;
+    expression sum = {.cost = cost * (complex ? 3 : 1),
+                      .instrs = instrs * (complex ? 3 : 1),
+                      .arguments = node->op == AR_OP_SCALAR || node->op == AR_OP_INDEX ||
+                                   node->op == AR_OP_EMBED};
+    for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
+        if (i > 0 && node->input[i] == node->input[i - 1] && node->op != AR_OP_EMBED)
+            continue;
+        const expression *input = &expressions[node->input[i]];
+        /* A lone value is computed once, outside the loops. */
+        if (planner->facts[node->input[i]].size > 1 || planner->facts[n].size == 1)
+            sum.cost += input->cost;
+        sum.instrs += input->instrs;
+        sum.arguments += input->arguments;
+        sum.depth = (int)ar_max64(sum.depth, input->depth + 1);
+        for (int s = 0; s < input->source_count; s++)
+            if (2 * planner->facts[input->sources[s]].size > planner->facts[n].size)
+                add_source(&sum, input->sources[s]);
+    }
+    return sum;
+}
+
+static bool worth_storing(const ar_planner *planner, const usage *use, const expression *inlined,
+                          int n)
+{
+    size_t bytes = ar_node_bytes(planner, n), read = 0, temporary = 0;
+    int64_t size = planner->facts[n].size;
+    for (int s = 0; s < inlined->source_count; s++) {
+        int source = inlined->sources[s];
+        read += ar_node_bytes(planner, source);
+        if (planner->graph->nodes[source].op != AR_OP_LEAF)
+            temporary += ar_node_bytes(planner, source);
+    }
+    /* A vast array made from small ones may not fit, and a scalar is not worth a launch. */
+    if ((bytes > planner->target->memory_bytes / 16 && bytes > 4 * read) ||
+        (size == 1 && use->level == 0))
+        return false;
+    /* Read many times over. After a reduction it is likely to be a free epilogue. */
+    if (use->repeats > 1 && size > 1 && inlined->cost > 0) {
+        int each = inlined->cost + 2 * inlined->source_count;
+        if (use->level > 0 || (each > 4 && size * use->repeats > LAUNCH_WORK / each))
+            return true;
+    }
+    /* Read at several positions: without this, repeated stencils grow exponentially. */
+    if (use->uses > 1 && use->viewed && inlined->cost > 0 && inlined->cost + inlined->arguments > 5)
+        return true;
+    /* Needed by several kernels. */
+    if (use->uses > 1 && use->earliest < use->latest &&
+        (inlined->cost >= COSTLY || read >= 2 * bytes))
+        return true;
+    /* Needed much later, and until then it would keep larger temporaries alive. */
+    return use->latest - use->level >= 2 && temporary >= 2 * bytes;
+}
+
+bool ar_pick_anchors(ar_planner *planner, int budget)
+{
+    size_t count = (size_t)planner->graph->count;
+    usage *usages = calloc(count, sizeof *usages);
+    expression *expressions = calloc(count, sizeof *expressions);
+    bool allocated = usages && expressions;
+    if (allocated) {
+        find_levels(planner, usages);
+        find_uses(planner, usages);
+    }
+    for (int n = 0; allocated && n < planner->graph->count; n++) {
+        ar_fact *fact = &planner->facts[n];
+        expression inlined = inline_inputs(planner, expressions, n);
+        if (!fact->anchor && planner->graph->nodes[n].input[0] >= 0)
+            fact->anchor = inlined.instrs > 10 * budget || inlined.arguments > budget ||
+                           inlined.depth > 2 * budget ||
+                           worth_storing(planner, &usages[n], &inlined, n);
+        expressions[n] =
+            fact->anchor
+                ? (expression){.instrs = 1, .arguments = 1, .sources = {n}, .source_count = 1}
+                : inlined;
+    }
+    free(usages);
+    free(expressions);
+    return allocated;
+}

@@ -1,0 +1,33 @@
+/* The CPU emitter: C with explicit vector types. It must give the interpreter's bits.
+ *
+ * Values that vary with the vector tier are vectors of W lanes and all others scalars. The body of
+ * the vector loop is printed twice: for whole vectors, and for a tail of `n` lanes. */
+#ifndef AR_JIT_EMIT_CPU_H
+#define AR_JIT_EMIT_CPU_H
+
+#include "jit/cpu_task.h"
+#include "jit/emit.h"
+
+typedef struct {
+    ar_text *out;
+    const ar_kernel *kernel;
+    const ar_target *target;
+    int width;
+    int axis;  /* the vector axis */
+    bool tail; /* only the first `n` lanes are real */
+} ar_cpu_writer;
+
+/* emit_cpu_prelude.c */
+void ar_cpu_print_prelude(const ar_cpu_writer *writer);
+
+/* emit_cpu_values.c */
+bool ar_cpu_is_vector(const ar_cpu_writer *writer, int value);
+/* A value's name, spread over the lanes if a vector is wanted and it is not one. */
+ar_word ar_cpu_operand(const ar_cpu_writer *writer, int value, bool vector);
+/* A scalar op applied to expressions; `b` is null for a unary one. */
+ar_word ar_cpu_apply(ar_op op, ar_dtype type, bool vector, const char *a, const char *b);
+void ar_cpu_print_position(const ar_cpu_writer *writer, int access);
+/* Any instruction but a REDUCE. */
+void ar_cpu_print_instr(const ar_cpu_writer *writer, int value);
+
+#endif

@@ -1,0 +1,228 @@
+/* Graph ops that take several instructions: complex arithmetic, narrow integers and Philox. Doing
+ * this here gives them one meaning on every backend. */
+#include "jit/draft.h"
+
+#include <math.h>
+
+#define OP1(op, a) ar_emit1(draft, AR_OP_##op, a)
+#define OP2(op, a, b) ar_emit2(draft, AR_OP_##op, a, b)
+
+static int number_like(ar_draft *draft, int value, double number)
+{
+    return ar_emit_number(draft, ar_value_type(draft, value), number);
+}
+
+static int is_zero(ar_draft *draft, int value)
+{
+    return OP2(EQ, value, number_like(draft, value, 0));
+}
+
+/* Brings an i32 back into the range of an 8- or 16-bit type. */
+static int wrap(ar_draft *draft, ar_dtype dtype, int value)
+{
+    int bits = 8 * ar_dtypes[dtype].size;
+    if (bits >= 32 || dtype == AR_BOOL)
+        return value;
+    if (ar_dtype_is(dtype, AR_KIND_UNSIGNED))
+        return OP2(AND, value, ar_emit_const(draft, AR_I32, ar_dtype_highest(dtype)));
+    int spare = ar_emit_number(draft, AR_I32, 32 - bits);
+    return OP2(SHR, OP2(SHL, value, spare), spare);
+}
+
+/* Each step is a statement of its own, since C leaves the order of arguments open, and the order
+ * of instructions is part of a kernel's key. */
+static int products(ar_draft *draft, ar_op op, int a, int b, int c, int d)
+{
+    int first = OP2(MUL, a, b), second = OP2(MUL, c, d);
+    return ar_emit2(draft, op, first, second);
+}
+
+/* Smith's method, which overflows only where the quotient does. */
+static ar_value complex_divide(ar_draft *draft, ar_value a, ar_value b)
+{
+    int width = OP1(ABS, b.re), flat = OP2(LE, OP1(ABS, b.im), width);
+    int large = ar_emit_select(draft, flat, b.re, b.im);
+    int small = ar_emit_select(draft, flat, b.im, b.re);
+    int ratio = OP2(DIV, small, large);
+    ratio = ar_emit_select(draft, is_zero(draft, large), small, ratio);
+    int scale = OP2(ADD, large, OP2(MUL, small, ratio));
+    int p = ar_emit_select(draft, flat, a.re, a.im), q = ar_emit_select(draft, flat, a.im, a.re);
+    int re = OP2(DIV, OP2(ADD, p, OP2(MUL, q, ratio)), scale);
+    int turned = OP2(MUL, p, ratio), up = OP2(SUB, q, turned);
+    return (ar_value){re, OP2(DIV, ar_emit_select(draft, flat, up, OP2(SUB, turned, q)), scale)};
+}
+
+static ar_value complex_sqrt(ar_draft *draft, ar_value a)
+{
+    int half = number_like(draft, a.re, 0.5), zero = number_like(draft, a.re, 0);
+    int width = OP1(ABS, a.re), height = OP1(ABS, a.im);
+    int large = OP1(SQRT, products(draft, AR_OP_ADD, OP2(HYPOT, a.re, a.im), half, width, half));
+    int small = OP2(DIV, OP2(MUL, height, half), large);
+    small = ar_emit_select(draft, is_zero(draft, large), zero, small);
+    int infinite = OP2(EQ, height, number_like(draft, a.re, INFINITY));
+    large = ar_emit_select(draft, infinite, height, large);
+    small = ar_emit_select(draft, infinite, height, small);
+    int left = OP2(LT, a.re, zero), re = ar_emit_select(draft, left, small, large);
+    return (ar_value){re, OP2(COPYSIGN, ar_emit_select(draft, left, large, small), a.im)};
+}
+
+static ar_value complex_exp(ar_draft *draft, ar_value a)
+{
+    int size = OP1(EXP, a.re), re = OP2(MUL, size, OP1(COS, a.im));
+    int im = OP2(MUL, size, OP1(SIN, a.im));
+    return (ar_value){re, ar_emit_select(draft, is_zero(draft, a.im), a.im, im)};
+}
+
+/* (f(re) cosh(im), g(re) sinh(im)). */
+static ar_value complex_wave(ar_draft *draft, ar_value a, int f, int g)
+{
+    int re = OP2(MUL, f, OP1(COSH, a.im));
+    return (ar_value){re, OP2(MUL, g, OP1(SINH, a.im))};
+}
+
+static ar_value complex_op(ar_draft *draft, ar_op op, ar_value a, ar_value b)
+{
+    ar_value result = {AR_NO_VALUE, AR_NO_VALUE};
+    switch (op) {
+    case AR_OP_MUL:
+        result.re = products(draft, AR_OP_SUB, a.re, b.re, a.im, b.im);
+        result.im = products(draft, AR_OP_ADD, a.re, b.im, a.im, b.re);
+        return result;
+    case AR_OP_DIV:
+        return complex_divide(draft, a, b);
+    case AR_OP_SQRT:
+        return complex_sqrt(draft, a);
+    case AR_OP_EXP:
+        return complex_exp(draft, a);
+    case AR_OP_LOG:
+        result.re = OP1(LOG, OP2(HYPOT, a.re, a.im));
+        result.im = OP2(ATAN2, a.im, a.re);
+        return result;
+    case AR_OP_SIN:
+        result.re = OP1(SIN, a.re);
+        return complex_wave(draft, a, result.re, OP1(COS, a.re));
+    case AR_OP_COS:
+        result.re = OP1(COS, a.re);
+        return complex_wave(draft, a, result.re, OP1(NEG, OP1(SIN, a.re)));
+    case AR_OP_ABS:
+        result.re = OP2(HYPOT, a.re, a.im);
+        return result;
+    case AR_OP_REAL:
+    case AR_OP_IMAG:
+        result.re = op == AR_OP_REAL ? a.re : a.im;
+        return result;
+    case AR_OP_CONJ:
+        return (ar_value){a.re, OP1(NEG, a.im)};
+    default: /* those that act on each part alone */
+        result.re = ar_emit2(draft, op, a.re, b.re);
+        result.im = ar_emit2(draft, op, a.im, b.im);
+        if (ar_op_is_compare(op))
+            return (ar_value){
+                ar_emit2(draft, op == AR_OP_EQ ? AR_OP_AND : AR_OP_OR, result.re, result.im),
+                AR_NO_VALUE};
+        return result;
+    }
+}
+
+ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value *operands)
+{
+    ar_value a = operands[0], b = operands[1], result = {AR_NO_VALUE, AR_NO_VALUE};
+    if (op == AR_OP_SELECT) {
+        result.re = ar_emit_select(draft, a.re, b.re, operands[2].re);
+        if (ar_dtype_parts(dtype) == 2)
+            result.im = ar_emit_select(draft, a.re, b.im, operands[2].im);
+    } else if (a.im >= 0) {
+        result = complex_op(draft, op, a, b);
+    } else {
+        result.re = wrap(draft, dtype, ar_emit2(draft, op, a.re, b.re));
+    }
+    return result;
+}
+
+ar_value ar_expand_cast(ar_draft *draft, ar_dtype from, ar_dtype to, ar_value a)
+{
+    ar_dtype type = ar_dtypes[to].compute;
+    ar_value result = {AR_NO_VALUE, AR_NO_VALUE};
+    if (to == AR_BOOL) {
+        int zero = number_like(draft, a.re, 0);
+        result.re = OP2(NE, a.re, zero);
+        if (a.im >= 0)
+            result.re = OP2(OR, result.re, OP2(NE, a.im, zero));
+        return result;
+    }
+    result.re = ar_emit_cast(draft, type, a.re);
+    if (ar_dtype_is(to, AR_KIND_COMPLEX)) {
+        result.im = a.im >= 0 ? ar_emit_cast(draft, type, a.im) : ar_emit_number(draft, type, 0);
+    } else if (ar_dtypes[to].size < 4 && ar_dtype_is(from, AR_KIND_FLOAT)) {
+        result.re = OP2(MAX, result.re, ar_emit_const(draft, type, (uint64_t)ar_dtype_lowest(to)));
+        result.re = OP2(MIN, result.re, ar_emit_const(draft, type, ar_dtype_highest(to)));
+    } else {
+        result.re = wrap(draft, to, result.re);
+    }
+    return result;
+}
+
+static int shift_right(ar_draft *draft, int value, int bits)
+{
+    return OP2(SHR, value, number_like(draft, value, bits));
+}
+
+/* The low and high words of a u32 or u64. */
+static void words_of(ar_draft *draft, int value, int *words)
+{
+    words[0] = ar_emit_cast(draft, AR_U32, value);
+    words[1] = ar_value_type(draft, value) == AR_U32
+                   ? ar_emit_const(draft, AR_U32, 0)
+                   : ar_emit_cast(draft, AR_U32, shift_right(draft, value, 32));
+}
+
+/* Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011), in place. */
+static void philox(ar_draft *draft, int counter[4], int key[2])
+{
+    static const uint32_t multiplier[2] = {0xD2511F53, 0xCD9E8D57};
+    static const uint32_t increment[2] = {0x9E3779B9, 0xBB67AE85};
+    for (int round = 0; round < 10; round++) {
+        int next[4];
+        for (size_t half = 0; half < 2; half++) {
+            int factor = ar_emit_const(draft, AR_U32, multiplier[1 - half]);
+            int word = counter[2 - 2 * half], high = OP2(MUL_HIGH, word, factor);
+            next[2 * half] = OP2(XOR, OP2(XOR, high, counter[2 * half + 1]), key[half]);
+            next[2 * half + 1] = OP2(MUL, word, factor);
+            key[half] = OP2(ADD, key[half], ar_emit_const(draft, AR_U32, increment[half]));
+        }
+        for (int i = 0; i < 4; i++)
+            counter[i] = next[i];
+    }
+}
+
+static int has_bit(ar_draft *draft, int value, int bit)
+{
+    int masked = OP2(AND, ar_emit_cast(draft, AR_U32, value), ar_emit_const(draft, AR_U32, bit));
+    return OP2(NE, masked, ar_emit_const(draft, AR_U32, 0));
+}
+
+/* The top `bits` bits of a word, times 2^-scale. */
+static int fraction(ar_draft *draft, ar_dtype type, int word, int bits, int scale)
+{
+    int whole = ar_emit_cast(draft, AR_I32, shift_right(draft, word, 32 - bits));
+    whole = ar_emit_cast(draft, type, whole);
+    return OP2(MUL, whole, ar_emit_number(draft, type, 1.0 / (double)((uint64_t)1 << scale)));
+}
+
+/* The counter is (block, stream) and the key is the seed. A block gives four f32 or two f64. */
+int ar_expand_uniform(ar_draft *draft, ar_dtype type, int seed, int stream, int number)
+{
+    int words[4], key[2];
+    words_of(draft, shift_right(draft, number, type == AR_F32 ? 2 : 1), words);
+    words_of(draft, stream, words + 2);
+    words_of(draft, seed, key);
+    philox(draft, words, key);
+    int second_pair = has_bit(draft, number, type == AR_F32 ? 2 : 1);
+    int first = ar_emit_select(draft, second_pair, words[2], words[0]);
+    int second = ar_emit_select(draft, second_pair, words[3], words[1]);
+    if (type == AR_F32)
+        return fraction(draft, type,
+                        ar_emit_select(draft, has_bit(draft, number, 1), second, first), 24, 24);
+    int high = fraction(draft, type, first, 27, 27);
+    return OP2(ADD, high, fraction(draft, type, second, 26, 53));
+}

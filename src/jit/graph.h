@@ -1,0 +1,38 @@
+/* Pending work, flattened: what the planner reads and what the plan cache is keyed on. It holds
+ * structure, types and shapes, but no buffer and no scalar's value. No array in it is empty. */
+#ifndef AR_JIT_GRAPH_H
+#define AR_JIT_GRAPH_H
+
+#include "jit/ops.h"
+
+enum {
+    AR_NODE_OUTPUT = 1, /* must be in memory afterwards */
+    AR_NODE_SHARED = 2, /* something outside the graph refers to it, or to its buffer */
+};
+
+/* Inputs come before the nodes that use them. The operands of a scalar op have its compute type
+ * already, and broadcast to its shape. */
+typedef struct {
+    uint8_t op, dtype, rank, flags;
+    int32_t input[3]; /* -1 where there is none */
+    int32_t words;    /* where its extents begin in `words`; its attributes follow them */
+    int32_t unused;
+} ar_graph_node;
+
+typedef struct {
+    const ar_graph_node *nodes;
+    const int64_t *words;
+    int count;
+} ar_graph;
+
+static inline const int64_t *ar_graph_dims(const ar_graph *graph, int node)
+{
+    return graph->words + graph->nodes[node].words;
+}
+
+static inline const int64_t *ar_graph_attributes(const ar_graph *graph, int node)
+{
+    return ar_graph_dims(graph, node) + graph->nodes[node].rank;
+}
+
+#endif

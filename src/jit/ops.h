@@ -1,0 +1,69 @@
+/* The operations of graphs and of kernels. The scalar ones, from ops.def, appear in both. */
+#ifndef AR_JIT_OPS_H
+#define AR_JIT_OPS_H
+
+#include "base/dtype.h"
+
+typedef enum {
+#define AR_OP(op, name, arity, cost) AR_OP_##op,
+#include "jit/ops.def"
+    AR_SCALAR_OP_COUNT,
+
+    /* In both. */
+    AR_OP_SELECT = AR_SCALAR_OP_COUNT, /* condition, then, else */
+    AR_OP_CAST,
+    AR_OP_SCALAR, /* a value that arrives as an argument; in a graph it has any shape */
+    AR_OP_INDEX,  /* in a graph, the row-major position; attribute: what to add to it */
+    AR_OP_REDUCE, /* attributes: the combining op, the mask of axes */
+
+    /* In graphs. */
+    AR_OP_REAL,
+    AR_OP_IMAG,
+    AR_OP_CONJ,
+    AR_OP_LEAF,    /* an array in memory */
+    AR_OP_RANDOM,  /* seed, stream */
+    AR_OP_VIEW,    /* attributes: an offset and a stride an axis, into the input's elements */
+    AR_OP_EMBED,   /* base, inner: base with a box replaced; attributes: the box's corner */
+    AR_OP_GATHER,  /* source, indices: rows of the source; the indices are known to be in range */
+    AR_OP_SEGMENT, /* body, pointers: sums of runs of rows; attribute: a typical run's length */
+    AR_OP_GEMM,
+    AR_OP_FFT, /* attributes: the ar_fft_kind, the number of axes, whether inverse */
+
+    /* In kernels. */
+    AR_OP_CONST,
+    AR_OP_LOAD,
+    AR_OP_STORE,
+
+    /* Ways to combine in a reduction, besides ADD, MUL, MIN and MAX. */
+    AR_OP_ARGMIN,
+    AR_OP_ARGMAX,
+
+    AR_OP_COUNT
+} ar_op;
+
+typedef struct {
+    const char *name;
+    int arity; /* of a scalar op */
+    int cost;  /* roughly, in additions */
+} ar_op_row;
+
+extern const ar_op_row ar_ops[AR_OP_COUNT];
+
+bool ar_op_is_compare(ar_op op);
+/* Whether its float forms come from the maths library. */
+bool ar_op_is_math(ar_op op);
+
+static inline bool ar_op_is_arg(ar_op op)
+{
+    return op == AR_OP_ARGMIN || op == AR_OP_ARGMAX;
+}
+
+static inline bool ar_op_is_routine(ar_op op)
+{
+    return op == AR_OP_GEMM || op == AR_OP_FFT;
+}
+
+/* The bits that a reduction starts from, in a compute type. */
+uint64_t ar_reduce_identity(ar_op combine, ar_dtype type);
+
+#endif

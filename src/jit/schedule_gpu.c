@@ -1,0 +1,257 @@
+/* Maps a kernel's tiers to threads. The tier that walks contiguous memory gets neighbouring threads
+ * and 16-byte accesses; the rest of a group goes wherever there are points to keep it busy. */
+#include "base/util.h"
+#include "jit/layout.h"
+
+#include <stdlib.h>
+
+#define GROUP_SIZE 256
+/* Elements that a thread of a reduction should take, to outweigh combining the threads. */
+#define THREAD_POINTS 16
+/* Unrolling stops at this many instructions. */
+#define CODE_BUDGET 1200
+/* The most terms that one accumulator takes, to bound rounding. */
+#define LONGEST_CHAIN 2048
+/* Work that is worth a kernel of its own for each small extent. */
+#define SPECIALISE_POINTS (1 << 22)
+
+/* Threads that keep the device busy. */
+static int64_t enough_threads(const ar_layout *layout)
+{
+    return 1024 * (int64_t)layout->target->compute_units;
+}
+
+static int group_size(const ar_layout *layout)
+{
+    return (int)ar_min64(GROUP_SIZE, layout->target->max_group_size);
+}
+
+static bool is_aligned(const ar_layout *layout, const ar_layout_access *access, int axis, int width)
+{
+    for (int other = 0; other < layout->kernel->axis_count; other++)
+        if (other != axis && access->step[other] % width)
+            return false;
+    return access->plain && access->offset % width == 0;
+}
+
+/* Vectors are used only if every contiguous access can take them: otherwise threads that take one
+ * element each, several times over, coalesce better. */
+static void vectorise(ar_layout *layout, int t)
+{
+    ar_tier *tier = &layout->kernel->tiers[t];
+    int axis = ar_last_axis(tier), widest = 0;
+    for (int i = 0; i < layout->kernel->access_count; i++)
+        if (layout->accesses[i].node >= 0 && layout->accesses[i].step[axis] == 1)
+            widest = (int)ar_max64(widest, ar_dtypes[layout->accesses[i].dtype].size);
+    int width = widest ? (int)ar_min64(4, 16 / widest) : 1;
+    for (; width > 1; width /= 2) {
+        bool fits = !tier->ragged && layout->extent[axis] % width == 0;
+        for (int i = 0; fits && i < layout->kernel->access_count; i++) {
+            const ar_layout_access *access = &layout->accesses[i];
+            if (access->node >= 0 && llabs(access->step[axis]) == 1)
+                fits = access->step[axis] == 1 && is_aligned(layout, access, axis, width);
+        }
+        if (fits)
+            break;
+    }
+    tier->vector = (int16_t)width;
+    for (int i = 0; width > 1 && i < layout->kernel->access_count; i++)
+        layout->accesses[i].packed =
+            layout->accesses[i].node >= 0 && layout->accesses[i].step[axis] == 1;
+}
+
+static int64_t vectors_of(const ar_layout *layout, int t)
+{
+    return layout->points[t] / layout->kernel->tiers[t].vector;
+}
+
+static int64_t trip_points(const ar_tier *tier)
+{
+    return (int64_t)tier->lanes * tier->unroll * tier->vector;
+}
+
+/* The unrolling nearest to `wanted` that keeps the code small. */
+static int16_t unrolling(const ar_layout *layout, int64_t wanted)
+{
+    const ar_kernel *kernel = layout->kernel;
+    int64_t code = kernel->instr_count - kernel->stage_first[1];
+    for (int t = 0; t < kernel->tier_count; t++)
+        code *= (int64_t)kernel->tiers[t].vector * kernel->tiers[t].unroll;
+    while (wanted > 1 && code * wanted > CODE_BUDGET)
+        wanted /= 2;
+    return (int16_t)wanted;
+}
+
+/* Stages transposed loads through shared memory, in the largest square tile that fits. */
+static bool schedule_tiles(ar_layout *layout)
+{
+    ar_kernel *kernel = layout->kernel;
+    if (group_size(layout) < GROUP_SIZE || !ar_gather_tile_axes(layout))
+        return false;
+    int x = ar_last_axis(&kernel->tiers[0]), y = x - 1;
+    size_t element_bytes = 0;
+    for (int i = 0; i < kernel->access_count; i++)
+        if (ar_is_transposed(&layout->accesses[i], x, y))
+            element_bytes += (size_t)ar_dtypes[layout->accesses[i].dtype].size;
+    bool roomy = element_bytes <= 4 && kernel->instr_count <= 48 &&
+                 ar_min64(layout->extent[x], layout->extent[y]) >= 64;
+    int tile = roomy ? 64 : 32;
+    size_t room = layout->target->shared_bytes / (size_t)(tile * (tile + 1));
+    for (int i = 0; i < kernel->access_count; i++) {
+        ar_layout_access *access = &layout->accesses[i];
+        size_t size = (size_t)ar_dtypes[access->dtype].size;
+        if (!ar_is_transposed(access, x, y) || size > room)
+            continue;
+        access->staged = y;
+        room -= size;
+        /* Reading an array both ways round, each tile is wanted twice: better both at once. */
+        for (int j = 0; j < kernel->access_count; j++)
+            kernel->paired |= x == 1 && layout->extent[x] == layout->extent[y] &&
+                              layout->accesses[j].node == access->node &&
+                              layout->accesses[j].step[x] == 1;
+    }
+    kernel->tile = (int16_t)tile;
+    vectorise(layout, 0);
+    kernel->tiers[0].lanes = GROUP_SIZE;
+    kernel->tiers[0].unroll = (int16_t)(tile * tile / GROUP_SIZE / kernel->tiers[0].vector);
+    layout->root_groups = layout->points[0] / (layout->extent[x] * layout->extent[y]) *
+                          ar_ceil_div(layout->extent[x], tile) *
+                          ar_ceil_div(layout->extent[y], tile);
+    return true;
+}
+
+static void schedule_map(ar_layout *layout)
+{
+    ar_tier *root = &layout->kernel->tiers[0];
+    vectorise(layout, 0);
+    root->lanes = (int16_t)group_size(layout);
+    int64_t copies = layout->points[0] < 8 * enough_threads(layout) ? 1 : root->vector == 1 ? 4 : 2;
+    root->unroll = unrolling(layout, copies);
+}
+
+/* Threads for a reduction along contiguous memory, of which there are `rows`. */
+static int16_t row_lanes(const ar_layout *layout, int t, int64_t rows, int64_t most)
+{
+    int64_t points = layout->points[t];
+    int64_t lanes =
+        ar_ceil_pow2(ar_ceil_div(points, layout->kernel->tiers[t].ragged ? 8 : THREAD_POINTS));
+    while (rows < enough_threads(layout) / lanes && lanes < vectors_of(layout, t))
+        lanes *= 2;
+    return (int16_t)ar_min64(lanes, most);
+}
+
+/* The whole row stays in registers, so each loop is one trip. */
+static void schedule_phases(ar_layout *layout)
+{
+    ar_tier *tiers = layout->kernel->tiers;
+    tiers[1].lanes = row_lanes(layout, 1, layout->points[0], layout->target->max_group_size);
+    if (layout->points[0] == 1)
+        tiers[1].lanes = (int16_t)ar_max64(tiers[1].lanes, ar_min64(32, group_size(layout)));
+    tiers[1].unroll = (int16_t)ar_ceil_div(vectors_of(layout, 1), tiers[1].lanes);
+    int64_t threads = ar_clamp64(ar_ceil_pow2(layout->points[0]) * tiers[1].lanes,
+                                 ar_min64(32, group_size(layout)), group_size(layout));
+    tiers[0].lanes = (int16_t)ar_max64(1, threads / tiers[1].lanes);
+}
+
+static void share_group(ar_layout *layout, int contiguous)
+{
+    ar_kernel *kernel = layout->kernel;
+    ar_tier *tiers = kernel->tiers;
+    int64_t left = group_size(layout), roots = vectors_of(layout, 0), team = 1;
+    if (contiguous == 2) {
+        team = tiers[2].lanes = row_lanes(layout, 2, roots * layout->points[1], left);
+        left /= team;
+    }
+    if (roots == 1 && !tiers[1].ragged) {
+        tiers[1].lanes = (int16_t)left;
+    } else if (contiguous == 1) {
+        tiers[1].lanes = row_lanes(layout, 1, roots, left);
+    } else if (roots < enough_threads(layout) / team) {
+        /* Across rows, a run of 256 bytes keeps the memory system efficient. */
+        int64_t run =
+            contiguous == 0 ? ar_min64(ar_ceil_pow2(roots), tiers[0].vector > 1 ? 16 : 32) : 1;
+        tiers[1].lanes = (int16_t)ar_clamp64(
+            left / run, 1, ar_ceil_pow2(layout->points[1] / (contiguous == 0 ? 4 : 1)));
+    }
+    tiers[0].lanes = (int16_t)(left / tiers[1].lanes);
+}
+
+static void unroll_leaf(ar_layout *layout)
+{
+    int t = layout->kernel->tier_count - 1;
+    ar_tier *leaf = &layout->kernel->tiers[t];
+    int64_t trips = ar_ceil_div(vectors_of(layout, t), leaf->lanes);
+    layout->literal[t] = !leaf->ragged && leaf->axis_count == 1 && layout->points[t] <= 32 &&
+                         ar_total_points(layout) >= SPECIALISE_POINTS;
+    if (layout->literal[t] || (leaf->ragged && trips <= 8))
+        leaf->unroll = unrolling(layout, trips);
+    else
+        leaf->unroll = unrolling(
+            layout, t == 1 && layout->points[0] == 1 ? 4 : ar_min64(4, ar_ceil_pow2(trips)));
+    /* Two points a thread share whatever the inner loops load for both. */
+    if (t == 2 && layout->literal[t] && layout->kernel->tiers[0].lanes == group_size(layout) &&
+        vectors_of(layout, 0) >= 4 * enough_threads(layout))
+        layout->kernel->tiers[0].unroll = unrolling(layout, 2);
+}
+
+/* Shares tier 1 between groups when there are too few to fill the device, or its sums too long. */
+static void split_reduction(ar_layout *layout)
+{
+    ar_kernel *kernel = layout->kernel;
+    const ar_tier *tier = &kernel->tiers[1];
+    if (kernel->phased || tier->ragged || layout->root_groups > AR_MAX_COUNTERS)
+        return;
+    int64_t trips = ar_ceil_div(layout->points[1], trip_points(tier));
+    int64_t to_fill = 16 * (int64_t)layout->target->compute_units / layout->root_groups;
+    int64_t splits = ar_ceil_div(trips * tier->unroll * tier->vector, LONGEST_CHAIN);
+    if (trips > 4 && to_fill >= 4)
+        splits = ar_max64(splits, ar_min64(to_fill, trips));
+    if (splits == 1)
+        return;
+    kernel->split = true;
+    layout->splits = ar_ceil_div(trips, ar_ceil_div(trips, splits));
+    layout->partial_bytes = (size_t)(layout->splits * layout->root_groups *
+                                     trip_points(&kernel->tiers[0]) * kernel->reduce_count * 16);
+}
+
+static void schedule_reduction(ar_layout *layout)
+{
+    ar_kernel *kernel = layout->kernel;
+    ar_tier *tiers = kernel->tiers;
+    int contiguous = ar_contiguous_tier(layout);
+    vectorise(layout, contiguous);
+    if (kernel->phased) {
+        schedule_phases(layout);
+    } else {
+        share_group(layout, contiguous);
+        unroll_leaf(layout);
+    }
+    int stride = contiguous == 0 ? tiers[0].lanes : 1;
+    for (int t = kernel->tier_count - 1; t >= (contiguous == 0); t--) {
+        tiers[t].stride = (int16_t)stride;
+        stride *= tiers[t].lanes;
+    }
+}
+
+void ar_schedule_gpu(ar_layout *layout)
+{
+    ar_kernel *kernel = layout->kernel;
+    if (kernel->tier_count > 1)
+        schedule_reduction(layout);
+    else if (!schedule_tiles(layout))
+        schedule_map(layout);
+    if (!kernel->tile)
+        layout->root_groups = ar_ceil_div(layout->points[0], trip_points(&kernel->tiers[0]));
+    if (kernel->tier_count > 1)
+        split_reduction(layout);
+    layout->groups = layout->root_groups * layout->splits;
+    kernel->group_size = 1;
+    for (int t = 0; t < kernel->tier_count; t++) {
+        ar_tier *tier = &kernel->tiers[t];
+        layout->literal[t] |= t == 0 && layout->points[0] == 1;
+        tier->exact = layout->literal[t] && layout->points[t] % trip_points(tier) == 0;
+        kernel->group_size = (int16_t)(kernel->group_size * tier->lanes);
+    }
+    /* The margin is for trips that overhang the end. */
+    kernel->wide = layout->largest > INT32_MAX - (1 << 27);
+}
