@@ -1,0 +1,59 @@
+/* Builders that the public functions are written in. They follow the rules of unified/call.h: a
+ * null node means that the call has failed, and is passed on. */
+#ifndef AR_OPS_BUILD_H
+#define AR_OPS_BUILD_H
+
+#include "unified/call.h"
+
+#include <arrayrt.h>
+
+#define AR_NO_INPUTS ((ar_node *[3]){NULL})
+
+/* arguments.c */
+/* A dense array or a weak scalar. */
+ar_node *ar_operand(ar_call *call, ar_array array);
+/* A dense array; a weak scalar becomes one of its own type, on the device in force. */
+ar_node *ar_dense(ar_call *call, ar_array array);
+ar_node *ar_strengthen(ar_call *call, ar_node *node);
+bool ar_check_dtype(ar_call *call, ar_dtype dtype);
+bool ar_check_rank(ar_call *call, const ar_shape *shape);
+/* Whether the node's type is among `kinds`. */
+bool ar_check_kind(ar_call *call, const ar_node *node, int kinds);
+/* Counts a negative axis from the end. -1 on failure. */
+int ar_resolve_axis(ar_call *call, const ar_node *node, int axis);
+/* Fills in the axes as positions, each once, and gives their number; or -1. */
+int ar_resolve_axes(ar_call *call, const ar_node *node, const ar_axes *axes, int *positions);
+/* The common type of arrays and weak scalars, or AR_NO_DTYPE on failure. */
+ar_dtype ar_common_dtype(ar_call *call, ar_node *const *nodes, int count);
+
+/* scalar.c */
+ar_node *ar_weak_int(ar_call *call, int64_t value);
+ar_node *ar_weak_num(ar_call *call, double value);
+/* An array with a weak scalar in every element. A float given an integer type is truncated. */
+ar_node *ar_fill(ar_call *call, ar_device *device, const ar_node *weak, ar_dtype dtype, int rank,
+                 const int64_t *dims);
+ar_node *ar_fill_int(ar_call *call, ar_device *device, int64_t value, ar_dtype dtype, int rank,
+                     const int64_t *dims);
+
+/* create.c. first, first + 1, ... in row-major order; `dtype` is AR_I32 or AR_I64. */
+ar_node *ar_positions(ar_call *call, ar_device *device, ar_dtype dtype, int64_t first, int rank,
+                      const int64_t *dims);
+
+/* elementwise.c */
+ar_node *ar_cast(ar_call *call, ar_node *node, ar_dtype dtype);
+/* Promotes and broadcasts like the public function. `b` is null for a unary op. */
+ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b);
+ar_node *ar_select(ar_call *call, ar_node *condition, ar_node *a, ar_node *b);
+
+/* views.c. The caller vouches that a view stays inside its input. */
+ar_node *ar_view(ar_call *call, ar_node *node, int rank, const int64_t *dims,
+                 const int64_t *strides, int64_t offset);
+ar_node *ar_reshaped(ar_call *call, ar_node *node, int rank, const int64_t *dims);
+ar_node *ar_broadcast(ar_call *call, ar_node *node, int rank, const int64_t *dims);
+/* `base` with `inner`, of the same rank and type, laid over it at `corner`. */
+ar_node *ar_embed(ar_call *call, ar_node *base, ar_node *inner, const int64_t *corner);
+
+/* reduce.c. Combines over the axes in `mask`, in the node's own type. */
+ar_node *ar_reduce(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep);
+
+#endif

@@ -1,0 +1,217 @@
+/* Elementwise functions. A new one is a definition in jit/ops.def, a row of `rules`, a line at the
+ * end of this file and a declaration. */
+#include "ops/build.h"
+#include "ops/sparse.h"
+
+#include <string.h>
+
+typedef enum {
+    SAME,     /* the operands' common type */
+    INEXACT,  /* likewise, but integers become f64 */
+    TRUTH,    /* bool */
+    LOGICAL,  /* bool, of operands that are made bool first */
+    PART,     /* the real type, for a complex operand */
+    ROUNDING, /* the operand itself, unless it is a float */
+} result_rule;
+
+typedef struct {
+    int kinds; /* that the common type may be */
+    result_rule result;
+} rule;
+
+static const rule rules[AR_OP_COUNT] = {
+    [AR_OP_ADD] = {AR_KINDS_NUMBER, SAME},       [AR_OP_SUB] = {AR_KINDS_NUMBER, SAME},
+    [AR_OP_MUL] = {AR_KINDS_NUMBER, SAME},       [AR_OP_DIV] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_NEG] = {AR_KINDS_NUMBER, SAME},       [AR_OP_ABS] = {AR_KINDS_NUMBER, PART},
+    [AR_OP_MIN] = {AR_KINDS_ORDERED, SAME},      [AR_OP_MAX] = {AR_KINDS_ORDERED, SAME},
+    [AR_OP_FLOOR_DIV] = {AR_KINDS_REAL, SAME},   [AR_OP_REM] = {AR_KINDS_REAL, SAME},
+    [AR_OP_POW] = {AR_KINDS_REAL, SAME},         [AR_OP_FLOOR] = {AR_KINDS_REAL, ROUNDING},
+    [AR_OP_CEIL] = {AR_KINDS_REAL, ROUNDING},    [AR_OP_TRUNC] = {AR_KINDS_REAL, ROUNDING},
+    [AR_OP_ROUND] = {AR_KINDS_REAL, ROUNDING},   [AR_OP_SQRT] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_EXP] = {AR_KINDS_ANY, INEXACT},       [AR_OP_LOG] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_SIN] = {AR_KINDS_ANY, INEXACT},       [AR_OP_COS] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_TAN] = {AR_KINDS_ORDERED, INEXACT},   [AR_OP_SINH] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_COSH] = {AR_KINDS_ORDERED, INEXACT},  [AR_OP_TANH] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_ERF] = {AR_KINDS_ORDERED, INEXACT},   [AR_OP_ATAN2] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_HYPOT] = {AR_KINDS_ORDERED, INEXACT}, [AR_OP_EQ] = {AR_KINDS_ANY, TRUTH},
+    [AR_OP_NE] = {AR_KINDS_ANY, TRUTH},          [AR_OP_LT] = {AR_KINDS_ORDERED, TRUTH},
+    [AR_OP_LE] = {AR_KINDS_ORDERED, TRUTH},      [AR_OP_AND] = {AR_KINDS_ANY, LOGICAL},
+    [AR_OP_OR] = {AR_KINDS_ANY, LOGICAL},        [AR_OP_XOR] = {AR_KINDS_ANY, LOGICAL},
+    [AR_OP_REAL] = {AR_KINDS_NUMBER, PART},      [AR_OP_IMAG] = {AR_KINDS_NUMBER, PART},
+    [AR_OP_CONJ] = {AR_KINDS_NUMBER, SAME},
+};
+
+ar_node *ar_cast(ar_call *call, ar_node *node, ar_dtype dtype)
+{
+    if (!node || node->dtype == dtype)
+        return node;
+    if (ar_dtype_is(node->dtype, AR_KIND_COMPLEX) && ar_dtype_is(dtype, AR_KINDS_REAL))
+        return ar_raise(call, AR_ERR_TYPE,
+                        "casting %s to %s would drop the imaginary part; take "
+                        "ar_real, ar_imag or ar_abs first",
+                        AR_TYPE_OF(node), ar_dtypes[dtype].name);
+    return ar_make_node(call, AR_OP_CAST, dtype, node->rank, node->words, 0, node->device,
+                        (ar_node *[3]){node});
+}
+
+static ar_node *refuse_shapes(ar_call *call, ar_node *const *operands, int count)
+{
+    if (count == 2)
+        return ar_raise(call, AR_ERR_SHAPE, "shapes %s and %s do not broadcast together",
+                        AR_SHAPE_OF(operands[0]), AR_SHAPE_OF(operands[1]));
+    return ar_raise(call, AR_ERR_SHAPE, "shapes %s, %s and %s do not broadcast together",
+                    AR_SHAPE_OF(operands[0]), AR_SHAPE_OF(operands[1]), AR_SHAPE_OF(operands[2]));
+}
+
+/* Converts each operand to its type, on the device of the first that has one, and broadcasts. */
+static ar_node *combine(ar_call *call, ar_op op, ar_dtype result, ar_node *const *operands,
+                        const ar_dtype *dtypes, int count)
+{
+    ar_shape shape;
+    shape.rank = 0;
+    ar_device *device = NULL;
+    for (int i = 0; i < count; i++) {
+        if (!ar_shape_broadcast(&shape, operands[i]->rank, operands[i]->words))
+            return refuse_shapes(call, operands, count);
+        device = device ? device : operands[i]->device;
+    }
+    device = device ? device : ar_call_device(call);
+    ar_node *inputs[3] = {NULL};
+    for (int i = 0; i < count; i++)
+        inputs[i] = operands[i]->op == AR_NODE_WEAK
+                        ? ar_fill(call, device, operands[i], dtypes[i], 0, NULL)
+                        : ar_cast(call, operands[i], dtypes[i]);
+    return ar_make_node(call, op, result, shape.rank, shape.dims, 0, device, inputs);
+}
+
+ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b)
+{
+    if (call->error)
+        return NULL;
+    ar_node *operands[2] = {a, b};
+    int count = b ? 2 : 1;
+    result_rule how = rules[op].result;
+    ar_dtype dtype = how == LOGICAL ? AR_BOOL : ar_common_dtype(call, operands, count);
+    if (!dtype)
+        return NULL;
+    if (!ar_dtype_is(dtype, rules[op].kinds))
+        return ar_raise(call, AR_ERR_TYPE, "does not take %s (shape %s)", ar_dtypes[dtype].name,
+                        AR_SHAPE_OF(a));
+    if (how == INEXACT && !ar_dtype_is(dtype, AR_KINDS_INEXACT))
+        dtype = AR_F64;
+    bool real = !ar_dtype_is(dtype, AR_KIND_COMPLEX);
+    if ((how == ROUNDING && !ar_dtype_is(dtype, AR_KIND_FLOAT)) ||
+        (real && (op == AR_OP_REAL || op == AR_OP_CONJ)))
+        return a;
+    if (real && op == AR_OP_IMAG)
+        return ar_fill_int(call, a->device ? a->device : ar_call_device(call), 0, dtype, a->rank,
+                           a->words);
+    ar_dtype result = how == TRUTH ? AR_BOOL : how == PART ? ar_dtypes[dtype].part : dtype;
+    return combine(call, op, result, operands, (ar_dtype[]){dtype, dtype}, count);
+}
+
+ar_node *ar_select(ar_call *call, ar_node *condition, ar_node *a, ar_node *b)
+{
+    ar_node *operands[3] = {condition, a, b};
+    ar_dtype dtype = call->error ? AR_NO_DTYPE : ar_common_dtype(call, operands + 1, 2);
+    return dtype ? combine(call, AR_OP_SELECT, dtype, operands, (ar_dtype[]){AR_BOOL, dtype, dtype},
+                           3)
+                 : NULL;
+}
+
+ar_array ar_where(ar_array condition, ar_array a, ar_array b)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *test = ar_operand(&call, condition), *first = ar_operand(&call, a);
+    return ar_finish(&call, ar_select(&call, test, first, ar_operand(&call, b)));
+}
+
+ar_array ar_astype(ar_array a, ar_dtype dtype)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *node = ar_lookup(&call, a);
+    if (!node || !ar_check_dtype(&call, dtype))
+        return ar_finish(&call, NULL);
+    if (node->op == AR_NODE_WEAK)
+        return ar_finish(&call, ar_fill(&call, ar_call_device(&call), node, dtype, 0, NULL));
+    return ar_finish(&call,
+                     (node->op == AR_NODE_SPARSE ? ar_sparse_cast : ar_cast)(&call, node, dtype));
+}
+
+ar_array ar_logical_not(ar_array a)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *node = ar_operand(&call, a);
+    return ar_finish(&call, ar_apply(&call, AR_OP_XOR, node, ar_weak_int(&call, 1)));
+}
+
+static ar_array unary(const char *function, ar_op op, ar_array a)
+{
+    ar_call call = ar_begin(function);
+    return ar_finish(&call, ar_apply(&call, op, ar_operand(&call, a), NULL));
+}
+
+static ar_array binary(const char *function, ar_op op, ar_array a, ar_array b)
+{
+    ar_call call = ar_begin(function);
+    ar_node *first = ar_operand(&call, a);
+    return ar_finish(&call, ar_apply(&call, op, first, ar_operand(&call, b)));
+}
+
+#define UNARY(name, op)                                                                            \
+    ar_array name(ar_array a)                                                                      \
+    {                                                                                              \
+        return unary(#name, AR_OP_##op, a);                                                        \
+    }
+#define WITH_ITSELF(name, op)                                                                      \
+    ar_array name(ar_array a)                                                                      \
+    {                                                                                              \
+        return binary(#name, AR_OP_##op, a, a);                                                    \
+    }
+#define BINARY(name, op, first, second)                                                            \
+    ar_array name(ar_array a, ar_array b)                                                          \
+    {                                                                                              \
+        return binary(#name, AR_OP_##op, first, second);                                           \
+    }
+
+BINARY(ar_add, ADD, a, b)
+BINARY(ar_sub, SUB, a, b)
+BINARY(ar_mul, MUL, a, b)
+BINARY(ar_div, DIV, a, b)
+BINARY(ar_floor_divide, FLOOR_DIV, a, b)
+BINARY(ar_remainder, REM, a, b)
+BINARY(ar_pow, POW, a, b)
+BINARY(ar_minimum, MIN, a, b)
+BINARY(ar_maximum, MAX, a, b)
+BINARY(ar_atan2, ATAN2, a, b)
+BINARY(ar_hypot, HYPOT, a, b)
+BINARY(ar_equal, EQ, a, b)
+BINARY(ar_not_equal, NE, a, b)
+BINARY(ar_less, LT, a, b)
+BINARY(ar_less_equal, LE, a, b)
+BINARY(ar_greater, LT, b, a)
+BINARY(ar_greater_equal, LE, b, a)
+BINARY(ar_logical_and, AND, a, b)
+BINARY(ar_logical_or, OR, a, b)
+BINARY(ar_logical_xor, XOR, a, b)
+WITH_ITSELF(ar_square, MUL)
+WITH_ITSELF(ar_isnan, NE)
+UNARY(ar_negative, NEG)
+UNARY(ar_abs, ABS)
+UNARY(ar_floor, FLOOR)
+UNARY(ar_ceil, CEIL)
+UNARY(ar_trunc, TRUNC)
+UNARY(ar_round, ROUND)
+UNARY(ar_sqrt, SQRT)
+UNARY(ar_exp, EXP)
+UNARY(ar_log, LOG)
+UNARY(ar_sin, SIN)
+UNARY(ar_cos, COS)
+UNARY(ar_tan, TAN)
+UNARY(ar_sinh, SINH)
+UNARY(ar_cosh, COSH)
+UNARY(ar_tanh, TANH)
+UNARY(ar_erf, ERF)
+UNARY(ar_real, REAL)
+UNARY(ar_imag, IMAG)
+UNARY(ar_conj, CONJ)

@@ -1,0 +1,212 @@
+#include "unified/call.h"
+
+#include "unified/flush.h"
+#include "unified/handle.h"
+
+#include <arrayrt/error.h>
+#include <string.h>
+
+ar_node *ar_make_bare(ar_call *call, int op, size_t word_count)
+{
+    if (call->error)
+        return NULL;
+    ar_node *node = ar_node_new(op, word_count);
+    if (!node) {
+        call->error = ar_no_memory_node;
+        return NULL;
+    }
+    node->link = call->made;
+    call->made = node;
+    return node;
+}
+
+static void set_inputs(ar_node *node, ar_node *const inputs[3])
+{
+    for (int i = 0; i < 3 && inputs[i]; i++) {
+        node->input[i] = inputs[i];
+        inputs[i]->refs++;
+        if (inputs[i]->depth >= node->depth)
+            node->depth = inputs[i]->depth + 1;
+    }
+}
+
+ar_node *ar_make_bundle(ar_call *call, ar_node *a, ar_node *b, ar_node *c)
+{
+    ar_node *bundle = ar_make_bare(call, AR_NODE_BUNDLE, 0);
+    if (bundle)
+        set_inputs(bundle, (ar_node *[]){a, b, c});
+    return bundle;
+}
+
+static ar_node *fail_with(ar_call *call, const ar_error *error)
+{
+    size_t bytes = strlen(error->message) + 1;
+    ar_node *node = ar_make_bare(call, AR_NODE_ERROR, 2 + bytes / 8);
+    if (node) {
+        node->words[0] = error->status;
+        memcpy(node->words + 1, error->message, bytes);
+        call->error = node;
+    }
+    return NULL;
+}
+
+ar_node *ar_raise(ar_call *call, ar_status status, const char *format, ...)
+{
+    ar_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    ar_error_vformat(&error, status, format, arguments);
+    va_end(arguments);
+    ar_error_prefix(&error, call->name);
+    return fail_with(call, &error);
+}
+
+ar_node *ar_raise_error(ar_call *call, const ar_error *error)
+{
+    return ar_raise(call, error->status, "%s", error->message);
+}
+
+ar_array ar_fail(ar_status status, const char *format, ...)
+{
+    ar_call call = ar_begin(__func__);
+    if (status == AR_OK || !format)
+        return ar_finish(&call,
+                         ar_raise(&call, AR_ERR_ARGUMENT, "needs a failing status and a message"));
+    ar_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    ar_error_vformat(&error, status, format, arguments);
+    va_end(arguments);
+    return ar_finish(&call, fail_with(&call, &error));
+}
+
+static ar_node *refuse_handle(ar_call *call, ar_array array, ar_handle *handle)
+{
+    if (call->error)
+        return NULL;
+    if (handle) {
+        if (ar_make_bundle(call, handle->node, NULL, NULL))
+            call->error = handle->node;
+    } else if (array.bits == AR_NO_MEMORY_HANDLE.bits) {
+        call->error = ar_no_memory_node;
+    } else if (array.bits == 0) {
+        ar_raise(call, AR_ERR_ARGUMENT, "an array is AR_NONE");
+    } else {
+        ar_raise(call, AR_ERR_STALE, "the handle %s", ar_handle_fate(array));
+    }
+    return NULL;
+}
+
+ar_node *ar_lookup(ar_call *call, ar_array array)
+{
+    ar_handle *handle = ar_handle_find(array);
+    if (!handle || handle->node->op == AR_NODE_ERROR || call->error)
+        return refuse_handle(call, array, handle);
+    return handle->node;
+}
+
+ar_device *ar_call_device(ar_call *call)
+{
+    ar_error error;
+    ar_device *device = NULL;
+    if (!call->error && ar_current_device(&device, &error) != AR_OK)
+        ar_raise_error(call, &error);
+    return device;
+}
+
+static bool check_devices(ar_call *call, const ar_device *device, ar_dtype dtype,
+                          ar_node *const inputs[3])
+{
+    for (int i = 0; i < 3 && inputs[i]; i++)
+        if (inputs[i]->device != device)
+            return ar_raise(call, AR_ERR_DEVICE,
+                            "the arrays are on different devices, %s:%d and %s:%d; move one with "
+                            "ar_to_device",
+                            device->plugin->name, device->id, inputs[i]->device->plugin->name,
+                            inputs[i]->device->id);
+    if (!device->target.has_f64 && ar_dtypes[dtype].part == AR_F64)
+        return ar_raise(call, AR_ERR_TYPE, "device %s:%d does not support f64, which %s needs",
+                        device->plugin->name, device->id, ar_dtypes[dtype].name);
+    return true;
+}
+
+ar_node *ar_make_node(ar_call *call, int op, ar_dtype dtype, int rank, const int64_t *dims,
+                      int attribute_count, ar_device *device, ar_node *const inputs[3])
+{
+    if (call->error || !check_devices(call, device, dtype, inputs))
+        return NULL;
+    int64_t size = ar_shape_size(rank, dims);
+    if (size < 0)
+        return ar_raise(call, AR_ERR_SHAPE,
+                        "shape %s has a negative extent or more than 2^58 elements",
+                        ar_format_shape(rank, dims).text);
+    ar_node *node =
+        ar_make_bare(call, size ? op : AR_OP_LEAF, (size_t)rank + (size_t)attribute_count);
+    if (!node)
+        return NULL;
+    node->dtype = (uint8_t)dtype;
+    node->rank = (uint8_t)rank;
+    node->size = size;
+    node->device = device;
+    for (int axis = 0; axis < rank; axis++)
+        node->words[axis] = dims[axis];
+    if (size)
+        set_inputs(node, inputs);
+    return node;
+}
+
+static void release_made(ar_call *call)
+{
+    while (call->made) {
+        ar_node *node = call->made;
+        call->made = node->link;
+        ar_node_release(node);
+    }
+}
+
+void ar_end(ar_call *call)
+{
+    release_made(call);
+    ar_unlock_graph();
+}
+
+ar_array ar_publish(ar_call *call, ar_node *result)
+{
+    if (call->error)
+        result = call->error;
+    ar_array array = result == ar_no_memory_node ? AR_NONE : ar_scope_adopt(result);
+    return array.bits ? array : AR_NO_MEMORY_HANDLE;
+}
+
+ar_array ar_finish(ar_call *call, ar_node *result)
+{
+    ar_array array = ar_publish(call, result);
+    bool due = !call->error && array.bits != AR_NO_MEMORY_HANDLE.bits &&
+               ar_flush_is_due(result, AR_RECORD_DEPTH);
+    release_made(call);
+    if (due)
+        ar_flush_for_budget(&result, 1, AR_RECORD_DEPTH);
+    ar_unlock_graph();
+    return array;
+}
+
+ar_status ar_finish_status(ar_call *call)
+{
+    ar_status status = AR_OK;
+    if (call->error == ar_no_memory_node) {
+        status = AR_ERR_MEMORY;
+        ar_set_last_error("out of host memory");
+    } else if (call->error) {
+        status = (ar_status)call->error->words[0];
+        ar_set_last_error((const char *)(call->error->words + 1));
+    }
+    ar_end(call);
+    return status;
+}
+
+ar_status ar_check(ar_array a)
+{
+    ar_call call = ar_begin(__func__);
+    ar_lookup(&call, a);
+    return ar_finish_status(&call);
+}

@@ -1,0 +1,64 @@
+/* One call of the public API. It holds the graph's lock from ar_begin to its ar_finish.
+ *
+ * Inside a call, nodes are borrowed: those that it makes live until it ends. The first failure is
+ * kept in the call, and every function that takes a node passes on a null one, so an op is written
+ * as a plain expression and checked once. */
+#ifndef AR_UNIFIED_CALL_H
+#define AR_UNIFIED_CALL_H
+
+#include "base/shape.h"
+#include "unified/node.h"
+
+typedef struct {
+    const char *name;
+    ar_node *error;
+    ar_node *made;
+} ar_call;
+
+static inline ar_call ar_begin(const char *name)
+{
+    ar_lock_graph();
+    return (ar_call){name, NULL, NULL};
+}
+
+/* Ends the call with a fresh handle to the result or to the error. */
+ar_array ar_finish(ar_call *call, ar_node *result);
+/* The same handle, but the call goes on: for a function with several results. */
+ar_array ar_publish(ar_call *call, ar_node *result);
+/* Ends the call, and sets the last error if it failed. */
+ar_status ar_finish_status(ar_call *call);
+/* Ends a call whose results have been published. */
+void ar_end(ar_call *call);
+
+/* Fails the call, with its name before the message. Always null. */
+ar_node *ar_raise(ar_call *call, ar_status status, const char *format, ...) AR_PRINTF(3);
+ar_node *ar_raise_error(ar_call *call, const ar_error *error);
+
+/* The node behind a handle: dense, weak or sparse. */
+ar_node *ar_lookup(ar_call *call, ar_array array);
+/* The device in force. */
+ar_device *ar_call_device(ar_call *call);
+
+/* A node whose words are not set. */
+ar_node *ar_make_bare(ar_call *call, int op, size_t word_count);
+/* An array node with room for `attribute_count` attributes, on the device of its inputs, of which
+ * there may be fewer than three. An empty one is a LEAF at once. */
+ar_node *ar_make_node(ar_call *call, int op, ar_dtype dtype, int rank, const int64_t *dims,
+                      int attribute_count, ar_device *device, ar_node *const inputs[3]);
+ar_node *ar_make_bundle(ar_call *call, ar_node *a, ar_node *b, ar_node *c);
+
+/* transfer.c. These let go of the lock while they work, so another thread may release a handle
+ * meanwhile: bundle any other looked-up node that is used afterwards. */
+bool ar_realize(ar_call *call, ar_node *const *nodes, int count);
+ar_node *ar_upload(ar_call *call, ar_device *device, const void *data, ar_dtype dtype, int rank,
+                   const int64_t *dims);
+bool ar_download(ar_call *call, ar_node *node, void *data);
+/* The elements in new memory, to be released with free(). */
+void *ar_download_copy(ar_call *call, ar_node *node);
+/* Through the host. */
+ar_node *ar_copy_to(ar_call *call, ar_node *node, ar_device *device);
+
+#define AR_SHAPE_OF(node) ar_format_shape((node)->rank, (node)->words).text
+#define AR_TYPE_OF(node) ar_dtypes[(node)->dtype].name
+
+#endif

@@ -1,0 +1,69 @@
+/* Loaded plugins and open devices. Both last as long as the process.
+ *
+ * Locks are taken in this order: a device's, the graph's, the registry's, a pool's. */
+#ifndef AR_UNIFIED_DEVICE_H
+#define AR_UNIFIED_DEVICE_H
+
+#include "base/lru.h"
+#include "unified/flatten.h"
+#include "unified/pool.h"
+
+#include <arrayrt/inspect.h>
+
+typedef struct ar_device ar_device;
+
+typedef struct {
+    char name[32];
+    char path[1024];
+    bool tried;
+    const ar_backend *backend; /* null if it cannot be used, and then `reason` says why */
+    ar_error reason;
+    int device_count;
+    ar_device **devices; /* null until opened */
+} ar_plugin;
+
+struct ar_device {
+    const ar_plugin *plugin;
+    const ar_backend *backend;
+    ar_context *context;
+    int id;
+    ar_target target;
+    ar_pool pool;
+    ar_device *next; /* opened before it */
+
+    /* Under the graph's lock. */
+    struct ar_node *kept; /* a ring of the pending values that the user keeps, newest first */
+    size_t pinned_bytes;  /* of arrays that no handle names */
+    size_t pinned_floor;  /* what was left of that after the last flush */
+
+    /* Under this lock, which is held for every call on the context. */
+    pthread_mutex_t lock;
+    ar_flat flat;
+    ar_lru plans, kernels, routines;
+    size_t plan_bytes;
+    ar_memory counters; /* see AR_SLOT_COUNTERS */
+    ar_counters compiled;
+    ar_stats stats;
+};
+
+/* registry.c. A known backend is returned even if it cannot be used. */
+ar_status ar_find_plugin(const char *name, ar_plugin **plugin, ar_error *error);
+/* Also fails if the backend cannot be used or has no such device. */
+ar_status ar_find_device(const char *name, int id, ar_plugin **plugin, ar_error *error);
+ar_status ar_open_device(const char *name, int id, ar_device **device, ar_error *error);
+/* The head of the list of open devices. */
+ar_device *ar_open_devices(void);
+
+/* select.c */
+ar_status ar_current_device(ar_device **device, ar_error *error);
+/* Replaces a null name with that of the backend in force. */
+ar_status ar_default_backend_name(const char **name, ar_error *error);
+
+/* disk_cache.c */
+extern const ar_host ar_host_services;
+
+/* status.c. Makes a failure the thread's last error, and passes on its status. */
+ar_status ar_report(const char *function, ar_status status, ar_error *error);
+void ar_set_last_error(const char *message);
+
+#endif

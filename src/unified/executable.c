@@ -1,0 +1,162 @@
+#include "unified/executable.h"
+
+#include "base/util.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_PLANS 256
+#define MAX_KEY_BYTES ((size_t)8 << 20)
+
+static void destroy(ar_device *device, ar_executable *executable)
+{
+    for (int i = 0; i < AR_BINDINGS; i++)
+        if (executable->bindings[i].recording)
+            device->backend->forget(device->context, executable->bindings[i].recording);
+    for (int i = 0; executable->programs && i < executable->plan.step_count; i++)
+        if (executable->programs[i])
+            ar_release_program(executable->programs[i]);
+    ar_free_plan(&executable->plan);
+    free(executable->programs);
+    free(executable->launches);
+    free(executable->memories);
+    free(executable->buffers);
+    free(executable->scalar_nodes);
+    free(executable->binding);
+    free(executable);
+}
+
+/* Routines run one at a time, so they share one work area, as their last buffer. */
+static bool add_work_area(ar_executable *executable)
+{
+    ar_plan *plan = &executable->plan;
+    size_t most = 0;
+    for (int i = 0; i < plan->step_count; i++) {
+        size_t bytes = executable->programs[i]->program->work_bytes;
+        if (bytes)
+            plan->steps[i].buffers[plan->steps[i].buffer_count++] = plan->slot_count;
+        most = bytes > most ? bytes : most;
+    }
+    if (most && !AR_RESERVE(plan->slots, plan->slot_capacity, plan->slot_count + 1))
+        return false;
+    if (most)
+        plan->slots[plan->slot_count++] = (ar_slot){most, -1, -1};
+    return true;
+}
+
+static bool make_launches(ar_executable *executable)
+{
+    const ar_plan *plan = &executable->plan;
+    size_t total = 0;
+    for (int i = 0; i < plan->step_count; i++)
+        total += (size_t)plan->steps[i].buffer_count;
+    executable->launches = calloc((size_t)plan->step_count + 1, sizeof(ar_launch));
+    executable->memories = calloc(total + 1, sizeof(ar_memory));
+    executable->buffers = calloc((size_t)plan->slot_count + 1, sizeof(ar_buffer *));
+    if (!executable->launches || !executable->memories || !executable->buffers)
+        return false;
+    ar_memory *next = executable->memories;
+    for (int i = 0; i < plan->step_count; i++) {
+        const ar_step *step = &plan->steps[i];
+        executable->launches[i] =
+            (ar_launch){.program = executable->programs[i]->program,
+                        .buffers = next,
+                        .buffer_count = step->buffer_count,
+                        .arguments = step->arguments,
+                        .argument_bytes = step->argument_bytes,
+                        .groups = step->groups,
+                        .group_size = step->kernel ? step->kernel->group_size : 0};
+        executable->routine_count += !step->kernel;
+        next += step->buffer_count;
+    }
+    return true;
+}
+
+/* One kernel is quicker launched than replayed. A routine may be several. */
+static bool make_bindings(const ar_device *device, ar_executable *executable)
+{
+    const ar_graph *graph = &device->flat.graph;
+    if (!device->backend->record || executable->plan.step_count + executable->routine_count < 2)
+        return true;
+    executable->scalar_nodes = calloc((size_t)graph->count, sizeof(int));
+    if (!executable->scalar_nodes)
+        return false;
+    for (int n = 0; n < graph->count; n++)
+        if (graph->nodes[n].op == AR_OP_SCALAR)
+            executable->scalar_nodes[executable->scalar_count++] = n;
+    size_t count = (size_t)executable->plan.slot_count + 2 * (size_t)executable->scalar_count;
+    executable->binding_bytes = count * sizeof(uint64_t);
+    executable->binding = calloc(AR_BINDINGS + 1, executable->binding_bytes);
+    for (size_t i = 0; executable->binding && i < AR_BINDINGS; i++)
+        executable->bindings[i].values = executable->binding + (i + 1) * count;
+    executable->replayable = true;
+    return executable->binding;
+}
+
+static ar_status make_counters(ar_device *device, ar_error *error)
+{
+    size_t bytes = device->target.dialect == AR_DIALECT_C ? 4 : (size_t)4 * AR_MAX_COUNTERS;
+    void *zeros = calloc(1, bytes);
+    if (!zeros)
+        return AR_FAIL_MEMORY(error);
+    ar_memory memory;
+    ar_status status = device->backend->allocate(device->context, bytes, &memory, error);
+    if (status == AR_OK) {
+        status = device->backend->upload(device->context, memory, zeros, bytes, error);
+        if (status == AR_OK)
+            device->counters = memory;
+        else
+            device->backend->release(device->context, memory, bytes);
+    }
+    free(zeros);
+    return status;
+}
+
+static ar_status prepare(ar_device *device, ar_executable *executable, ar_error *error)
+{
+    ar_plan *plan = &executable->plan;
+    AR_TRY(ar_make_plan(&device->flat.graph, &device->target, plan, error));
+    executable->programs = calloc((size_t)plan->step_count + 1, sizeof(ar_cached_program *));
+    if (!executable->programs)
+        return AR_FAIL_MEMORY(error);
+    for (int i = 0; i < plan->step_count; i++) {
+        AR_TRY(ar_acquire_program(device, &plan->steps[i], &executable->programs[i], error));
+        if (!device->counters && plan->steps[i].kernel && plan->steps[i].kernel->split)
+            AR_TRY(make_counters(device, error));
+    }
+    if (!add_work_area(executable) || !make_launches(executable) ||
+        !make_bindings(device, executable))
+        return AR_FAIL_MEMORY(error);
+    return AR_OK;
+}
+
+ar_status ar_find_executable(ar_device *device, ar_executable **found, ar_error *error)
+{
+    const ar_flat *flat = &device->flat;
+    ar_lru *plans = &device->plans;
+    *found = (ar_executable *)ar_lru_find(plans, flat->key, flat->key_bytes);
+    if (*found) {
+        device->stats.plan_hits++;
+        return AR_OK;
+    }
+    ar_executable *executable = calloc(1, sizeof *executable + flat->key_bytes);
+    if (!executable)
+        return AR_FAIL_MEMORY(error);
+    ar_status status = prepare(device, executable, error);
+    if (status != AR_OK) {
+        destroy(device, executable);
+        return status;
+    }
+    while (plans->oldest && (plans->count >= MAX_PLANS || device->plan_bytes > MAX_KEY_BYTES)) {
+        ar_executable *oldest = (ar_executable *)plans->oldest;
+        device->plan_bytes -= oldest->entry.key_bytes;
+        ar_lru_remove(plans, &oldest->entry);
+        destroy(device, oldest);
+    }
+    memcpy(executable->key, flat->key, flat->key_bytes);
+    ar_lru_insert(plans, &executable->entry, executable->key, flat->key_bytes);
+    device->plan_bytes += flat->key_bytes;
+    device->stats.plans++;
+    *found = executable;
+    return AR_OK;
+}

@@ -1,0 +1,108 @@
+#include "unified/executor.h"
+
+#include "unified/node.h"
+
+#include <string.h>
+
+/* Recording costs as much as dozens of runs, so it waits for a binding to come round again. */
+#define RUNS_BEFORE_RECORDING 2
+
+static bool is_temporary(const ar_slot *slot)
+{
+    return slot->leaf < 0 && slot->result < 0;
+}
+
+/* Results first, as they are freed last: a loop then finds the pool in the same order each time. */
+static ar_status take_buffers(ar_device *device, ar_executable *executable, ar_error *error)
+{
+    const ar_plan *plan = &executable->plan;
+    for (int i = 0; i < plan->slot_count; i++) {
+        int leaf = plan->slots[i].leaf;
+        executable->buffers[i] = leaf < 0 ? NULL : device->flat.sources[leaf]->buffer;
+    }
+    for (int temporaries = 0; temporaries < 2; temporaries++)
+        for (int i = 0; i < plan->slot_count; i++)
+            if (!executable->buffers[i] && is_temporary(&plan->slots[i]) == temporaries)
+                AR_TRY(ar_pool_take(&device->pool, plan->slots[i].bytes, &executable->buffers[i],
+                                    error));
+    return AR_OK;
+}
+
+static void give_buffers(ar_device *device, ar_executable *executable, bool results_too)
+{
+    const ar_plan *plan = &executable->plan;
+    for (int i = plan->slot_count - 1; i >= 0; i--)
+        if (executable->buffers[i] && plan->slots[i].leaf < 0 &&
+            (results_too || plan->slots[i].result < 0))
+            ar_pool_give(&device->pool, executable->buffers[i]);
+}
+
+static void bind(const ar_device *device, ar_executable *executable)
+{
+    ar_memory *next = executable->memories;
+    for (int s = 0; s < executable->plan.step_count; s++) {
+        const ar_step *step = &executable->plan.steps[s];
+        for (int i = 0; i < step->buffer_count; i++)
+            *next++ = step->buffers[i] == AR_SLOT_COUNTERS
+                          ? device->counters
+                          : executable->buffers[step->buffers[i]]->memory;
+        for (int i = 0; step->kernel && i < step->kernel->scalar_count; i++)
+            ((int64_t *)step->arguments)[i] =
+                ar_attributes(device->flat.sources[step->scalars[i].node])[step->scalars[i].part];
+    }
+}
+
+/* The entry for this run's addresses and scalars. A new one takes the place of the oldest. */
+static ar_binding *find_binding(ar_device *device, ar_executable *executable)
+{
+    uint64_t *next = executable->binding;
+    for (int i = 0; i < executable->plan.slot_count; i++)
+        *next++ = (uintptr_t)executable->buffers[i]->memory;
+    for (int i = 0; i < executable->scalar_count; i++, next += 2)
+        memcpy(next, ar_attributes(device->flat.sources[executable->scalar_nodes[i]]),
+               2 * sizeof *next);
+    for (int i = 0; i < AR_BINDINGS; i++)
+        if (memcmp(executable->bindings[i].values, executable->binding,
+                   executable->binding_bytes) == 0)
+            return &executable->bindings[i];
+    ar_binding *binding = &executable->bindings[executable->next_binding];
+    executable->next_binding = (executable->next_binding + 1) % AR_BINDINGS;
+    if (binding->recording)
+        device->backend->forget(device->context, binding->recording);
+    binding->recording = NULL;
+    binding->runs = 0;
+    memcpy(binding->values, executable->binding, executable->binding_bytes);
+    return binding;
+}
+
+static ar_status submit(ar_device *device, ar_executable *executable, ar_error *error)
+{
+    const ar_backend *backend = device->backend;
+    int count = executable->plan.step_count;
+    ar_binding *binding = executable->replayable ? find_binding(device, executable) : NULL;
+    if (!binding || !binding->recording)
+        bind(device, executable);
+    /* A plan that cannot be recorded is simply launched. */
+    if (binding && !binding->recording && binding->runs++ == RUNS_BEFORE_RECORDING)
+        executable->replayable = backend->record(device->context, executable->launches, count,
+                                                 &binding->recording, error) == AR_OK;
+    if (!binding || !binding->recording)
+        return backend->run(device->context, executable->launches, count, error);
+    device->stats.replays++;
+    return backend->replay(device->context, binding->recording, error);
+}
+
+ar_status ar_execute(ar_device *device, ar_executable **ran, ar_error *error)
+{
+    AR_TRY(ar_find_executable(device, ran, error));
+    ar_executable *executable = *ran;
+    ar_status status = take_buffers(device, executable, error);
+    if (status == AR_OK)
+        status = submit(device, executable, error);
+    if (status == AR_OK) {
+        device->stats.launches += (uint64_t)executable->plan.step_count;
+        device->stats.routine_calls += (uint64_t)executable->routine_count;
+    }
+    give_buffers(device, executable, status != AR_OK);
+    return status;
+}

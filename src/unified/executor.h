@@ -1,0 +1,11 @@
+/* Runs a device's flattened graph. */
+#ifndef AR_UNIFIED_EXECUTOR_H
+#define AR_UNIFIED_EXECUTOR_H
+
+#include "unified/executable.h"
+
+/* Needs the device's lock, and not the graph's. It compiles and allocates everything before it
+ * overwrites anything. On success the caller attaches the buffers of the plan's results. */
+ar_status ar_execute(ar_device *device, ar_executable **ran, ar_error *error);
+
+#endif

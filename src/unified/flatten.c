@@ -1,0 +1,125 @@
+#include "unified/flatten.h"
+
+#include "base/util.h"
+#include "unified/node.h"
+
+#include <string.h>
+
+#define NODE_WORDS ((int)(sizeof(ar_graph_node) / sizeof(int64_t)))
+/* A lazy value is stored when it is about to be computed for the third time. */
+#define RECOMPUTATIONS 2
+#define ALWAYS_SMALL 65536
+
+/* Lists the nodes, inputs first. A node's mark is its number, counted from 1. */
+static bool walk(ar_flat *flat, ar_node *root, int64_t *words)
+{
+    if (!AR_RESERVE(flat->stack, flat->stack_capacity, 1))
+        return false;
+    int depth = 0;
+    ar_node *node = root;
+    for (;;) {
+        ar_node *next = NULL;
+        for (int i = 0; i < 3 && node->input[i] && !next; i++)
+            if (!node->input[i]->mark)
+                next = node->input[i];
+        if (next) {
+            if (!AR_RESERVE(flat->stack, flat->stack_capacity, depth + 1))
+                return false;
+            flat->stack[depth++] = node;
+            node = next;
+            continue;
+        }
+        if (!AR_RESERVE(flat->sources, flat->source_capacity, flat->graph.count + 1))
+            return false;
+        flat->sources[flat->graph.count] = node;
+        node->mark = ++flat->graph.count;
+        *words += NODE_WORDS + node->word_count;
+        if (depth == 0)
+            return true;
+        node = flat->stack[--depth];
+    }
+}
+
+static void encode(ar_flat *flat)
+{
+    int count = flat->graph.count, used = 0;
+    ar_graph_node *nodes = (ar_graph_node *)flat->key;
+    int64_t *words = flat->key + (ptrdiff_t)NODE_WORDS * count;
+    for (int n = 0; n < count; n++) {
+        const ar_node *node = flat->sources[n];
+        nodes[n] = (ar_graph_node){node->op, node->dtype, node->rank, 0, {-1, -1, -1}, used, 0};
+        flat->uses[n] = 0;
+        for (int i = 0; i < 3 && node->input[i]; i++) {
+            nodes[n].input[i] = node->input[i]->mark - 1;
+            flat->uses[nodes[n].input[i]]++;
+        }
+        bool bare = node->op == AR_OP_LEAF || node->op == AR_OP_SCALAR;
+        for (int i = 0; i < (bare ? node->rank : node->word_count); i++)
+            words[used++] = node->words[i];
+    }
+    flat->graph.nodes = nodes;
+    flat->graph.words = words;
+    flat->key_bytes = (size_t)(words + used - flat->key) * sizeof *words;
+}
+
+/* A loop that reads something of its state on every round would otherwise compute that state from
+ * the beginning each time. A value larger than any input stays lazy: it is a broadcast. */
+static void store_repeated(ar_flat *flat, ar_graph_node *nodes)
+{
+    size_t largest = ALWAYS_SMALL;
+    int32_t *repeats = flat->uses;
+    for (int n = 0; n < flat->graph.count; n++) {
+        const ar_node *node = flat->sources[n];
+        if ((node->op == AR_OP_LEAF || node->op == AR_OP_RANDOM) && ar_bytes_of(node) > largest)
+            largest = ar_bytes_of(node);
+        repeats[n] = node->input[0] && node->op != AR_OP_VIEW ? node->computed : 0;
+        for (int i = 0; i < 3 && node->input[i]; i++)
+            repeats[n] = (int32_t)ar_max64(repeats[n], repeats[nodes[n].input[i]]);
+        if (!nodes[n].flags)
+            continue;
+        if (repeats[n] >= RECOMPUTATIONS && !(nodes[n].flags & AR_NODE_OUTPUT) &&
+            ar_bytes_of(node) <= largest &&
+            ar_bytes_of(node) <= node->device->target.memory_bytes / 16) {
+            nodes[n].flags |= AR_NODE_OUTPUT;
+            flat->has_extras = true;
+        }
+        repeats[n] = 0;
+    }
+}
+
+static void set_flags(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
+{
+    ar_graph_node *nodes = (ar_graph_node *)flat->key;
+    bool repeated = false;
+    for (int n = 0; n < flat->graph.count; n++) {
+        const ar_node *node = flat->sources[n];
+        if (node->refs > flat->uses[n] || (node->buffer && node->buffer->refs > 1))
+            nodes[n].flags = AR_NODE_SHARED;
+        repeated |= node->computed >= RECOMPUTATIONS && node->input[0];
+    }
+    for (int i = 0; i < count; i++)
+        if (ar_node_pending(roots[i]))
+            nodes[roots[i]->mark - 1].flags |= AR_NODE_OUTPUT;
+    if (thrifty && repeated)
+        store_repeated(flat, nodes);
+}
+
+bool ar_flatten(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
+{
+    int64_t words = 0;
+    bool fits = true;
+    flat->graph.count = 0;
+    flat->has_extras = false;
+    for (int i = 0; fits && i < count; i++)
+        if (ar_node_pending(roots[i]) && !roots[i]->mark)
+            fits = walk(flat, roots[i], &words);
+    fits = fits && AR_RESERVE(flat->key, flat->key_capacity, words + 1) &&
+           AR_RESERVE(flat->uses, flat->use_capacity, flat->graph.count);
+    if (fits) {
+        encode(flat);
+        set_flags(flat, roots, count, thrifty);
+    }
+    for (int n = 0; n < flat->graph.count; n++)
+        flat->sources[n]->mark = 0;
+    return fits;
+}

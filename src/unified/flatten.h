@@ -1,0 +1,25 @@
+/* Copies pending work out of the live graph, into the form that the planner reads. */
+#ifndef AR_UNIFIED_FLATTEN_H
+#define AR_UNIFIED_FLATTEN_H
+
+#include "jit/graph.h"
+
+struct ar_node;
+
+/* Its arrays are kept from one flush to the next. */
+typedef struct {
+    struct ar_node **sources; /* the live node behind each node of the graph */
+    struct ar_node **stack;
+    int32_t *uses;
+    int64_t *key; /* the graph's nodes and then its words: the plan cache's key */
+    int source_capacity, stack_capacity, use_capacity, key_capacity;
+    size_t key_bytes;
+    ar_graph graph;
+    bool has_extras; /* it stores more than was asked for */
+} ar_flat;
+
+/* Needs the graph's lock. Roots that are not pending are left out. With `thrifty`, values that keep
+ * being computed again are stored too. False if memory ran out. */
+bool ar_flatten(ar_flat *flat, struct ar_node *const *roots, int count, bool thrifty);
+
+#endif

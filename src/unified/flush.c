@@ -1,0 +1,159 @@
+#include "unified/flush.h"
+
+#include "base/util.h"
+#include "unified/executor.h"
+#include "unified/handle.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Kept values that one flush looks at: the newest, and as many of the oldest, in turn. */
+#define CANDIDATES 32
+#define FEW_ROOTS 64
+
+/* The memory that evaluating `node` would free. Marks count down the references that would go. */
+static size_t pinned_alone(ar_flat *flat, ar_node *node)
+{
+    size_t bytes = 0;
+    int count = 0;
+    for (int next = -1; next < count; next++) {
+        ar_node *dying = next < 0 ? node : flat->stack[next];
+        if (next >= 0 && dying->buffer && dying->buffer->refs == 1)
+            bytes += ar_bytes_of(dying);
+        if (!AR_RESERVE(flat->stack, flat->stack_capacity, count + 3))
+            break;
+        for (int i = 0; i < 3 && dying->input[i]; i++)
+            if (++dying->input[i]->mark == dying->input[i]->refs)
+                flat->stack[count++] = dying->input[i];
+    }
+    for (int next = -1; next < count; next++) {
+        ar_node *dying = next < 0 ? node : flat->stack[next];
+        for (int i = 0; i < 3 && dying->input[i]; i++)
+            dying->input[i]->mark = 0;
+    }
+    return bytes;
+}
+
+static bool is_listed(ar_node *const *nodes, int count, const ar_node *node)
+{
+    for (int i = 0; i < count; i++)
+        if (nodes[i] == node)
+            return true;
+    return false;
+}
+
+/* Appends the kept values that are no larger than what they alone pin. In conjugate gradients the
+ * residual never depends on x, which would otherwise hold on to every old direction. */
+static int add_kept(ar_device *device, ar_node **roots, int count)
+{
+    int asked = count;
+    ar_node *node = device->kept;
+    for (int seen = 0; node && device->pinned_bytes && seen < 2 * CANDIDATES; seen++) {
+        if (seen >= CANDIDATES)
+            node = device->kept = device->kept->newer;
+        if (!is_listed(roots, asked < FEW_ROOTS ? count : 0, node) &&
+            pinned_alone(&device->flat, node) >= ar_bytes_of(node)) {
+            node->refs++;
+            roots[count++] = node;
+        }
+        if (seen < CANDIDATES && (node = node->older) == device->kept)
+            break;
+    }
+    return count;
+}
+
+static void attach_results(ar_device *device, const ar_executable *executable)
+{
+    const ar_flat *flat = &device->flat;
+    for (int n = 0; n < flat->graph.count; n++)
+        flat->sources[n]->computed += flat->sources[n]->computed < UINT8_MAX;
+    /* Attaching frees nodes, perhaps other results among them, so all are held until the end. */
+    const ar_plan *plan = &executable->plan;
+    for (int i = 0; i < plan->slot_count; i++)
+        if (plan->slots[i].result >= 0) {
+            flat->sources[plan->slots[i].result]->refs++;
+            executable->buffers[i]->refs++;
+        }
+    for (int i = 0; i < plan->slot_count; i++)
+        if (plan->slots[i].result >= 0) {
+            ar_node_attach(flat->sources[plan->slots[i].result], executable->buffers[i]);
+            executable->buffers[i]->refs--;
+        }
+    for (int i = 0; i < plan->slot_count; i++)
+        if (plan->slots[i].result >= 0)
+            ar_node_release(flat->sources[plan->slots[i].result]);
+}
+
+/* `roots` has room for the extras. `*extras` says whether to take any, and then whether it did. */
+static ar_status attempt(ar_device *device, ar_node **roots, int count, bool *extras,
+                         ar_error *error)
+{
+    ar_lock_graph();
+    int total = *extras ? add_kept(device, roots, count) : count;
+    bool flattened = ar_flatten(&device->flat, roots, total, *extras);
+    ar_unlock_graph();
+    *extras = total > count || device->flat.has_extras;
+    ar_status status = flattened ? AR_OK : AR_FAIL_MEMORY(error);
+    ar_executable *executable = NULL;
+    if (flattened && device->flat.graph.count)
+        status = ar_execute(device, &executable, error);
+    ar_lock_graph();
+    if (status == AR_OK && executable)
+        attach_results(device, executable);
+    for (int i = count; i < total; i++)
+        ar_node_release(roots[i]);
+    device->pinned_floor = device->pinned_bytes;
+    size_t in_scopes = status == AR_ERR_MEMORY ? ar_bytes_in_scopes(device) : 0;
+    ar_unlock_graph();
+    if (in_scopes)
+        ar_error_append(error, "; open scopes hold %zu bytes, which AR_SWEEP in a loop releases",
+                        in_scopes);
+    return status;
+}
+
+ar_status ar_flush(ar_device *device, ar_node *const *roots, int count, ar_error *error)
+{
+    ar_node *few[FEW_ROOTS + 2 * CANDIDATES], **all = few;
+    if (count > FEW_ROOTS)
+        all = malloc(((size_t)count + (size_t)2 * CANDIDATES) * sizeof(ar_node *));
+    if (!all)
+        return AR_FAIL_MEMORY(error);
+    for (int i = 0; i < count; i++)
+        all[i] = roots[i];
+    bool extras = true;
+    pthread_mutex_lock(&device->lock);
+    ar_status status = attempt(device, all, count, &extras, error);
+    if (status != AR_OK && extras) {
+        extras = false;
+        status = attempt(device, all, count, &extras, error);
+    }
+    pthread_mutex_unlock(&device->lock);
+    if (all != few)
+        free(all);
+    return status;
+}
+
+void ar_flush_for_budget(ar_node **nodes, int count, int depth)
+{
+    ar_device *device = nodes[0]->device;
+    int deep = 0;
+    for (int i = 0; i < count; i++) {
+        ar_node *node = nodes[i];
+        /* A vast value is likely a broadcast on its way to a reduction: cut the chain after that.
+         */
+        if (node->device == device && node->depth >= depth && ar_node_pending(node) &&
+            ar_bytes_of(node) <= device->target.memory_bytes / 8) {
+            node->depth = 0;
+            node->refs++;
+            nodes[deep++] = node;
+        }
+    }
+    if (!deep && !ar_pins_too_much(device))
+        return;
+    ar_error ignored;
+    ar_unlock_graph();
+    ar_flush(device, nodes, deep, &ignored);
+    ar_lock_graph();
+    for (int i = 0; i < deep; i++)
+        ar_node_release(nodes[i]);
+}

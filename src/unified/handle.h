@@ -1,0 +1,36 @@
+/* Handles: a slot and a generation. All of these need the graph's lock. */
+#ifndef AR_UNIFIED_HANDLE_H
+#define AR_UNIFIED_HANDLE_H
+
+#include "unified/node.h"
+
+typedef struct {
+    ar_node *node; /* null while the slot is free */
+    uint32_t generation;
+    uint32_t swept; /* bit i: a scope released generation - 1 - i */
+    uint32_t next_free;
+    bool owned;  /* by a scope */
+    bool kept;   /* see ar_node */
+    bool spared; /* by the sweep in progress */
+} ar_handle;
+
+/* The error that is left when not even an error can be allocated. It is never released. */
+extern ar_node *const ar_no_memory_node;
+#define AR_NO_MEMORY_HANDLE ((ar_array){UINT64_MAX})
+
+/* AR_NONE if memory ran out. */
+ar_array ar_handle_new(ar_node *node, bool owned);
+/* Null for AR_NONE, AR_NO_MEMORY_HANDLE and a stale handle. Good until the next ar_handle_new. */
+ar_handle *ar_handle_find(ar_array array);
+void ar_handle_keep(ar_handle *handle, bool kept);
+void ar_handle_release(ar_handle *handle, bool by_scope);
+/* Completes "the handle ...". */
+const char *ar_handle_fate(ar_array stale);
+uint64_t ar_live_handles(void);
+/* The memory of the arrays on a device that scopes own. */
+size_t ar_bytes_in_scopes(const ar_device *device);
+
+/* scope.c. A handle for the innermost scope, or for the caller. AR_NONE if memory ran out. */
+ar_array ar_scope_adopt(ar_node *node);
+
+#endif

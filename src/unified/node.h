@@ -1,0 +1,61 @@
+/* The live graph. One lock guards all nodes and handles. It is held while an op is recorded and
+ * while pending work is flattened or its results attached, but never while a device works. */
+#ifndef AR_UNIFIED_NODE_H
+#define AR_UNIFIED_NODE_H
+
+#include "unified/device.h"
+
+/* Nodes that the planner never sees. */
+enum {
+    AR_NODE_ERROR = AR_OP_COUNT, /* `words` is its status, then its message */
+    AR_NODE_WEAK,                /* `words` is an integer, or the bits of two doubles */
+    AR_NODE_SPARSE,              /* see ops/sparse.h */
+    AR_NODE_BUNDLE,              /* only holds its inputs */
+};
+
+typedef struct ar_node {
+    uint8_t op, dtype, rank;
+    uint8_t word_count;
+    uint8_t computed; /* flushes that have computed it without storing it */
+    int32_t refs;     /* from handles, other nodes and running calls */
+    int32_t handles;
+    int32_t kept;  /* handles that no scope owns, or that have outlived a sweep */
+    int32_t depth; /* the longest chain of pending work that it was recorded on */
+    int32_t mark;  /* scratch for walks; 0 between them */
+    int64_t size;
+    ar_device *device;
+    ar_buffer *buffer; /* of a LEAF that is not empty */
+    struct ar_node *input[3];
+    struct ar_node *newer, *older; /* in the device's ring of kept pending values */
+    struct ar_node *link;          /* in a call's list, or in a list of nodes to free */
+    int64_t words[];               /* extents, then attributes; for a SCALAR, its two parts */
+} ar_node;
+
+void ar_lock_graph(void);
+void ar_unlock_graph(void);
+
+/* With one reference, and `words` unset. Null if memory ran out. */
+ar_node *ar_node_new(int op, size_t word_count);
+/* Frees what no longer has a reference, without recursion. */
+void ar_node_release(ar_node *node);
+/* Makes a node a LEAF with this buffer, and lets go of its inputs. */
+void ar_node_attach(ar_node *node, ar_buffer *buffer);
+/* Adjusts the counts of handles and of kept handles. */
+void ar_node_count_handles(ar_node *node, int handles, int kept);
+
+static inline bool ar_node_pending(const ar_node *node)
+{
+    return node->op < AR_OP_COUNT && node->op != AR_OP_LEAF;
+}
+
+static inline size_t ar_bytes_of(const ar_node *node)
+{
+    return (size_t)node->size * (size_t)ar_dtypes[node->dtype].size;
+}
+
+static inline int64_t *ar_attributes(ar_node *node)
+{
+    return node->words + node->rank;
+}
+
+#endif

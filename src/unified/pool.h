@@ -1,0 +1,39 @@
+/* A device's memory pool. Sizes are rounded up by at most a sixteenth. The buffer freed last is the
+ * first reused, so a steady loop sees the same addresses, which lets it replay a recording. */
+#ifndef AR_UNIFIED_POOL_H
+#define AR_UNIFIED_POOL_H
+
+#include "base/error.h"
+
+#include <pthread.h>
+
+#define AR_POOL_CLASSES 1024
+
+typedef struct ar_buffer {
+    ar_memory memory;
+    size_t bytes;
+    int refs; /* arrays that use it; under the graph's lock */
+    int size_class;
+    uint64_t freed_at;
+    struct ar_buffer *next;
+} ar_buffer;
+
+typedef struct {
+    const ar_backend *backend;
+    ar_context *context;
+    pthread_mutex_t lock;
+    ar_buffer *free[AR_POOL_CLASSES];
+    uint64_t clock;
+    size_t in_use, cached, peak;
+    size_t high_water; /* like `peak`, but never reset */
+} ar_pool;
+
+void ar_pool_init(ar_pool *pool, const ar_backend *backend, ar_context *context);
+
+/* These two may call the backend, and so need the device's lock. */
+ar_status ar_pool_take(ar_pool *pool, size_t bytes, ar_buffer **buffer, ar_error *error);
+void ar_pool_trim(ar_pool *pool, size_t keep_bytes);
+
+void ar_pool_give(ar_pool *pool, ar_buffer *buffer);
+
+#endif

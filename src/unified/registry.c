@@ -1,0 +1,202 @@
+/* Finding, loading and describing plugins, and opening their devices. */
+#include "base/text.h"
+#include "base/util.h"
+#include "unified/device.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MAX_PLUGINS 16
+
+static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
+static const char *const standard_names[] = {"cuda", "opencl", "cpu"};
+static ar_plugin plugins[MAX_PLUGINS];
+static int plugin_count;
+static ar_device *open_devices;
+
+static void lock_registry(void)
+{
+    pthread_mutex_lock(&registry_lock);
+    for (; plugin_count < AR_COUNT(standard_names); plugin_count++)
+        ar_copy_string(plugins[plugin_count].name, sizeof plugins->name,
+                       standard_names[plugin_count]);
+}
+
+static bool try_folder(ar_plugin *plugin, const char *folder, size_t length)
+{
+    int needed = snprintf(plugin->path, sizeof plugin->path, "%.*s/libarrayrt_%s.so", (int)length,
+                          folder, plugin->name);
+    if (length && needed < (int)sizeof plugin->path && access(plugin->path, F_OK) == 0)
+        return true;
+    plugin->path[0] = '\0';
+    return false;
+}
+
+static ar_status locate(ar_plugin *plugin, ar_error *error)
+{
+    const char *search = secure_getenv("AR_BACKEND_PATH");
+    for (const char *next = search; next && *next; next += *next == ':') {
+        size_t length = strcspn(next, ":");
+        if (try_folder(plugin, next, length))
+            return AR_OK;
+        next += length;
+    }
+    char home[PATH_MAX] = "";
+    Dl_info info;
+    void *library;
+    if (dladdr1(&plugin_count, &info, &library, RTLD_DL_LINKMAP))
+        dlinfo(library, RTLD_DI_ORIGIN, home);
+    if (try_folder(plugin, home, strlen(home)))
+        return AR_OK;
+    return AR_FAIL(error, AR_ERR_BACKEND, "libarrayrt_%s.so is not in %s%s%s", plugin->name, home,
+                   search ? " or on AR_BACKEND_PATH=" : "", search ? search : "");
+}
+
+/* A plugin is never unloaded: drivers leave threads and exit handlers behind. */
+static ar_status load(ar_plugin *plugin, ar_error *error)
+{
+    AR_TRY(locate(plugin, error));
+    void *library = dlopen(plugin->path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return AR_FAIL(error, AR_ERR_BACKEND, "cannot load %s: %s", plugin->path, dlerror());
+    const ar_backend *backend = dlsym(library, "ar_backend_plugin");
+    if (!backend)
+        return AR_FAIL(error, AR_ERR_BACKEND,
+                       "%s is not an arrayrt plugin: it lacks the symbol "
+                       "ar_backend_plugin",
+                       plugin->path);
+    if (backend->abi != AR_BACKEND_ABI)
+        return AR_FAIL(error, AR_ERR_BACKEND,
+                       "%s has plugin ABI version %u, but this library has "
+                       "version %d: rebuild it",
+                       plugin->path, backend->abi, AR_BACKEND_ABI);
+    int count = 0;
+    AR_TRY(backend->init(&ar_host_services, &count, error));
+    if (count <= 0)
+        return AR_FAIL(error, AR_ERR_BACKEND, "%s found no device", plugin->path);
+    plugin->devices = calloc((size_t)count, sizeof(ar_device *));
+    if (!plugin->devices)
+        return AR_FAIL_MEMORY(error);
+    plugin->device_count = count;
+    plugin->backend = backend;
+    return AR_OK;
+}
+
+/* A name becomes part of a path, so only letters, digits and _ will do. */
+static bool fold_name(const char *name, char *folded, size_t capacity)
+{
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    if (length == 0 || length >= capacity || name[length])
+        return false;
+    for (size_t i = 0; i <= length; i++)
+        folded[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i]);
+    return true;
+}
+
+static ar_plugin *plugin_named(const char *name, ar_error *error)
+{
+    char folded[sizeof plugins->name];
+    if (!fold_name(name, folded, sizeof folded))
+        return NULL;
+    for (int i = 0; i < plugin_count; i++)
+        if (strcmp(plugins[i].name, folded) == 0)
+            return &plugins[i];
+    if (plugin_count == MAX_PLUGINS)
+        return NULL;
+    ar_plugin *added = &plugins[plugin_count];
+    ar_copy_string(added->name, sizeof added->name, folded);
+    return locate(added, error) == AR_OK ? &plugins[plugin_count++] : NULL;
+}
+
+ar_status ar_find_plugin(const char *name, ar_plugin **plugin, ar_error *error)
+{
+    if (!name)
+        return AR_FAIL(error, AR_ERR_ARGUMENT, "the backend's name is null");
+    lock_registry();
+    ar_plugin *found = plugin_named(name, error);
+    if (found && !found->tried) {
+        found->tried = true;
+        load(found, &found->reason);
+    }
+    pthread_mutex_unlock(&registry_lock);
+    if (!found)
+        return AR_FAIL(error, AR_ERR_BACKEND,
+                       "unknown backend \"%.100s\"; the backends are cuda, "
+                       "opencl and cpu",
+                       name);
+    *plugin = found;
+    return AR_OK;
+}
+
+ar_status ar_find_device(const char *name, int id, ar_plugin **plugin, ar_error *error)
+{
+    AR_TRY(ar_find_plugin(name, plugin, error));
+    const ar_plugin *found = *plugin;
+    if (!found->backend)
+        return AR_FAIL(error, AR_ERR_BACKEND, "backend %s is not available: %s", found->name,
+                       found->reason.message);
+    if (id < 0 || id >= found->device_count)
+        return AR_FAIL(error, AR_ERR_DEVICE,
+                       "backend %s has no device %d: it has %d, numbered from 0", found->name, id,
+                       found->device_count);
+    return AR_OK;
+}
+
+static ar_status open_new(ar_plugin *plugin, int id, ar_error *error)
+{
+    ar_device *device = calloc(1, sizeof *device);
+    if (!device)
+        return AR_FAIL_MEMORY(error);
+    ar_status status =
+        plugin->backend->open(id, &device->compiled, &device->context, &device->target, error);
+    if (status != AR_OK) {
+        free(device);
+        ar_error_prefix(error, ar_word_of("cannot open %s device %d", plugin->name, id).text);
+        return status;
+    }
+    device->plugin = plugin;
+    device->backend = plugin->backend;
+    device->id = id;
+    pthread_mutex_init(&device->lock, NULL);
+    ar_pool_init(&device->pool, device->backend, device->context);
+    device->next = open_devices;
+    open_devices = plugin->devices[id] = device;
+    return AR_OK;
+}
+
+ar_status ar_open_device(const char *name, int id, ar_device **device, ar_error *error)
+{
+    ar_plugin *plugin;
+    AR_TRY(ar_find_device(name, id, &plugin, error));
+    lock_registry();
+    ar_status status = plugin->devices[id] ? AR_OK : open_new(plugin, id, error);
+    if (status == AR_OK)
+        *device = plugin->devices[id];
+    pthread_mutex_unlock(&registry_lock);
+    return status;
+}
+
+ar_device *ar_open_devices(void)
+{
+    lock_registry();
+    ar_device *first = open_devices;
+    pthread_mutex_unlock(&registry_lock);
+    return first;
+}
+
+int ar_backend_count(void)
+{
+    lock_registry();
+    int count = plugin_count;
+    pthread_mutex_unlock(&registry_lock);
+    return count;
+}
+
+const char *ar_backend_name(int index)
+{
+    return index >= 0 && index < ar_backend_count() ? plugins[index].name : NULL;
+}
