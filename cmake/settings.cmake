@@ -1,0 +1,51 @@
+# Compiler settings for every target, and the helpers that the folders share.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+add_compile_definitions(_GNU_SOURCE)
+# No contraction: a value must not depend on what it was fused with.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
+if(AR_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(AR_SANITIZE)
+    add_compile_options(-fsanitize=${AR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${AR_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+
+# Records for the configure summary whether a feature is built, and if not, why.
+function(ar_summarise feature enabled reason)
+    if(enabled)
+        set_property(GLOBAL APPEND PROPERTY ar_summary "${feature}: yes")
+    else()
+        set_property(GLOBAL APPEND PROPERTY ar_summary "${feature}: no (${reason})")
+    endif()
+endfunction()
+
+function(ar_print_summary)
+    get_property(lines GLOBAL PROPERTY ar_summary)
+    message(STATUS "arrayrt ${PROJECT_VERSION}")
+    foreach(line IN LISTS lines)
+        message(STATUS "  ${line}")
+    endforeach()
+endfunction()
+
+# libarrayrt_<name>.so, beside the core library.
+function(ar_add_plugin name)
+    add_library(arrayrt_${name} MODULE ${ARGN})
+    target_link_libraries(arrayrt_${name} PRIVATE arrayrt_base Threads::Threads ${CMAKE_DL_LIBS})
+    add_dependencies(arrayrt arrayrt_${name})
+endfunction()

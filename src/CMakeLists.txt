@@ -1,0 +1,35 @@
+function(ar_sources variable)
+    list(TRANSFORM ARGN APPEND /*.c)
+    file(GLOB found CONFIGURE_DEPENDS ${ARGN})
+    set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+ar_sources(sources base)
+add_library(arrayrt_base STATIC ${sources})
+target_include_directories(arrayrt_base PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+
+ar_sources(sources jit)
+add_library(arrayrt_jit STATIC ${sources})
+target_link_libraries(arrayrt_jit PUBLIC arrayrt_base)
+
+ar_sources(sources unified ops io)
+add_library(arrayrt SHARED ${sources})
+target_include_directories(arrayrt PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(arrayrt PRIVATE arrayrt_jit Threads::Threads ${CMAKE_DL_LIBS})
+# Threads that end run the library's code, so it is never unloaded.
+target_link_options(arrayrt PRIVATE LINKER:-z,nodelete)
+set_target_properties(arrayrt PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# Recording an op crosses several small files, so it gains much from inlining between them.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT has_ipo LANGUAGES C)
+if(has_ipo AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set_target_properties(arrayrt PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+endif()
+
+add_subdirectory(backend/cpu)
+add_subdirectory(backend/cuda)
+add_subdirectory(backend/opencl)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
+    add_subdirectory(cli)
+endif()

@@ -1,0 +1,246 @@
+#include "backend/cpu/compiler.h"
+
+#include "base/text.h"
+#include "base/util.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char *const options[] = {"-O2",
+                                      "-std=gnu11",
+                                      "-shared",
+                                      "-fPIC",
+                                      "-pipe",
+                                      "-w",
+                                      "-nostdlib",
+                                      "-fwrapv",
+                                      "-ffp-contract=off",
+                                      "-fno-math-errno",
+                                      "-fno-trapping-math",
+                                      "-fno-strict-aliasing",
+                                      "-fno-stack-protector"};
+
+static struct {
+    char path[PATH_MAX]; /* empty if there is none */
+    struct stat identity;
+    ar_word absence;
+} compiler;
+
+static bool try_path(const char *folder, size_t length, const char *name)
+{
+    int needed = snprintf(compiler.path, sizeof compiler.path, "%.*s%s%s", (int)length, folder,
+                          length ? "/" : "", name);
+    if (needed < (int)sizeof compiler.path && stat(compiler.path, &compiler.identity) == 0 &&
+        S_ISREG(compiler.identity.st_mode) && access(compiler.path, X_OK) == 0)
+        return true;
+    compiler.path[0] = '\0';
+    return false;
+}
+
+static bool search(const char *name)
+{
+    if (strchr(name, '/'))
+        return try_path("", 0, name);
+    for (const char *next = secure_getenv("PATH"); next && *next; next += *next == ':') {
+        size_t length = strcspn(next, ":");
+        if (*next == '/' && try_path(next, length, name))
+            return true;
+        next += length;
+    }
+    return false;
+}
+
+void ar_find_compiler(void)
+{
+    const char *chosen = secure_getenv("AR_CC");
+    if (!chosen || !*chosen) {
+        if (!search("cc") && !search("gcc") && !search("clang"))
+            compiler.absence = ar_word_of("no cc, gcc or clang on PATH");
+    } else if (strcmp(chosen, "none") == 0) {
+        compiler.absence = ar_word_of("AR_CC=none");
+    } else if (!search(chosen)) {
+        compiler.absence = ar_word_of("AR_CC=%.80s is not a program", chosen);
+    }
+}
+
+bool ar_have_compiler(void)
+{
+    return compiler.path[0];
+}
+
+static bool write_all(int file, const char *data, size_t bytes)
+{
+    while (bytes) {
+        ssize_t written = write(file, data, bytes);
+        if (written < 0 && errno != EINTR)
+            return false;
+        data += written > 0 ? written : 0;
+        bytes -= written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+/* A file in memory with this content, read from its start; or -1. */
+static int memory_file(const void *data, size_t bytes)
+{
+    int file = memfd_create("arrayrt", MFD_CLOEXEC);
+    if (file >= 0 && (!write_all(file, data, bytes) || lseek(file, 0, SEEK_SET) != 0)) {
+        close(file);
+        return -1;
+    }
+    return file;
+}
+
+/* Runs the compiler, with no shell. What it prints goes to `log`. */
+static bool run(const char *const *arguments, const char *input, char *log, size_t capacity)
+{
+    int in = memory_file(input, strlen(input)), out = memory_file("", 0), status = 0;
+    posix_spawn_file_actions_t actions;
+    pid_t child;
+    int failure = in < 0 || out < 0 ? errno : posix_spawn_file_actions_init(&actions);
+    if (!failure) {
+        posix_spawn_file_actions_adddup2(&actions, in, STDIN_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, out, STDERR_FILENO);
+        failure =
+            posix_spawn(&child, compiler.path, &actions, NULL, (char *const *)arguments, environ);
+        posix_spawn_file_actions_destroy(&actions);
+    }
+    /* If the application reaps children itself the status is lost, and the output decides. */
+    while (!failure && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        ;
+    ssize_t length = failure ? 0 : pread(out, log, capacity - 1, 0);
+    log[length > 0 ? length : 0] = '\0';
+    if (failure)
+        ar_copy_string(log, capacity, strerror(failure));
+    if (in >= 0)
+        close(in);
+    if (out >= 0)
+        close(out);
+    return !failure && status == 0;
+}
+
+void ar_describe_compiler(char *text, size_t capacity)
+{
+    char version[160];
+    if (!ar_have_compiler()) {
+        snprintf(text, capacity, "none (%s), so kernels are interpreted", compiler.absence.text);
+    } else if (run((const char *[]){compiler.path, "--version", NULL}, "", version,
+                   sizeof version)) {
+        snprintf(text, capacity, "%.*s, at %.90s", (int)strcspn(version, "\n"), version,
+                 compiler.path);
+    } else {
+        snprintf(text, capacity, "none (%.150s does not run), so kernels are interpreted",
+                 compiler.path);
+    }
+}
+
+/* The source says which vector level it is for. */
+static char *cache_key(const char *source)
+{
+    ar_text key = {0};
+    ar_text_add(&key, "cpu %s %lld %lld", compiler.path, (long long)compiler.identity.st_size,
+                (long long)compiler.identity.st_mtime);
+    for (int i = 0; i < AR_COUNT(options); i++)
+        ar_text_add(&key, " %s", options[i]);
+    ar_text_add(&key, "\n%s", source);
+    return ar_text_finish(&key);
+}
+
+/* The library is loaded from memory, so that nothing can change it after its checksum has held. The
+ * loader takes two libraries of one name for the same, and descriptors get reused: so a serial
+ * number is spelled into the path, in binary, as steps that lead nowhere. */
+static bool load_image(const void *image, size_t bytes, ar_native *native)
+{
+    static uint64_t serial;
+    int file = memory_file(image, bytes);
+    if (file < 0)
+        return false;
+    ar_word path = {"/proc/self/fd/"};
+    for (uint64_t digits = ++serial; digits; digits /= 2)
+        path = ar_word_of("%s%s", path.text, digits % 2 ? "./" : "/");
+    native->library = dlopen(ar_word_of("%s%d", path.text, file).text, RTLD_NOW | RTLD_LOCAL);
+    close(file);
+    void *symbol = native->library ? dlsym(native->library, AR_KERNEL_NAME) : NULL;
+    memcpy(&native->function, &symbol, sizeof symbol);
+    if (!symbol)
+        ar_unload_native(native);
+    return symbol;
+}
+
+bool ar_load_native(const ar_context *context, const char *source, ar_native *native)
+{
+    size_t bytes;
+    char *key = ar_have_compiler() ? cache_key(source) : NULL;
+    void *image = key ? context->host->cache_load(key, strlen(key), &bytes) : NULL;
+    bool loaded = image && load_image(image, bytes, native);
+    context->counters->disk_hits += loaded;
+    free(image);
+    free(key);
+    return loaded;
+}
+
+static ar_status adopt(const ar_context *context, const char *source, const char *path,
+                       ar_native *native, ar_error *error)
+{
+    struct stat about;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    size_t bytes = file >= 0 && fstat(file, &about) == 0 ? (size_t)about.st_size : 0;
+    char *image = malloc(bytes + 1), *key = cache_key(source);
+    bool loaded = bytes && image && key && read(file, image, bytes) == (ssize_t)bytes &&
+                  load_image(image, bytes, native);
+    if (loaded)
+        context->host->cache_store(key, strlen(key), image, bytes);
+    free(image);
+    free(key);
+    if (file >= 0)
+        close(file);
+    const char *cause = loaded ? NULL : dlerror();
+    return loaded ? AR_OK
+                  : AR_FAIL(error, AR_ERR_COMPILE, "what %s built cannot be loaded: %s",
+                            compiler.path, cause ? cause : "it is missing");
+}
+
+ar_status ar_build_native(const ar_context *context, const char *source, ar_native *native,
+                          ar_error *error)
+{
+    const char *temporary = secure_getenv("TMPDIR");
+    char folder[PATH_MAX - 16], path[PATH_MAX], log[3000];
+    snprintf(folder, sizeof folder, "%s/arrayrt-XXXXXX",
+             temporary && *temporary == '/' ? temporary : "/tmp");
+    if (!mkdtemp(folder))
+        return AR_FAIL(error, AR_ERR_COMPILE, "cannot make %s: %s", folder, strerror(errno));
+    snprintf(path, sizeof path, "%s/kernel.so", folder);
+    const char *arguments[AR_COUNT(options) + 12] = {compiler.path, "-o", path, "-x",
+                                                     "c",           "-",  "-lm"};
+    memcpy(arguments + 7, options, sizeof options);
+    if (context->primitives->vector_bytes == 32)
+        memcpy(arguments + 7 + AR_COUNT(options), (const char *[]){"-mavx2", "-mfma"},
+               2 * sizeof *options);
+    context->counters->compilations++;
+    ar_status status =
+        run(arguments, source, log, sizeof log)
+            ? adopt(context, source, path, native, error)
+            : AR_FAIL(error, AR_ERR_COMPILE, "%s failed on a kernel:\n%s", compiler.path, log);
+    unlink(path);
+    rmdir(folder);
+    return status;
+}
+
+void ar_unload_native(ar_native *native)
+{
+    if (native->library)
+        dlclose(native->library);
+    *native = (ar_native){0};
+}

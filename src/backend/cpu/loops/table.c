@@ -1,0 +1,20 @@
+#include "backend/cpu/loops/loops.h"
+
+#include <pthread.h>
+
+static ar_primitives table;
+
+static void fill(void)
+{
+    table.vector_bytes = VECTOR_BYTES;
+    AT_LEVEL(ar_fill_maps)(&table);
+    AT_LEVEL(ar_fill_reductions)(&table);
+    AT_LEVEL(ar_fill_moves)(&table);
+}
+
+const ar_primitives *AT_LEVEL(ar_primitives)(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill);
+    return &table;
+}

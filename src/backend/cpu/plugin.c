@@ -1,0 +1,101 @@
+#include "backend/cpu/compiler.h"
+#include "backend/cpu/threads.h"
+
+#include <stdio.h>
+#include <sys/utsname.h>
+
+static ar_context the_context;
+
+static ar_status init(const ar_host *host, int *device_count, ar_error *error)
+{
+    the_context.host = host;
+    the_context.primitives = ar_cpu_primitives();
+    ar_find_compiler();
+    *device_count = 1;
+    return ar_threads_configure(error);
+}
+
+static void describe(ar_backend_info *info)
+{
+    struct utsname system = {.sysname = "unknown system"};
+    uname(&system);
+    snprintf(info->driver, sizeof info->driver, "%s %s", system.sysname, system.release);
+    ar_describe_compiler(info->compiler, sizeof info->compiler);
+}
+
+static ar_status device_info(int device, ar_device_info *info, ar_error *error)
+{
+    (void)device, (void)error;
+    ar_cpu_describe_device(info);
+    return AR_OK;
+}
+
+static ar_status open_device(int device, ar_counters *counters, ar_context **context,
+                             ar_target *target, ar_error *error)
+{
+    ar_device_info info = {0};
+    AR_TRY(device_info(device, &info, error));
+    the_context.counters = counters;
+    ar_cpu_load_math(&the_context);
+    *context = &the_context;
+    *target = (ar_target){.dialect = AR_DIALECT_C,
+                          .compute_units = info.compute_units,
+                          .argument_bytes = 4096,
+                          .cache_bytes = ar_cpu_cache_bytes(),
+                          .memory_bytes = info.memory_bytes,
+                          .vector_bytes = the_context.primitives->vector_bytes,
+                          .has_f64 = true};
+#ifdef AR_HAVE_FFTW
+    target->fft_kinds = 1 << AR_FFT_COMPLEX | 1 << AR_FFT_REAL_FULL;
+#endif
+    return AR_OK;
+}
+
+static ar_status upload(ar_context *context, ar_memory to, const void *from, size_t bytes,
+                        ar_error *error)
+{
+    (void)context, (void)error;
+    ar_cpu_copy(to, from, bytes);
+    return AR_OK;
+}
+
+static ar_status download(ar_context *context, void *to, ar_memory from, size_t bytes,
+                          ar_error *error)
+{
+    return upload(context, to, from, bytes, error);
+}
+
+static ar_status sync_device(ar_context *context, ar_error *error)
+{
+    (void)context, (void)error;
+    return AR_OK;
+}
+
+static ar_status run(ar_context *context, const ar_launch *launches, int count, ar_error *error)
+{
+    (void)context;
+    for (int i = 0; i < count; i++)
+        AR_TRY(launches[i].program->launch(launches[i].program, &launches[i], error));
+    return AR_OK;
+}
+
+const ar_backend ar_backend_plugin = {
+    .abi = AR_BACKEND_ABI,
+    .init = init,
+    .describe = describe,
+    .device_info = device_info,
+    .open = open_device,
+    .allocate = ar_cpu_allocate,
+    .release = ar_cpu_release,
+    .upload = upload,
+    .download = download,
+    .sync = sync_device,
+    .compile = ar_cpu_compile,
+    .run = run,
+#ifdef AR_HAVE_OPENBLAS
+    .gemm = ar_cpu_gemm,
+#endif
+#ifdef AR_HAVE_FFTW
+    .fft = ar_cpu_fft,
+#endif
+};

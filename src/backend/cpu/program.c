@@ -1,0 +1,79 @@
+/* A kernel starts interpreted, and is compiled once the time it has taken would have paid for that.
+ * Both tiers give the same bits, so the change shows only in the time. */
+#include "backend/cpu/compiler.h"
+#include "backend/cpu/threads.h"
+#include "base/util.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Summed over threads. */
+#define HOT_SECONDS 0.04
+
+typedef struct {
+    ar_program program;
+    ar_context *context;
+    ar_kernel *kernel;
+    ar_interpreter *interpreter;
+    char *source; /* null once there is nothing more to compile */
+    ar_native native;
+    double seconds;
+} cpu_program;
+
+static ar_status launch_program(ar_program *program, const ar_launch *launch, ar_error *error)
+{
+    cpu_program *self = (cpu_program *)program;
+    /* If the compiler fails, the interpreter still gives the right result. */
+    if (self->source && self->seconds >= HOT_SECONDS) {
+        ar_build_native(self->context, self->source, &self->native, error);
+        free(self->source);
+        self->source = NULL;
+    }
+    double start = self->source ? ar_now() : 0;
+    ar_status status =
+        ar_run_tasks(self->context, self->interpreter, self->native.function, launch, error);
+    if (self->source)
+        self->seconds += (ar_now() - start) * (double)ar_min64(launch->groups, ar_thread_count());
+    return status;
+}
+
+static void destroy_program(ar_program *program)
+{
+    cpu_program *self = (cpu_program *)program;
+    ar_unload_native(&self->native);
+    free(self->kernel);
+    free(self->interpreter);
+    free(self->source);
+    free(self);
+}
+
+static ar_status choose_tier(cpu_program *self, const char *source, ar_error *error)
+{
+    if (!ar_have_compiler() || ar_load_native(self->context, source, &self->native))
+        return AR_OK;
+    const char *eager = getenv("AR_CC_EAGER");
+    if (eager && strcmp(eager, "1") == 0)
+        return ar_build_native(self->context, source, &self->native, error);
+    self->source = strdup(source);
+    return self->source ? AR_OK : AR_FAIL_MEMORY(error);
+}
+
+ar_status ar_cpu_compile(ar_context *context, const char *source, const ar_kernel *kernel,
+                         ar_program **program, ar_error *error)
+{
+    cpu_program *self = calloc(1, sizeof *self);
+    if (!self)
+        return AR_FAIL_MEMORY(error);
+    self->program = (ar_program){launch_program, destroy_program, 0};
+    self->context = context;
+    self->kernel = malloc(ar_kernel_bytes(kernel));
+    if (self->kernel)
+        self->interpreter = ar_prepare_interpreter(
+            memcpy(self->kernel, kernel, ar_kernel_bytes(kernel)), context->primitives);
+    ar_status status = self->interpreter ? choose_tier(self, source, error) : AR_FAIL_MEMORY(error);
+    if (status == AR_OK)
+        *program = &self->program;
+    else
+        destroy_program(&self->program);
+    return status;
+}

@@ -1,0 +1,60 @@
+/* The CUDA backend. It works in a device's primary context, on a stream of its own, and leaves the
+ * caller's current context as it found it. */
+#ifndef AR_BACKEND_CUDA_CONTEXT_H
+#define AR_BACKEND_CUDA_CONTEXT_H
+
+#include "backend/cuda/driver.h"
+
+/* What NVRTC compiles for: 90 is sm_90, or compute_90 if the driver must finish the job. */
+typedef struct {
+    int number;
+    bool is_ptx;
+} ar_architecture;
+
+struct ar_context {
+    const ar_host *host;
+    ar_counters *counters;
+    CUcontext primary;
+    CUstream stream;
+    ar_architecture architecture;
+    bool early_launch;
+    int multiprocessors;
+    void *bounce; /* pinned memory for small downloads */
+    void *blas;   /* gemm.c's, null until first used */
+};
+
+/* The context is current between these two. It already is within a program's `launch`. */
+ar_status ar_cuda_enter(const ar_context *context, ar_error *error);
+void ar_cuda_leave(void);
+/* Enters the context once its queued work is done, to free something. Leave it if this is true. */
+bool ar_cuda_enter_idle(const ar_context *context);
+
+static inline CUdeviceptr ar_cuda_address(ar_memory memory)
+{
+    return (CUdeviceptr)(uintptr_t)memory;
+}
+
+/* devices.c */
+ar_status ar_cuda_device_info(int device, ar_device_info *info, ar_error *error);
+ar_status ar_cuda_describe_target(int device, ar_context *context, ar_target *target,
+                                  ar_error *error);
+
+/* nvrtc.c */
+ar_status ar_nvrtc_load(ar_error *error);
+void ar_nvrtc_describe(char *text, size_t capacity);
+/* For a device of this compute capability, such as 86. */
+ar_status ar_nvrtc_choose(int capability, ar_architecture *architecture, ar_error *error);
+/* A module's image, from the disk cache or compiled now. Release it with free(). */
+ar_status ar_nvrtc_image(ar_context *context, const char *source, void **image, ar_error *error);
+
+/* kernel.c */
+ar_status ar_cuda_compile(ar_context *context, const char *source, const struct ar_kernel *kernel,
+                          ar_program **program, ar_error *error);
+
+/* gemm.c and fft.c, where the build has them. */
+ar_status ar_cuda_gemm(ar_context *context, const ar_gemm *problem, ar_program **program,
+                       ar_error *error);
+ar_status ar_cuda_fft(ar_context *context, const ar_fft_problem *problem, ar_program **program,
+                      ar_error *error);
+
+#endif

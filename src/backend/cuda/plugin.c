@@ -1,0 +1,220 @@
+/* Contexts, memory, and running launches plainly or as a CUDA graph. */
+#include "backend/cuda/context.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BOUNCE_BYTES 65536
+
+static const ar_host *host_services;
+
+ar_status ar_cuda_enter(const ar_context *context, ar_error *error)
+{
+    return AR_CU(cuCtxPushCurrent, context->primary);
+}
+
+void ar_cuda_leave(void)
+{
+    CUcontext popped;
+    ar_cu.cuCtxPopCurrent(&popped);
+}
+
+bool ar_cuda_enter_idle(const ar_context *context)
+{
+    if (ar_cu.cuCtxPushCurrent(context->primary) != CUDA_SUCCESS)
+        return false;
+    ar_cu.cuStreamSynchronize(context->stream);
+    return true;
+}
+
+static ar_status leave_with(ar_status status)
+{
+    ar_cuda_leave();
+    return status;
+}
+
+static ar_status init(const ar_host *host, int *device_count, ar_error *error)
+{
+    host_services = host;
+    AR_TRY(ar_cuda_load_driver(error));
+    AR_TRY(AR_CU(cuDeviceGetCount, device_count));
+    return ar_nvrtc_load(error);
+}
+
+static void describe(ar_backend_info *info)
+{
+    int version = 0;
+    ar_cu.cuDriverGetVersion(&version);
+    snprintf(info->driver, sizeof info->driver, "CUDA %d.%d", version / 1000, version % 1000 / 10);
+    ar_nvrtc_describe(info->compiler, sizeof info->compiler);
+}
+
+static ar_status make_stream(ar_context *context, ar_error *error)
+{
+    AR_TRY(ar_cuda_enter(context, error));
+    ar_status status = AR_CU(cuStreamCreate, &context->stream, CU_STREAM_NON_BLOCKING);
+    if (status == AR_OK && ar_cu.cuMemAllocHost(&context->bounce, BOUNCE_BYTES) != CUDA_SUCCESS)
+        context->bounce = NULL;
+    return leave_with(status);
+}
+
+static ar_status connect(int id, ar_context *context, ar_target *target, ar_error *error)
+{
+    CUdevice device;
+    AR_TRY(ar_cuda_describe_target(id, context, target, error));
+    AR_TRY(AR_CU(cuDeviceGet, &device, id));
+    AR_TRY(AR_CU(cuDevicePrimaryCtxRetain, &context->primary, device));
+    ar_status status = make_stream(context, error);
+    if (status != AR_OK)
+        ar_cu.cuDevicePrimaryCtxRelease(device);
+    return status;
+}
+
+static ar_status open_device(int id, ar_counters *counters, ar_context **opened, ar_target *target,
+                             ar_error *error)
+{
+    ar_context *context = calloc(1, sizeof *context);
+    if (!context)
+        return AR_FAIL_MEMORY(error);
+    context->host = host_services;
+    context->counters = counters;
+    ar_status status = connect(id, context, target, error);
+    if (status == AR_OK)
+        *opened = context;
+    else
+        free(context);
+    return status;
+}
+
+static ar_status allocate(ar_context *context, size_t bytes, ar_memory *memory, ar_error *error)
+{
+    _Static_assert(sizeof(CUdeviceptr) == sizeof(ar_memory), "an address is passed as a pointer");
+    CUdeviceptr address = 0;
+    AR_TRY(ar_cuda_enter(context, error));
+    ar_status status = AR_CU(cuMemAlloc, &address, bytes);
+    memcpy(memory, &address, sizeof address);
+    return leave_with(status);
+}
+
+static void release(ar_context *context, ar_memory memory, size_t bytes)
+{
+    (void)bytes;
+    if (!ar_cuda_enter_idle(context))
+        return;
+    ar_cu.cuMemFree(ar_cuda_address(memory));
+    ar_cuda_leave();
+}
+
+static ar_status wait_after(const ar_context *context, ar_status status, ar_error *error)
+{
+    return leave_with(status == AR_OK ? AR_CU(cuStreamSynchronize, context->stream) : status);
+}
+
+static ar_status sync_device(ar_context *context, ar_error *error)
+{
+    AR_TRY(ar_cuda_enter(context, error));
+    return wait_after(context, AR_OK, error);
+}
+
+/* It waits, because from pinned memory the copy would still be reading on return. */
+static ar_status upload(ar_context *context, ar_memory to, const void *from, size_t bytes,
+                        ar_error *error)
+{
+    AR_TRY(ar_cuda_enter(context, error));
+    return wait_after(context,
+                      AR_CU(cuMemcpyHtoDAsync, ar_cuda_address(to), from, bytes, context->stream),
+                      error);
+}
+
+static ar_status download(ar_context *context, void *to, ar_memory from, size_t bytes,
+                          ar_error *error)
+{
+    void *landing = context->bounce && bytes <= BOUNCE_BYTES ? context->bounce : to;
+    AR_TRY(ar_cuda_enter(context, error));
+    AR_TRY(wait_after(
+        context, AR_CU(cuMemcpyDtoHAsync, landing, ar_cuda_address(from), bytes, context->stream),
+        error));
+    if (landing != to)
+        memcpy(to, landing, bytes);
+    return AR_OK;
+}
+
+static ar_status launch_all(const ar_launch *launches, int count, ar_error *error)
+{
+    for (int i = 0; i < count; i++)
+        AR_TRY(launches[i].program->launch(launches[i].program, &launches[i], error));
+    return AR_OK;
+}
+
+static ar_status run(ar_context *context, const ar_launch *launches, int count, ar_error *error)
+{
+    AR_TRY(ar_cuda_enter(context, error));
+    return leave_with(launch_all(launches, count, error));
+}
+
+/* The capture is this thread's own, so other threads may go on using CUDA. */
+static ar_status capture(ar_context *context, const ar_launch *launches, int count, CUgraph *graph,
+                         ar_error *error)
+{
+    AR_TRY(AR_CU(cuStreamBeginCapture, context->stream, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+    ar_status status = launch_all(launches, count, error);
+    CUresult ended = ar_cu.cuStreamEndCapture(context->stream, graph);
+    return status == AR_OK ? ar_cuda_check(ended, "cuStreamEndCapture", error) : status;
+}
+
+static ar_status record(ar_context *context, const ar_launch *launches, int count,
+                        ar_recording **recording, ar_error *error)
+{
+    CUgraph graph = NULL;
+    CUgraphExec instance = NULL;
+    AR_TRY(ar_cuda_enter(context, error));
+    ar_status status = capture(context, launches, count, &graph, error);
+    if (status == AR_OK)
+        status = AR_CU(cuGraphInstantiateWithFlags, &instance, graph, 0);
+    if (status == AR_OK)
+        *recording = (ar_recording *)instance;
+    if (graph)
+        ar_cu.cuGraphDestroy(graph);
+    return leave_with(status);
+}
+
+static ar_status replay(ar_context *context, ar_recording *recording, ar_error *error)
+{
+    AR_TRY(ar_cuda_enter(context, error));
+    return leave_with(AR_CU(cuGraphLaunch, (CUgraphExec)recording, context->stream));
+}
+
+/* The driver keeps a graph until its launches have run. */
+static void forget(ar_context *context, ar_recording *recording)
+{
+    ar_error ignored;
+    if (ar_cuda_enter(context, &ignored) != AR_OK)
+        return;
+    ar_cu.cuGraphExecDestroy((CUgraphExec)recording);
+    ar_cuda_leave();
+}
+
+const ar_backend ar_backend_plugin = {
+    .abi = AR_BACKEND_ABI,
+    .init = init,
+    .describe = describe,
+    .device_info = ar_cuda_device_info,
+    .open = open_device,
+    .allocate = allocate,
+    .release = release,
+    .upload = upload,
+    .download = download,
+    .sync = sync_device,
+    .compile = ar_cuda_compile,
+    .run = run,
+    .record = record,
+    .replay = replay,
+    .forget = forget,
+#ifdef AR_HAVE_CUBLAS
+    .gemm = ar_cuda_gemm,
+#endif
+#ifdef AR_HAVE_CUFFT
+    .fft = ar_cuda_fft,
+#endif
+};

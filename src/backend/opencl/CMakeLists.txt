@@ -1,0 +1,12 @@
+if(NOT AR_WITH_OPENCL)
+    ar_summarise("opencl backend" OFF "AR_WITH_OPENCL is off")
+    return()
+endif()
+find_package(OpenCL QUIET)
+ar_summarise("opencl backend" "${OpenCL_FOUND}" "headers or loader not found; install ocl-icd-opencl-dev")
+if(NOT OpenCL_FOUND)
+    return()
+endif()
+
+ar_add_plugin(opencl devices.c kernel.c plugin.c status.c)
+target_link_libraries(arrayrt_opencl PRIVATE OpenCL::OpenCL)

@@ -1,0 +1,45 @@
+/* The OpenCL backend: the 1.2 API through the ICD loader, with one in-order queue a device. */
+#ifndef AR_BACKEND_OPENCL_CONTEXT_H
+#define AR_BACKEND_OPENCL_CONTEXT_H
+
+#include "base/error.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+struct ar_context {
+    const ar_host *host;
+    ar_counters *counters;
+    cl_platform_id platform;
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    bool is_gpu;
+    uint64_t largest_buffer;
+    const char *options;
+    char identity[800]; /* of the device and its driver, for the disk cache */
+};
+
+/* status.c. Turns a result into a status, with the name of the code. */
+ar_status ar_opencl_check(cl_int result, const char *what, ar_error *error);
+#define AR_CL(function, ...) ar_opencl_check(function(__VA_ARGS__), #function, error)
+
+/* devices.c. GPUs are numbered first. */
+ar_status ar_opencl_find_devices(int *count, ar_error *error);
+void ar_opencl_describe(ar_backend_info *info);
+ar_status ar_opencl_device_info(int device, ar_device_info *info, ar_error *error);
+/* Fills in the target, and all of the context that needs no cl_context. */
+ar_status ar_opencl_describe_target(int device, ar_context *context, ar_target *target,
+                                    ar_error *error);
+
+/* kernel.c */
+ar_status ar_opencl_compile(ar_context *context, const char *source, const struct ar_kernel *kernel,
+                            ar_program **program, ar_error *error);
+
+/* gemm.c and fft.c, where the build has them. */
+ar_status ar_opencl_gemm(ar_context *context, const ar_gemm *problem, ar_program **program,
+                         ar_error *error);
+ar_status ar_opencl_fft(ar_context *context, const ar_fft_problem *problem, ar_program **program,
+                        ar_error *error);
+
+#endif

@@ -1,0 +1,120 @@
+/* Building and launching generated kernels. */
+#include "backend/opencl/context.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    ar_program program;
+    ar_context *context;
+    cl_program built;
+    cl_kernel kernel;
+} opencl_kernel;
+
+static ar_status launch_kernel(ar_program *program, const ar_launch *launch, ar_error *error)
+{
+    const opencl_kernel *self = (const opencl_kernel *)program;
+    cl_uint count = (cl_uint)launch->buffer_count;
+    for (cl_uint i = 0; i < count; i++)
+        AR_TRY(AR_CL(clSetKernelArg, self->kernel, i, sizeof(cl_mem), &launch->buffers[i]));
+    AR_TRY(AR_CL(clSetKernelArg, self->kernel, count, launch->argument_bytes, launch->arguments));
+    size_t local = (size_t)launch->group_size, global = local * (size_t)launch->groups;
+    return AR_CL(clEnqueueNDRangeKernel, self->context->queue, self->kernel, 1, NULL, &global,
+                 &local, 0, NULL, NULL);
+}
+
+static void destroy_kernel(ar_program *program)
+{
+    opencl_kernel *self = (opencl_kernel *)program;
+    if (self->kernel)
+        clReleaseKernel(self->kernel);
+    if (self->built)
+        clReleaseProgram(self->built);
+    free(self);
+}
+
+/* A driver may refuse its own binary, and then the source is built again. */
+static cl_program load_cached(const ar_context *context, const char *key)
+{
+    size_t bytes;
+    unsigned char *binary = context->host->cache_load(key, strlen(key), &bytes);
+    if (!binary)
+        return NULL;
+    const unsigned char *binaries[] = {binary};
+    cl_program built = clCreateProgramWithBinary(context->context, 1, &context->device, &bytes,
+                                                 binaries, NULL, NULL);
+    free(binary);
+    if (built &&
+        clBuildProgram(built, 1, &context->device, context->options, NULL, NULL) != CL_SUCCESS) {
+        clReleaseProgram(built);
+        return NULL;
+    }
+    context->counters->disk_hits += built != NULL;
+    return built;
+}
+
+static void store_cached(const ar_context *context, const char *key, cl_program built)
+{
+    size_t bytes = 0;
+    clGetProgramInfo(built, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL);
+    unsigned char *binary = bytes ? malloc(bytes) : NULL;
+    if (binary &&
+        clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
+        context->host->cache_store(key, strlen(key), binary, bytes);
+    free(binary);
+}
+
+static ar_status report(const opencl_kernel *self, cl_int result, ar_error *error)
+{
+    size_t bytes = 0;
+    clGetProgramBuildInfo(self->built, self->context->device, CL_PROGRAM_BUILD_LOG, 0, NULL,
+                          &bytes);
+    char *log = calloc(1, bytes + 1);
+    if (log)
+        clGetProgramBuildInfo(self->built, self->context->device, CL_PROGRAM_BUILD_LOG, bytes, log,
+                              NULL);
+    ar_opencl_check(result, "clBuildProgram", error);
+    ar_error_append(error, " on %s:\n%s", self->context->identity, log ? log : "");
+    free(log);
+    return error->status = AR_ERR_COMPILE;
+}
+
+static ar_status build(opencl_kernel *self, const char *source, const char *key, ar_error *error)
+{
+    ar_context *context = self->context;
+    cl_int result;
+    self->built = load_cached(context, key);
+    if (!self->built) {
+        self->built = clCreateProgramWithSource(context->context, 1, &source, NULL, &result);
+        AR_TRY(ar_opencl_check(result, "clCreateProgramWithSource", error));
+        context->counters->compilations++;
+        result = clBuildProgram(self->built, 1, &context->device, context->options, NULL, NULL);
+        if (result != CL_SUCCESS)
+            return report(self, result, error);
+        store_cached(context, key, self->built);
+    }
+    self->kernel = clCreateKernel(self->built, AR_KERNEL_NAME, &result);
+    return ar_opencl_check(result, "clCreateKernel", error);
+}
+
+ar_status ar_opencl_compile(ar_context *context, const char *source, const struct ar_kernel *kernel,
+                            ar_program **program, ar_error *error)
+{
+    (void)kernel;
+    opencl_kernel *self = calloc(1, sizeof *self);
+    if (!self)
+        return AR_FAIL_MEMORY(error);
+    self->program = (ar_program){launch_kernel, destroy_kernel, 0};
+    self->context = context;
+    ar_text text = {0};
+    ar_text_add(&text, "opencl %s %s\n%s", context->identity, context->options, source);
+    char *key = ar_text_finish(&text);
+    ar_status status = key ? build(self, source, key, error) : AR_FAIL_MEMORY(error);
+    free(key);
+    if (status == AR_OK)
+        *program = &self->program;
+    else
+        destroy_kernel(&self->program);
+    return status;
+}

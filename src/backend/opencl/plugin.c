@@ -1,0 +1,116 @@
+/* Contexts, memory and running launches. */
+#include "backend/opencl/context.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const ar_host *host_services;
+
+static ar_status init(const ar_host *host, int *device_count, ar_error *error)
+{
+    host_services = host;
+    return ar_opencl_find_devices(device_count, error);
+}
+
+static ar_status connect(int id, ar_context *context, ar_target *target, ar_error *error)
+{
+    AR_TRY(ar_opencl_describe_target(id, context, target, error));
+    cl_int result;
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                          (cl_context_properties)context->platform, 0};
+    context->context = clCreateContext(properties, 1, &context->device, NULL, NULL, &result);
+    AR_TRY(ar_opencl_check(result, "clCreateContext", error));
+    context->queue = clCreateCommandQueue(context->context, context->device, 0, &result);
+    if (result != CL_SUCCESS)
+        clReleaseContext(context->context);
+    return ar_opencl_check(result, "clCreateCommandQueue", error);
+}
+
+static ar_status open_device(int id, ar_counters *counters, ar_context **opened, ar_target *target,
+                             ar_error *error)
+{
+    ar_context *context = calloc(1, sizeof *context);
+    if (!context)
+        return AR_FAIL_MEMORY(error);
+    context->host = host_services;
+    context->counters = counters;
+    ar_status status = connect(id, context, target, error);
+    if (status == AR_OK)
+        *opened = context;
+    else
+        free(context);
+    return status;
+}
+
+/* Drivers allocate at first use. Moving the buffer to the device makes a full one fail now. */
+static ar_status allocate(ar_context *context, size_t bytes, ar_memory *memory, ar_error *error)
+{
+    if (bytes > context->largest_buffer)
+        return AR_FAIL(error, AR_ERR_MEMORY,
+                       "this OpenCL device's largest buffer is %" PRIu64 " bytes",
+                       context->largest_buffer);
+    cl_int result;
+    cl_mem buffer = clCreateBuffer(context->context, CL_MEM_READ_WRITE, bytes, NULL, &result);
+    AR_TRY(ar_opencl_check(result, "clCreateBuffer", error));
+    if (context->is_gpu)
+        result = clEnqueueMigrateMemObjects(context->queue, 1, &buffer,
+                                            CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 0, NULL, NULL);
+    if (result == CL_SUCCESS)
+        *memory = buffer;
+    else
+        clReleaseMemObject(buffer);
+    return ar_opencl_check(result, "clEnqueueMigrateMemObjects", error);
+}
+
+/* It waits, so that the memory is really free for the allocation that needs it. */
+static void release(ar_context *context, ar_memory memory, size_t bytes)
+{
+    (void)bytes;
+    clFinish(context->queue);
+    clReleaseMemObject(memory);
+}
+
+static ar_status upload(ar_context *context, ar_memory to, const void *from, size_t bytes,
+                        ar_error *error)
+{
+    return AR_CL(clEnqueueWriteBuffer, context->queue, to, CL_TRUE, 0, bytes, from, 0, NULL, NULL);
+}
+
+static ar_status download(ar_context *context, void *to, ar_memory from, size_t bytes,
+                          ar_error *error)
+{
+    return AR_CL(clEnqueueReadBuffer, context->queue, from, CL_TRUE, 0, bytes, to, 0, NULL, NULL);
+}
+
+static ar_status sync_device(ar_context *context, ar_error *error)
+{
+    return AR_CL(clFinish, context->queue);
+}
+
+static ar_status run(ar_context *context, const ar_launch *launches, int count, ar_error *error)
+{
+    for (int i = 0; i < count; i++)
+        AR_TRY(launches[i].program->launch(launches[i].program, &launches[i], error));
+    return AR_CL(clFlush, context->queue);
+}
+
+const ar_backend ar_backend_plugin = {
+    .abi = AR_BACKEND_ABI,
+    .init = init,
+    .describe = ar_opencl_describe,
+    .device_info = ar_opencl_device_info,
+    .open = open_device,
+    .allocate = allocate,
+    .release = release,
+    .upload = upload,
+    .download = download,
+    .sync = sync_device,
+    .compile = ar_opencl_compile,
+    .run = run,
+#ifdef AR_HAVE_CLBLAST
+    .gemm = ar_opencl_gemm,
+#endif
+#ifdef AR_HAVE_VKFFT
+    .fft = ar_opencl_fft,
+#endif
+};

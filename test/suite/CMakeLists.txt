@@ -1,0 +1,10 @@
+# Each file here is a program that runs once for each backend, and on the CPU once for each tier.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME_WE)
+    ar_add_test_program(${name} ${source})
+    ar_add_test(${name}.cpu ${name} AR_BACKEND=cpu AR_CC=none)
+    ar_add_test(${name}.cpu-compiled ${name} AR_BACKEND=cpu AR_CC_EAGER=1)
+    ar_add_test(${name}.opencl ${name} AR_BACKEND=opencl)
+    ar_add_test(${name}.cuda ${name} AR_BACKEND=cuda)
+endforeach()
