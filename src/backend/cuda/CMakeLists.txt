@@ -19,5 +19,25 @@ if(version LESS 12000)
 endif()
 ar_summarise("cuda backend" ON "")
 
-ar_add_plugin(cuda devices.c driver.c kernel.c libraries.c nvrtc.c plugin.c)
+ar_add_plugin(cuda devices.c driver.c kernel.c libraries.c nvrtc.c optional.c plugin.c)
 target_include_directories(arrayrt_cuda SYSTEM PRIVATE ${AR_CUDA_INCLUDE_DIR})
+
+# A partial toolkit may have a library's header and lack those that it includes, so it is compiled.
+include(CheckIncludeFile)
+function(ar_add_cuda_library name header source)
+    string(TOUPPER ${name} upper)
+    set(CMAKE_REQUIRED_FLAGS "-isystem \"${AR_CUDA_INCLUDE_DIR}\"")
+    set(CMAKE_REQUIRED_QUIET ON)
+    check_include_file(${header} AR_${upper}_COMPILES)
+    ar_summarise("cuda ${name}" "${AR_${upper}_COMPILES}"
+        "${header}, or a header that it includes, is not in ${AR_CUDA_INCLUDE_DIR}")
+    if(AR_${upper}_COMPILES)
+        target_sources(arrayrt_cuda PRIVATE ${source})
+        target_compile_definitions(arrayrt_cuda PRIVATE AR_HAVE_${upper})
+    else()
+        unset(AR_${upper}_COMPILES CACHE)
+    endif()
+endfunction()
+
+ar_add_cuda_library(cuBLAS cublas_v2.h gemm.c)
+ar_add_cuda_library(cuFFT cufft.h fft.c)

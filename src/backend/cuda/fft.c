@@ -1,0 +1,144 @@
+/* Fourier transforms through cuFFT, which is opened at first use. A plan's work area comes from the
+ * core's pool, so a launch allocates nothing and can be captured. */
+#include "backend/cuda/context.h"
+#include "backend/cuda/optional.h"
+
+#include <cufft.h>
+#include <stdlib.h>
+
+#define CUFFT_FUNCTIONS(X)                                                                         \
+    X(cufftCreate)                                                                                 \
+    X(cufftDestroy)                                                                                \
+    X(cufftSetAutoAllocation)                                                                      \
+    X(cufftMakePlanMany64) X(cufftSetStream) X(cufftSetWorkArea) X(cufftExecC2C) X(cufftExecZ2Z)   \
+        X(cufftExecR2C) X(cufftExecD2Z)
+
+static struct {
+    CUFFT_FUNCTIONS(AR_MEMBER)
+} cufft;
+
+typedef struct {
+    ar_program base;
+    ar_context *context;
+    cufftHandle plan;
+    cufftType type;
+    int direction;
+} fft_program;
+
+static const char *words_for(cufftResult result)
+{
+    switch (result) {
+    case CUFFT_ALLOC_FAILED:
+        return "out of memory";
+    case CUFFT_INVALID_SIZE:
+    case CUFFT_NOT_SUPPORTED:
+        return "a transform of this size is not supported";
+    case CUFFT_INVALID_VALUE:
+        return "invalid argument";
+    case CUFFT_SETUP_FAILED:
+        return "the library could not start";
+    case CUFFT_EXEC_FAILED:
+        return "the launch failed";
+    default:
+        return "internal error";
+    }
+}
+
+static ar_status check(cufftResult result, const char *what, ar_error *error)
+{
+    if (result == CUFFT_SUCCESS)
+        return AR_OK;
+    ar_status status = result == CUFFT_ALLOC_FAILED ? AR_ERR_MEMORY : AR_ERR_RUNTIME;
+    return AR_FAIL(error, status, "%s failed: %s (cuFFT error %d)", what, words_for(result),
+                   (int)result);
+}
+#define CUFFT(function, ...) check(cufft.function(__VA_ARGS__), #function, error)
+
+static ar_status load(ar_error *error)
+{
+    static const char *const names[] = {CUFFT_FUNCTIONS(AR_SYMBOL) NULL};
+    static const char *const sonames[] = {"libcufft.so.12", "libcufft.so.11", NULL};
+    static ar_cuda_library library = {
+        .purpose = "an FFT needs cuFFT", .sonames = sonames, .names = names, .table = &cufft};
+    return ar_cuda_require(&library, error);
+}
+
+/* Out of place, each of these leaves its input alone. */
+static ar_status launch(ar_program *program, const ar_launch *call, ar_error *error)
+{
+    const fft_program *self = (fft_program *)program;
+    void *input = call->buffers[0], *output = call->buffers[1];
+    if (program->work_bytes)
+        AR_TRY(CUFFT(cufftSetWorkArea, self->plan, call->buffers[2]));
+    switch (self->type) {
+    case CUFFT_R2C:
+        return CUFFT(cufftExecR2C, self->plan, input, output);
+    case CUFFT_D2Z:
+        return CUFFT(cufftExecD2Z, self->plan, input, output);
+    case CUFFT_C2C:
+        return CUFFT(cufftExecC2C, self->plan, input, output, self->direction);
+    default:
+        return CUFFT(cufftExecZ2Z, self->plan, input, output, self->direction);
+    }
+}
+
+static void destroy(ar_program *program)
+{
+    fft_program *self = (fft_program *)program;
+    if (ar_cuda_enter_idle(self->context)) {
+        cufft.cufftDestroy(self->plan);
+        ar_cuda_leave();
+    }
+    free(self);
+}
+
+/* With no layout given, cuFFT takes input and output to be dense. */
+static ar_status configure(fft_program *self, const ar_fft_problem *problem, ar_error *error)
+{
+    long long dims[2] = {problem->dims[0], problem->dims[1]};
+    AR_TRY(CUFFT(cufftSetAutoAllocation, self->plan, 0));
+    AR_TRY(CUFFT(cufftMakePlanMany64, self->plan, problem->rank, dims, NULL, 1, 0, NULL, 1, 0,
+                 self->type, problem->batch, &self->base.work_bytes));
+    AR_TRY(CUFFT(cufftSetStream, self->plan, self->context->stream));
+    /* Planning may fill its tables on the default stream, which ours does not wait for. */
+    return AR_CU(cuStreamSynchronize, NULL);
+}
+
+static ar_status make_plan(fft_program *self, const ar_fft_problem *problem, ar_error *error)
+{
+    AR_TRY(ar_cuda_enter(self->context, error));
+    ar_status status = CUFFT(cufftCreate, &self->plan);
+    if (status == AR_OK) {
+        status = configure(self, problem, error);
+        if (status != AR_OK)
+            cufft.cufftDestroy(self->plan);
+    }
+    ar_cuda_leave();
+    return status;
+}
+
+static cufftType type_of(const ar_fft_problem *problem)
+{
+    if (problem->kind == AR_FFT_COMPLEX)
+        return problem->dtype == AR_C64 ? CUFFT_C2C : CUFFT_Z2Z;
+    return problem->dtype == AR_C64 ? CUFFT_R2C : CUFFT_D2Z;
+}
+
+ar_status ar_cuda_fft(ar_context *context, const ar_fft_problem *problem, ar_program **program,
+                      ar_error *error)
+{
+    AR_TRY(load(error));
+    fft_program *self = malloc(sizeof *self);
+    if (!self)
+        return AR_FAIL_MEMORY(error);
+    *self = (fft_program){.base = {.launch = launch, .destroy = destroy},
+                          .context = context,
+                          .type = type_of(problem),
+                          .direction = problem->inverse ? CUFFT_INVERSE : CUFFT_FORWARD};
+    ar_status status = make_plan(self, problem, error);
+    if (status == AR_OK)
+        *program = &self->base;
+    else
+        free(self);
+    return status;
+}

@@ -1,0 +1,120 @@
+/* Matrix products through cuBLAS, which is opened at first use. */
+#include "backend/cuda/context.h"
+#include "backend/cuda/optional.h"
+
+#include <cublas_v2.h>
+#include <stdlib.h>
+
+#define CUBLAS_FUNCTIONS(X)                                                                        \
+    X(cublasCreate)                                                                                \
+    X(cublasDestroy)                                                                               \
+    X(cublasSetStream) X(cublasSetWorkspace) X(cublasGetStatusString) X(cublasGemmEx_64)
+
+/* What cuBLAS asks for on recent GPUs. Without a workspace it would allocate under a capture. */
+#define WORKSPACE_BYTES ((size_t)32 << 20)
+
+static struct {
+    CUBLAS_FUNCTIONS(AR_MEMBER)
+} cublas;
+
+typedef struct {
+    ar_program base;
+    cublasHandle_t handle;
+    ar_gemm problem;
+} gemm_program;
+
+static ar_status check(cublasStatus_t result, const char *what, ar_error *error)
+{
+    if (result == CUBLAS_STATUS_SUCCESS)
+        return AR_OK;
+    ar_status status = result == CUBLAS_STATUS_ALLOC_FAILED ? AR_ERR_MEMORY : AR_ERR_RUNTIME;
+    return AR_FAIL(error, status, "%s failed: %s", what, cublas.cublasGetStatusString(result));
+}
+#define CUBLAS(function, ...) check(cublas.function(__VA_ARGS__), #function, error)
+
+static ar_status load(ar_error *error)
+{
+    static const char *const names[] = {CUBLAS_FUNCTIONS(AR_SYMBOL) NULL};
+    static const char *const sonames[] = {"libcublas.so.13", "libcublas.so.12", NULL};
+    static ar_cuda_library library = {.purpose = "a matrix product needs cuBLAS",
+                                      .sonames = sonames,
+                                      .names = names,
+                                      .table = &cublas};
+    return ar_cuda_require(&library, error);
+}
+
+/* Setting the stream discards the workspace, so it comes first. */
+static ar_status equip(const ar_context *context, cublasHandle_t handle, ar_error *error)
+{
+    union {
+        CUdeviceptr address;
+        void *pointer;
+    } workspace;
+    AR_TRY(CUBLAS(cublasSetStream, handle, context->stream));
+    AR_TRY(AR_CU(cuMemAlloc, &workspace.address, WORKSPACE_BYTES));
+    ar_status status = CUBLAS(cublasSetWorkspace, handle, workspace.pointer, WORKSPACE_BYTES);
+    if (status != AR_OK)
+        ar_cu.cuMemFree(workspace.address);
+    return status;
+}
+
+/* One handle serves all of a context's products, and lasts as long as the context. */
+static ar_status make_handle(ar_context *context, ar_error *error)
+{
+    cublasHandle_t handle;
+    AR_TRY(CUBLAS(cublasCreate, &handle));
+    ar_status status = equip(context, handle, error);
+    if (status == AR_OK)
+        context->blas = handle;
+    else
+        cublas.cublasDestroy(handle);
+    return status;
+}
+
+static cudaDataType data_type(ar_dtype dtype)
+{
+    return dtype == AR_F32   ? CUDA_R_32F
+           : dtype == AR_F64 ? CUDA_R_64F
+           : dtype == AR_C64 ? CUDA_C_32F
+                             : CUDA_C_64F;
+}
+
+/* cuBLAS is column-major, so it is asked for C' = B' A'. CUBLAS_COMPUTE_32F rules out TF32. */
+static ar_status launch(ar_program *program, const ar_launch *call, ar_error *error)
+{
+    static const _Alignas(16) float one_f32[2] = {1, 0};
+    static const _Alignas(16) double one_f64[2] = {1, 0}, zero[2] = {0, 0};
+    const gemm_program *self = (gemm_program *)program;
+    const ar_gemm *p = &self->problem;
+    bool single = p->dtype == AR_F32 || p->dtype == AR_C64;
+    cudaDataType type = data_type(p->dtype);
+    return CUBLAS(cublasGemmEx_64, self->handle, p->transpose_b ? CUBLAS_OP_T : CUBLAS_OP_N,
+                  p->transpose_a ? CUBLAS_OP_T : CUBLAS_OP_N, p->n, p->m, p->k,
+                  single ? (const void *)one_f32 : one_f64, call->buffers[1], type,
+                  p->transpose_b ? p->k : p->n, call->buffers[0], type,
+                  p->transpose_a ? p->m : p->k, zero, call->buffers[2], type, p->n,
+                  single ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F, CUBLAS_GEMM_DEFAULT);
+}
+
+static void destroy(ar_program *program)
+{
+    free(program);
+}
+
+ar_status ar_cuda_gemm(ar_context *context, const ar_gemm *problem, ar_program **program,
+                       ar_error *error)
+{
+    if (!context->blas) {
+        AR_TRY(load(error));
+        AR_TRY(ar_cuda_enter(context, error));
+        ar_status status = make_handle(context, error);
+        ar_cuda_leave();
+        AR_TRY(status);
+    }
+    gemm_program *self = malloc(sizeof *self);
+    if (!self)
+        return AR_FAIL_MEMORY(error);
+    *self = (gemm_program){{.launch = launch, .destroy = destroy}, context->blas, *problem};
+    *program = &self->base;
+    return AR_OK;
+}
