@@ -5,11 +5,13 @@
 
 #include <arrayrt/types.h>
 
-/* The entries of a matrix that are not 0. Evaluates `dense`. */
+/* The entries of a matrix that are not 0. Evaluates `dense`. A sparse matrix is returned as it is.
+ */
 AR_API ar_array ar_csr_from_dense(ar_array dense);
 
 /* Row i has the columns columns[pointers[i]] up to columns[pointers[i + 1] - 1], in any order.
- * Repeated entries add up. The structure is evaluated and checked now. */
+ * Repeated entries add up, but stay stored apart: ar_nnz counts each, and ar_astype converts each.
+ * Indices may have any integer type. The three vectors are evaluated and checked now. */
 AR_API ar_array ar_csr_from_parts(ar_array pointers, ar_array columns, ar_array values,
                                   ar_shape shape);
 

@@ -27,11 +27,14 @@ static inline ar_node *ar_sparse_values(const ar_node *sparse)
 }
 
 /* sparse_build.c. From a structure on the host that is known to be sound, and a vector of values,
- * whose device the matrix takes. `pointers` has dims[0] + 1 entries. */
+ * whose device the matrix takes. `pointers` has dims[0] + 1 entries. Lets go of the lock. */
 ar_node *ar_sparse_from_host(ar_call *call, const int64_t dims[2], const int64_t *pointers,
                              const int64_t *columns, ar_node *values);
 ar_node *ar_sparse_cast(ar_call *call, ar_node *sparse, ar_dtype dtype);
 ar_node *ar_sparse_to_device(ar_call *call, ar_node *sparse, ar_device *device);
+
+/* sparse_parts.c. A vector of any integer type as i64, to be released with free(). */
+int64_t *ar_download_indices(ar_call *call, ar_node *node);
 
 /* sparse_product.c. The shapes fit, and `dtype` is the common type. */
 ar_node *ar_sparse_product(ar_call *call, ar_node *sparse, ar_node *dense, ar_dtype dtype);

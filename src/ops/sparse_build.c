@@ -18,8 +18,10 @@ static ar_node *upload_indices(ar_call *call, ar_device *device, const int64_t *
     int32_t *narrow = malloc((size_t)(count + 1) * sizeof *narrow);
     if (!narrow)
         return ar_raise(call, AR_ERR_MEMORY, "out of host memory");
+    ar_unlock_graph();
     for (int64_t i = 0; i < count; i++)
         narrow[i] = (int32_t)indices[i];
+    ar_lock_graph();
     ar_node *node = ar_upload(call, device, narrow, dtype, 1, &count);
     free(narrow);
     return node;
@@ -44,7 +46,9 @@ static ar_node *upload_pointers(ar_call *call, ar_device *device, const int64_t 
                                 int64_t rows, ar_dtype dtype, int64_t typical[AR_SPARSE_ATTRIBUTES])
 {
     ar_node *plain = upload_indices(call, device, pointers, rows + 1, dtype);
+    ar_unlock_graph();
     int64_t piece = piece_length(pointers, rows), entries = pointers[rows], count = 0;
+    ar_lock_graph();
     typical[AR_SPARSE_RUN] = ar_max64(1, ar_ceil_div(entries, ar_max64(rows, 1)));
     typical[AR_SPARSE_PIECES] = 1;
     if (!piece)
@@ -53,11 +57,13 @@ static ar_node *upload_pointers(ar_call *call, ar_device *device, const int64_t 
     if (!first_piece)
         return ar_raise(call, AR_ERR_MEMORY, "out of host memory");
     int64_t *starts = first_piece + rows + 1;
+    ar_unlock_graph();
     for (int64_t row = 0; row < rows; row++) {
         first_piece[row] = count;
         for (int64_t start = pointers[row]; start < pointers[row + 1]; start += piece)
             starts[count++] = start;
     }
+    ar_lock_graph();
     first_piece[rows] = count;
     starts[count] = entries;
     /* Sized for the long pieces as well as for the mean. */

@@ -63,6 +63,8 @@ ar_node *ar_sparse_diagonal(ar_call *call, ar_node *sparse)
     ar_node *before = ar_apply(call, AR_OP_LT, entry,
                                with_rows(call, AR_OP_GATHER, values->size, pointers, next));
     ar_node *wanted = ar_apply(call, AR_OP_AND, after, before);
+    if (values->dtype == AR_BOOL)
+        values = ar_cast(call, values, AR_I32);
     ar_node *sums = sum_rows(call, sparse, ar_select(call, wanted, values, ar_weak_int(call, 0)));
     return ar_view(call, ar_cast(call, sums, sparse->dtype), 1, &length, &one, 0);
 }
