@@ -133,20 +133,44 @@ ar_status ar_flush(ar_device *device, ar_node *const *roots, int count, ar_error
     return status;
 }
 
+/* A depth is counted when a node is recorded, and part of that chain may have run since. Called
+ * without the graph's lock, and returns with it. */
+static void recount_depths(ar_device *device, ar_node *const *nodes, int count)
+{
+    pthread_mutex_lock(&device->lock);
+    ar_lock_graph();
+    ar_flatten(&device->flat, nodes, count, false);
+    for (int n = 0; n < device->flat.graph.count; n++) {
+        ar_node *node = device->flat.sources[n];
+        node->depth = 0;
+        for (int i = 0; i < 3 && node->input[i]; i++)
+            node->depth = (int32_t)ar_max64(node->depth, node->input[i]->depth + 1);
+    }
+    pthread_mutex_unlock(&device->lock);
+}
+
 void ar_flush_for_budget(ar_node **nodes, int count, int depth)
 {
     ar_device *device = nodes[0]->device;
-    int deep = 0;
-    for (int i = 0; i < count; i++) {
-        ar_node *node = nodes[i];
-        /* A vast value is likely a broadcast on its way to a reduction: cut the chain after that.
-         */
-        if (node->device == device && node->depth >= depth && ar_node_pending(node) &&
-            ar_bytes_of(node) <= device->target.memory_bytes / 8) {
-            node->depth = 0;
-            node->refs++;
-            nodes[deep++] = node;
+    int held = 0, deep = 0;
+    /* A vast value is likely a broadcast on its way to a reduction: cut the chain after that. */
+    for (int i = 0; i < count; i++)
+        if (nodes[i]->device == device && nodes[i]->depth >= depth &&
+            ar_bytes_of(nodes[i]) <= device->target.memory_bytes / 8) {
+            nodes[i]->refs++;
+            nodes[held++] = nodes[i];
         }
+    if (held) {
+        ar_unlock_graph();
+        recount_depths(device, nodes, held);
+    }
+    for (int i = 0; i < held; i++) {
+        if (nodes[i]->depth < depth / 2) {
+            ar_node_release(nodes[i]);
+            continue;
+        }
+        nodes[i]->depth = 0; /* so that a failure is not repeated at every op */
+        nodes[deep++] = nodes[i];
     }
     if (!deep && !ar_pins_too_much(device))
         return;

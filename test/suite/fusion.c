@@ -1,0 +1,170 @@
+/* What each pattern costs in launches, kernels and memory, so that a lost fusion fails. */
+#include "support/harness.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static ar_rng rng;
+
+static ar_array input(ar_shape shape)
+{
+    ar_array a = ar_uniform(&rng, AR_F32, shape);
+    assert_ok(ar_eval(a));
+    return a;
+}
+
+/* Launches that a reduction shared between work-groups takes: the portable way needs two. */
+static int split_launches(void)
+{
+    return on_backend("opencl") && getenv("AR_OPENCL_PORTABLE") ? 2 : 1;
+}
+
+/* Evaluates, and asserts the launches and that little but the result took memory. */
+static void assert_fused(ar_array a, int launches)
+{
+    ar_reset_peak();
+    uint64_t before = ar_get_stats().bytes_in_use,
+             result = (uint64_t)ar_size(a) * ar_dtype_size(ar_dtype_of(a));
+    assert_int_equal(launches_for(a), launches);
+    assert_in_range(ar_get_stats().peak_bytes - before, result, result + result / 16 + before / 20);
+}
+
+static void a_chain_of_elementwise_ops_is_one_launch(void **state)
+{
+    (void)state;
+    ar_shape shape = AR_SHAPE(1 << 16);
+    assert_fused(ar_add(ar_mul(input(shape), input(shape)), input(shape)), 1);
+}
+
+static void transpose_plus_itself_plus_identity_is_one_launch(void **state)
+{
+    (void)state;
+    const int64_t n = 200;
+    ar_array a = input(AR_SHAPE(n, n));
+    ar_array sum = ar_add(ar_add(ar_transpose(a), a), ar_mul(ar_int(n), ar_identity(AR_F32, n)));
+    assert_fused(sum, 1);
+    double *x = read_doubles(a), *y = read_doubles(sum);
+    for (int64_t i = 0; i < n * n; i++)
+        assert_near(y[i],
+                    (float)x[i % n * n + i / n] + (float)x[i] + (float)(i % n == i / n ? n : 0), 0);
+    free(x);
+    free(y);
+}
+
+static void a_squared_distance_stores_no_temporary(void **state)
+{
+    (void)state;
+    ar_array d = ar_sub(input(AR_SHAPE(1 << 20)), input(AR_SHAPE(1 << 20)));
+    ar_array total = ar_sum(ar_mul(d, d), AR_ALL_AXES);
+    assert_fused(total, split_launches());
+    assert_near(read_double(total) / (1 << 20), 1.0 / 6, 1e-3);
+}
+
+static void results_that_share_work_share_a_kernel(void **state)
+{
+    (void)state;
+    ar_array x = input(AR_SHAPE(1 << 16)), shared = ar_erf(ar_log(ar_add(x, ar_num(1))));
+    ar_array first = ar_mul(shared, x), second = ar_sub(first, shared);
+    uint64_t before = ar_get_stats().launches;
+    assert_ok(AR_EVAL(first, second));
+    assert_int_equal(ar_get_stats().launches - before, 1);
+}
+
+static void softmax_is_one_launch(void **state)
+{
+    (void)state;
+    ar_array a = input(AR_SHAPE(300, 1000)), e = ar_exp(ar_sub(a, ar_max(a, AR_KEEP_AXES(1))));
+    ar_array softmax = ar_div(e, ar_sum(e, AR_KEEP_AXES(1)));
+    assert_fused(softmax, 1);
+    assert_near(read_double(ar_sum(softmax, AR_ALL_AXES)), 300, 1e-5);
+}
+
+static ar_array standardize(ar_array a, int axis)
+{
+    ar_array d = ar_sub(a, ar_mean(a, AR_KEEP_AXES(axis)));
+    return ar_div(d, ar_sqrt(ar_mean(ar_mul(d, d), AR_KEEP_AXES(axis))));
+}
+
+static void standardizing_rows_is_one_launch_and_columns_three(void **state)
+{
+    (void)state;
+    ar_array a = input(AR_SHAPE(8192, 256));
+    for (int axis = 0; axis < 2; axis++) {
+        ar_array z = standardize(a, axis);
+        assert_fused(z, axis ? 1 : 1 + 2 * split_launches());
+        assert_near(read_double(ar_mean(ar_square(z), AR_ALL_AXES)), 1, 1e-5);
+    }
+}
+
+static void the_nearest_centre_never_stores_the_distances(void **state)
+{
+    (void)state;
+    ar_array points = input(AR_SHAPE(4096, 16)),
+             centres = ar_slice(points, AR_INDEX(AR_RANGE(0, 64)));
+    ar_array d = ar_sub(ar_slice(points, AR_INDEX(AR_ALL, AR_NEWAXIS)), centres);
+    ar_array nearest = ar_argmin(ar_sum(ar_mul(d, d), AR_AXES(2)), AR_AXES(1));
+    assert_fused(nearest, 1);
+    assert_values(ar_slice(nearest, AR_INDEX(AR_STEP(0, 64, 21))), 0, 21, 42, 63);
+}
+
+static ar_array smooth(ar_array u)
+{
+    ar_array up = ar_slice(u, AR_INDEX(AR_RANGE(0, -2), AR_RANGE(1, -1))),
+             down = ar_slice(u, AR_INDEX(AR_RANGE(2, AR_END), AR_RANGE(1, -1)));
+    ar_array left = ar_slice(u, AR_INDEX(AR_RANGE(1, -1), AR_RANGE(0, -2))),
+             right = ar_slice(u, AR_INDEX(AR_RANGE(1, -1), AR_RANGE(2, AR_END)));
+    return ar_mul(ar_num(0.25), ar_add(ar_add(ar_add(up, down), left), right));
+}
+
+static void a_stencil_is_one_launch_a_step(void **state)
+{
+    (void)state;
+    ar_array u = input(AR_SHAPE(201, 201));
+    assert_fused(smooth(u), 1);
+    uint64_t kernels = ar_get_stats().kernels;
+    for (int step = 0; step < 40; step++)
+        u = smooth(u);
+    assert_int_equal(launches_for(u), 40);
+    assert_in_range(ar_get_stats().kernels - kernels, 0, 2);
+}
+
+static void a_dead_input_is_overwritten(void **state)
+{
+    (void)state;
+    ar_array x = input(AR_SHAPE(1 << 16)), y = ar_add(ar_mul(x, ar_num(0)), ar_num(3));
+    ar_scope scope = ar_scope_begin();
+    ar_array old = ar_from_host((float[1 << 16]){5}, AR_F32, AR_SHAPE(1 << 16));
+    ar_array next = ar_scope_end(scope, ar_add(old, y));
+    ar_reset_peak();
+    uint64_t before = ar_get_stats().bytes_in_use;
+    assert_ok(ar_eval(next));
+    assert_int_equal(ar_get_stats().peak_bytes, before);
+    assert_values(ar_slice(next, AR_INDEX(AR_RANGE(0, 2))), 8, 3);
+}
+
+static void the_plan_is_explained_before_it_runs(void **state)
+{
+    (void)state;
+    ar_array z = standardize(input(AR_SHAPE(8, 256)), 1);
+    uint64_t before = ar_get_stats().launches;
+    char *text = ar_explain(z, AR_EXPLAIN_TEXT);
+    assert_true(text && strstr(text, "1 launch\n") == text &&
+                strstr(text, "kernel over 8, reducing 256"));
+    free(text);
+    assert_int_equal(ar_get_stats().launches, before);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {TEST(a_chain_of_elementwise_ops_is_one_launch),
+                                       TEST(transpose_plus_itself_plus_identity_is_one_launch),
+                                       TEST(a_squared_distance_stores_no_temporary),
+                                       TEST(results_that_share_work_share_a_kernel),
+                                       TEST(softmax_is_one_launch),
+                                       TEST(standardizing_rows_is_one_launch_and_columns_three),
+                                       TEST(the_nearest_centre_never_stores_the_distances),
+                                       TEST(a_stencil_is_one_launch_a_step),
+                                       TEST(a_dead_input_is_overwritten),
+                                       TEST(the_plan_is_explained_before_it_runs)};
+    return RUN_TESTS(tests);
+}
