@@ -155,6 +155,12 @@ static void print_vector_function(const ar_cpu_writer *writer, ar_op op, ar_dtyp
     bool saturates = ar_dtype_is(type, AR_KIND_FLOAT) && !ar_dtype_is(result, AR_KIND_FLOAT);
     if (op == AR_OP_CAST && !saturates) {
         ar_text_add(out, "r = CONVERT(a, v%s);", to);
+    } else if (op == AR_OP_CAST && result == AR_I32) {
+        /* The least i32 is exact in either float type; anything from 2^31 up is too large. */
+        ar_text_add(
+            out,
+            "M over = a >= 0x1p31f; a = BLEND(a < -0x1p31f, -0x1p31f - (V){0}, a); "
+            "r = CONVERT((V)((M)a & (a == a) & ~over), vi32) | CONVERT(over, vi32) & 0x7fffffff;");
     } else if (op != AR_OP_CAST && vector_form(op, type)) {
         ar_text_add(out, "r = %s;", vector_form(op, type));
     } else if (rounding_mode(op) && has_avx(writer, type)) {

@@ -17,6 +17,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* The vectors are explicit, and GCC 12's vectoriser contracts complex products even when told not
+ * to contract. */
 static const char *const options[] = {"-O2",
                                       "-std=gnu11",
                                       "-shared",
@@ -29,7 +31,8 @@ static const char *const options[] = {"-O2",
                                       "-fno-math-errno",
                                       "-fno-trapping-math",
                                       "-fno-strict-aliasing",
-                                      "-fno-stack-protector"};
+                                      "-fno-stack-protector",
+                                      "-fno-tree-vectorize"};
 
 static struct {
     char path[PATH_MAX]; /* empty if there is none */
