@@ -138,6 +138,13 @@ double *read_doubles(ar_array a)
     return values;
 }
 
+double read_element(ar_array a, int64_t position)
+{
+    double *values = read_doubles(a), value = values[position];
+    free(values);
+    return value;
+}
+
 int launches_for(ar_array a)
 {
     uint64_t start = ar_get_stats().launches;

@@ -50,6 +50,8 @@ void check_values(ar_array a, int count, const double *expected, const char *fil
 double read_double(ar_array a);
 /* The elements, converted on the host; two a complex one. Release them with free(). */
 double *read_doubles(ar_array a);
+/* One of those. */
+double read_element(ar_array a, int64_t position);
 
 /* Evaluates, and gives the number of launches that it took. */
 int launches_for(ar_array a);

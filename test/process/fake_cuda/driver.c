@@ -1,0 +1,289 @@
+#include "driver.h"
+
+#include <elf.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* The prototypes are cuda.h's. */
+/* NOLINTBEGIN(misc-unused-parameters, readability-inconsistent-declaration-parameter-name) */
+
+#define MAX_DEPTH 16
+#define NEED(condition, error)                                                                     \
+    if (!(condition))                                                                              \
+    return CUDA_ERROR_##error
+#define NEED_CONTEXT() NEED(depth > 0, INVALID_CONTEXT)
+/* The end of a function that has one thing to do. */
+#define SUCCEED(effect) return (void)(effect), CUDA_SUCCESS
+
+fake_cuda_state fake_cuda;
+static char primaries[FAKE_DEVICES], token;
+static _Thread_local CUcontext stack[MAX_DEPTH];
+static _Thread_local int depth;
+static bool capturing;
+
+int fake_cuda_capability(void)
+{
+    const char *text = getenv("FAKE_CUDA_CAPABILITY");
+    return text ? (int)strtol(text, NULL, 10) : 90;
+}
+
+static void *host_pointer(CUdeviceptr address)
+{
+    void *pointer;
+    memcpy(&pointer, &address, sizeof pointer);
+    return pointer;
+}
+
+CUresult cuInit(unsigned flags)
+{
+    const char *fault = getenv("FAKE_CUDA_FAULT");
+    NEED(!fault || strcmp(fault, "stub") != 0, STUB_LIBRARY);
+    NEED(!fault || strcmp(fault, "no_device") != 0, NO_DEVICE);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuDriverGetVersion(int *version)
+{
+    SUCCEED(*version = CUDA_VERSION);
+}
+
+/* NVRTC asks the driver for private tables, and does without them. */
+CUresult cuGetExportTable(const void **table, const CUuuid *id)
+{
+    *table = NULL;
+    return CUDA_ERROR_NOT_SUPPORTED;
+}
+
+CUresult cuGetErrorName(CUresult error, const char **name)
+{
+    SUCCEED(*name = "FAKE_ERROR");
+}
+
+CUresult cuGetErrorString(CUresult error, const char **text)
+{
+    SUCCEED(*text = "the fake driver refused");
+}
+
+CUresult cuDeviceGetCount(int *count)
+{
+    SUCCEED(*count = FAKE_DEVICES);
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal)
+{
+    NEED(ordinal >= 0 && ordinal < FAKE_DEVICES, INVALID_DEVICE);
+    SUCCEED(*device = ordinal);
+}
+
+CUresult cuDeviceGetName(char *name, int length, CUdevice device)
+{
+    SUCCEED(snprintf(name, (size_t)length, "Fake GPU %d", device));
+}
+
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice device)
+{
+    switch (which) {
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
+        SUCCEED(*value = fake_cuda_capability() / 10);
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
+        SUCCEED(*value = fake_cuda_capability() % 10);
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
+        SUCCEED(*value = FAKE_MULTIPROCESSORS);
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK:
+        SUCCEED(*value = 48 << 10);
+    case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE:
+        SUCCEED(*value = 4 << 20);
+    default:
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+}
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device)
+{
+    SUCCEED(*bytes = FAKE_MEMORY_BYTES);
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device)
+{
+    SUCCEED(memset(uuid, 0xa0 + device, sizeof *uuid));
+}
+
+CUresult cuDeviceGetPCIBusId(char *text, int length, CUdevice device)
+{
+    SUCCEED(snprintf(text, (size_t)length, "0000:1%d:00.0", device));
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device)
+{
+    SUCCEED(*context = (CUcontext)&primaries[device]);
+}
+
+CUresult cuDevicePrimaryCtxRelease(CUdevice device)
+{
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPushCurrent(CUcontext context)
+{
+    NEED(context && depth < MAX_DEPTH, INVALID_CONTEXT);
+    SUCCEED(stack[depth++] = context);
+}
+
+CUresult cuCtxPopCurrent(CUcontext *context)
+{
+    NEED_CONTEXT();
+    SUCCEED(*context = stack[--depth]);
+}
+
+CUresult cuCtxGetCurrent(CUcontext *context)
+{
+    SUCCEED(*context = depth ? stack[depth - 1] : NULL);
+}
+
+CUresult cuMemGetInfo(size_t *free_bytes, size_t *total)
+{
+    NEED_CONTEXT();
+    *free_bytes = FAKE_MEMORY_BYTES / 2;
+    SUCCEED(*total = FAKE_MEMORY_BYTES);
+}
+
+CUresult cuMemAllocHost(void **pointer, size_t bytes)
+{
+    NEED_CONTEXT();
+    NEED(bytes > 0, INVALID_VALUE);
+    NEED(bytes <= FAKE_MEMORY_BYTES && posix_memalign(pointer, 256, bytes) == 0, OUT_OF_MEMORY);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes)
+{
+    void *pointer = NULL;
+    CUresult result = cuMemAllocHost(&pointer, bytes);
+    *address = (CUdeviceptr)pointer;
+    return result;
+}
+
+CUresult cuMemFree(CUdeviceptr address)
+{
+    NEED_CONTEXT();
+    SUCCEED(free(host_pointer(address)));
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream)
+{
+    NEED_CONTEXT();
+    SUCCEED(memcpy(host_pointer(to), from, bytes));
+}
+
+CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream)
+{
+    NEED_CONTEXT();
+    SUCCEED(memcpy(to, host_pointer(from), bytes));
+}
+
+/* A stream, a module and a function are each the context that they belong to. */
+CUresult cuStreamCreate(CUstream *stream, unsigned flags)
+{
+    NEED_CONTEXT();
+    NEED(flags == CU_STREAM_NON_BLOCKING, INVALID_VALUE);
+    SUCCEED(*stream = (CUstream)stack[depth - 1]);
+}
+
+CUresult cuStreamSynchronize(CUstream stream)
+{
+    NEED_CONTEXT();
+    NEED(!capturing, STREAM_CAPTURE_UNSUPPORTED);
+    return CUDA_SUCCESS;
+}
+
+static int architecture_of(const char *image)
+{
+    if (strncmp(image, ELFMAG, SELFMAG) != 0) {
+        const char *target = strstr(image, ".target sm_");
+        return target ? (int)strtol(target + strlen(".target sm_"), NULL, 10) : 0;
+    }
+    Elf64_Ehdr header;
+    memcpy(&header, image, sizeof header);
+    return (int)(header.e_flags >> (header.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0) & 0xff);
+}
+
+CUresult cuModuleLoadData(CUmodule *module, const void *image)
+{
+    NEED_CONTEXT();
+    fake_cuda.architecture = architecture_of(image);
+    NEED(fake_cuda.architecture && fake_cuda.architecture <= fake_cuda_capability(),
+         NO_BINARY_FOR_GPU);
+    SUCCEED(*module = (CUmodule)stack[depth - 1]);
+}
+
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)
+{
+    NEED_CONTEXT();
+    SUCCEED(*function = (CUfunction)module);
+}
+
+CUresult cuModuleUnload(CUmodule module)
+{
+    NEED_CONTEXT();
+    return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **arguments,
+                          void **extra)
+{
+    NEED_CONTEXT();
+    NEED((CUcontext)function == stack[depth - 1] && (CUcontext)config->hStream == stack[depth - 1],
+         INVALID_HANDLE);
+    NEED(config->gridDimX > 0 && config->blockDimX > 0 && config->blockDimX <= 1024, INVALID_VALUE);
+    for (unsigned i = 0; i < config->numAttrs; i++)
+        NEED(config->attrs[i].id != CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION ||
+                 fake_cuda_capability() >= 90,
+             NOT_SUPPORTED);
+    CUresult result = fake_cuda.next_error;
+    fake_cuda.next_error = CUDA_SUCCESS;
+    if (result == CUDA_SUCCESS)
+        ++*(capturing ? &fake_cuda.captured : &fake_cuda.launches);
+    return result;
+}
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode)
+{
+    NEED_CONTEXT();
+    NEED(!capturing, ILLEGAL_STATE);
+    SUCCEED(capturing = true);
+}
+
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph)
+{
+    NEED(capturing, ILLEGAL_STATE);
+    capturing = false;
+    SUCCEED(*graph = (CUgraph)&token);
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *instance, CUgraph graph, unsigned long long flags)
+{
+    NEED_CONTEXT();
+    SUCCEED(*instance = (CUgraphExec)graph);
+}
+
+CUresult cuGraphLaunch(CUgraphExec instance, CUstream stream)
+{
+    NEED_CONTEXT();
+    NEED(instance == (CUgraphExec)&token, INVALID_VALUE);
+    SUCCEED(fake_cuda.graph_launches++);
+}
+
+CUresult cuGraphDestroy(CUgraph graph)
+{
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec instance)
+{
+    return CUDA_SUCCESS;
+}
+
+/* NOLINTEND(misc-unused-parameters, readability-inconsistent-declaration-parameter-name) */
