@@ -1,0 +1,39 @@
+/* What a workload is: its inputs, its expression, and a reference that judges its outputs. */
+#ifndef BENCH_WORKLOAD_H
+#define BENCH_WORKLOAD_H
+
+#include "host.h"
+
+typedef struct {
+    ar_shape shape;
+    ar_dtype dtype;
+    ar_rng rng;
+} input_request;
+
+/* Arrays that a function does not fill in stay AR_NONE. */
+typedef struct {
+    void (*make_inputs)(input_request *request, ar_array *in);
+    void (*record)(const ar_array *in, ar_array *out);
+    /* The outputs' largest relative error, against plain C in f64. */
+    double (*error)(const host_arrays *arrays);
+    double tolerance; /* for f32 */
+    bool streams;     /* moving the inputs and outputs once is a fair floor for its time */
+    bool records_only;
+    int steps; /* if not 0, a call has this many like steps, and the time is for one */
+} workload;
+
+/* workloads/elementwise.c */
+extern const workload copy_workload, fma_workload, unaligned_workload, black_scholes_workload,
+    record_workload;
+/* workloads/reductions.c */
+extern const workload sqdist_workload, softmax_workload, standardize_workload, nearest_workload,
+    column_sum_workload, row_sum_workload;
+/* workloads/stencils.c */
+extern const workload symmetrize_workload, jacobi_workload, stencil3d_workload;
+/* workloads/linalg.c */
+extern const workload cg_dense_workload, cg_csr_workload, cg_poisson_workload, cg_residual_workload,
+    skewed_product_workload, gemm_workload;
+/* workloads/fft.c */
+extern const workload fft2_workload;
+
+#endif
