@@ -1,0 +1,120 @@
+/* FFTW's plans and wisdom. */
+#include "backend/cpu/fft_line.h"
+
+#include <fftw3.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MEASURE_SECONDS 0.5
+/* Longer lines cannot be measured in that time. */
+#define MAX_MEASURED_LENGTH 65536
+#define MAX_WISDOM_BYTES ((size_t)256 << 10)
+#define SIMD_ALIGNMENT 16
+
+/* Calls a function in the line's precision. */
+#define FFTW(line, function, ...)                                                                  \
+    ((line)->single ? fftwf_##function(__VA_ARGS__) : fftw_##function(__VA_ARGS__))
+
+typedef struct {
+    char text[512];
+} wisdom_key;
+
+static wisdom_key key_for(const ar_line *line)
+{
+    ar_device_info info = {0};
+    ar_cpu_describe_device(&info);
+    wisdom_key key;
+    snprintf(key.text, sizeof key.text, "wisdom %.100s f%d %.300s",
+             line->single ? fftwf_version : fftw_version, line->single ? 32 : 64, info.name);
+    return key;
+}
+
+static void load_wisdom(const ar_host *host, const ar_line *line)
+{
+    wisdom_key key = key_for(line);
+    size_t bytes = 0;
+    char *wisdom = host->cache_load(key.text, strlen(key.text), &bytes);
+    if (wisdom && bytes && !wisdom[bytes - 1])
+        FFTW(line, import_wisdom_from_string, wisdom);
+    free(wisdom);
+}
+
+/* What other processes have stored meanwhile is merged in first. */
+static void store_wisdom(const ar_host *host, const ar_line *line)
+{
+    load_wisdom(host, line);
+    wisdom_key key = key_for(line);
+    char *wisdom = line->single ? fftwf_export_wisdom_to_string() : fftw_export_wisdom_to_string();
+    if (wisdom && strlen(wisdom) < MAX_WISDOM_BYTES)
+        host->cache_store(key.text, strlen(key.text), wisdom, strlen(wisdom) + 1);
+    free(wisdom);
+}
+
+static void *make_plan(const ar_line *line, char *scratch, unsigned flags)
+{
+    void *from = scratch, *to = scratch + ar_line_bytes(line);
+    fftw_iodim64 axis = {.n = line->length, .is = 1, .os = 1};
+    int sign = line->inverse ? FFTW_BACKWARD : FFTW_FORWARD;
+    flags |= FFTW_PRESERVE_INPUT;
+    if (line->single)
+        return line->real ? fftwf_plan_guru64_dft_r2c(1, &axis, 0, NULL, from, to, flags)
+                          : fftwf_plan_guru64_dft(1, &axis, 0, NULL, from, to, sign, flags);
+    return line->real ? fftw_plan_guru64_dft_r2c(1, &axis, 0, NULL, from, to, flags)
+                      : fftw_plan_guru64_dft(1, &axis, 0, NULL, from, to, sign, flags);
+}
+
+ar_status ar_line_plan(const ar_host *host, ar_line *line, char *scratch, ar_error *error)
+{
+    static bool has_wisdom[2];
+    if (!has_wisdom[line->single])
+        load_wisdom(host, line);
+    has_wisdom[line->single] = true;
+    line->plan = make_plan(line, scratch, FFTW_MEASURE | FFTW_WISDOM_ONLY);
+    line->settled = line->plan || line->length > MAX_MEASURED_LENGTH;
+    if (!line->plan)
+        line->plan = make_plan(line, scratch, FFTW_ESTIMATE);
+    if (!line->plan)
+        return AR_FAIL(error, AR_ERR_RUNTIME, "FFTW made no plan for length %" PRId64,
+                       line->length);
+    return AR_OK;
+}
+
+void ar_line_measure(const ar_host *host, ar_line *line, char *scratch)
+{
+    if (!line->plan || line->settled)
+        return;
+    line->settled = true;
+    FFTW(line, set_timelimit, MEASURE_SECONDS);
+    void *measured = make_plan(line, scratch, FFTW_MEASURE);
+    FFTW(line, set_timelimit, FFTW_NO_TIMELIMIT);
+    if (!measured)
+        return;
+    ar_line_destroy(line);
+    line->plan = measured;
+    store_wisdom(host, line);
+}
+
+void ar_line_destroy(ar_line *line)
+{
+    if (line->plan)
+        FFTW(line, destroy_plan, line->plan);
+    line->plan = NULL;
+}
+
+void ar_line_run(const ar_line *line, const char *from, char *to, char *scratch)
+{
+    size_t length = (size_t)line->length, part = line->single ? 4 : 8;
+    void *input = (char *)from, *output = to;
+    if ((uintptr_t)from % SIMD_ALIGNMENT)
+        input = memcpy(scratch, from, length * part * (line->real ? 1 : 2));
+    if ((uintptr_t)to % SIMD_ALIGNMENT || input == to)
+        output = scratch + ar_line_bytes(line);
+    if (line->real)
+        FFTW(line, execute_dft_r2c, line->plan, input, output);
+    else
+        FFTW(line, execute_dft, line->plan, input, output);
+    if (output != to)
+        memcpy(to, output, (line->real ? length / 2 + 1 : length) * 2 * part);
+}

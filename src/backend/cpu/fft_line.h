@@ -1,0 +1,35 @@
+/* One contiguous 1-D transform, planned by FFTW. FFTW's planner is not thread-safe, and the
+ * device's lock is what guards it, so only ar_line_run may be called from the pool. */
+#ifndef AR_BACKEND_CPU_FFT_LINE_H
+#define AR_BACKEND_CPU_FFT_LINE_H
+
+#include "backend/cpu/cpu.h"
+
+typedef struct {
+    int64_t length;
+    bool single; /* c64, and not c128 */
+    bool real;   /* forward from real, to length / 2 + 1 entries */
+    bool inverse;
+    bool settled; /* measuring has been done or tried */
+    void *plan;
+} ar_line;
+
+/* The room for a line in scratch memory. It is no power of two, so neighbours use other cache sets.
+ */
+static inline int64_t ar_line_bytes(const ar_line *line)
+{
+    return (line->length * (line->single ? 8 : 16) + 63) / 64 * 64 | 64;
+}
+
+/* Makes the plan, from the disk cache's wisdom or else by an estimate. `scratch` has room for two
+ * lines, here and below, and what it held is lost. */
+ar_status ar_line_plan(const ar_host *host, ar_line *line, char *scratch, ar_error *error);
+/* Replaces an estimate by a measured plan, if a bounded time is enough, and keeps the wisdom. */
+void ar_line_measure(const ar_host *host, ar_line *line, char *scratch);
+void ar_line_destroy(ar_line *line);
+
+/* `from` survives unless it is `to`. No scratch is used if they differ and are aligned to 16 bytes.
+ */
+void ar_line_run(const ar_line *line, const char *from, char *to, char *scratch);
+
+#endif

@@ -1,0 +1,172 @@
+/* Matrix products through OpenBLAS, which is opened at first use, since loading it starts threads.
+ * Those stay idle: our pool runs single-threaded calls, each on a block of the result. */
+#include "backend/cpu/cpu.h"
+#include "backend/cpu/threads.h"
+#include "base/dtype.h"
+#include "base/util.h"
+
+#include <cblas.h>
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SONAME "libopenblas.so.0"
+/* The multiply-adds that are worth a thread. */
+#define THREAD_WORK 262144.0
+/* Blocks are whole multiples of this, so that only the last has a ragged edge. */
+#define BLOCK_STEP 8
+
+#define BLAS_FUNCTIONS(X)                                                                          \
+    X(cblas_sgemm)                                                                                 \
+    X(cblas_dgemm) X(cblas_cgemm) X(cblas_zgemm) X(openblas_get_config) X(openblas_get_parallel)   \
+        X(openblas_get_num_threads) X(openblas_set_num_threads)
+#define MEMBER(name) __typeof__(name) *(name);
+#define NAME(name) #name,
+
+static struct {
+    BLAS_FUNCTIONS(MEMBER)
+} blas;
+
+/* How many threads may be inside OpenBLAS at once; 0 until it is loaded. */
+static int max_callers;
+
+typedef struct {
+    ar_program base;
+    ar_gemm problem;
+    int64_t block_rows, block_columns, blocks_across, blocks;
+    int inner_threads;        /* OpenBLAS's own, in each call */
+    const ar_memory *buffers; /* of the launch in progress */
+} gemm_program;
+
+/* A build without threads may have no locks, and an OpenMP one ignores a thread count that another
+ * thread set. The pthread build has buffers for as many callers as it could have threads. */
+static int count_callers(void)
+{
+    static const char label[] = "MAX_THREADS=";
+    const char *limit = strstr(blas.openblas_get_config(), label);
+    if (blas.openblas_get_parallel() != OPENBLAS_THREAD || !limit)
+        return 1;
+    return (int)ar_clamp64(strtol(limit + strlen(label), NULL, 10), 1, ar_thread_count());
+}
+
+static ar_status load(ar_error *error)
+{
+    static const char *const names[] = {BLAS_FUNCTIONS(NAME)};
+    void *library = dlopen(SONAME, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        library = dlopen(AR_OPENBLAS_FOLDER "/" SONAME, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return AR_FAIL(error, AR_ERR_BACKEND, "a matrix product needs OpenBLAS: %s", dlerror());
+    for (int i = 0; i < AR_COUNT(names); i++) {
+        void *symbol = dlsym(library, names[i]);
+        if (!symbol)
+            return AR_FAIL(error, AR_ERR_BACKEND, SONAME " has no function %s", names[i]);
+        memcpy((char *)&blas + i * sizeof symbol, &symbol, sizeof symbol);
+    }
+    if ((strstr(blas.openblas_get_config(), "USE64BITINT") != NULL) != (sizeof(blasint) == 8))
+        return AR_FAIL(error, AR_ERR_BACKEND,
+                       SONAME " does not have the %zu-bit integers that this build expects",
+                       8 * sizeof(blasint));
+    max_callers = count_callers();
+    return AR_OK;
+}
+
+static void multiply_block(void *data, int64_t index, int thread)
+{
+    (void)thread;
+    const gemm_program *self = data;
+    const ar_gemm *p = &self->problem;
+    int64_t size = ar_dtypes[p->dtype].size, row = index / self->blocks_across * self->block_rows,
+            column = index % self->blocks_across * self->block_columns;
+    void *a = (char *)self->buffers[0] + size * row * (p->transpose_a ? 1 : p->k);
+    void *b = (char *)self->buffers[1] + size * column * (p->transpose_b ? p->k : 1);
+    void *c = (char *)self->buffers[2] + size * (row * p->n + column);
+    blasint m = (blasint)ar_min64(self->block_rows, p->m - row),
+            n = (blasint)ar_min64(self->block_columns, p->n - column),
+            a_pitch = (blasint)(p->transpose_a ? p->m : p->k),
+            b_pitch = (blasint)(p->transpose_b ? p->k : p->n);
+    CBLAS_TRANSPOSE a_form = p->transpose_a ? CblasTrans : CblasNoTrans,
+                    b_form = p->transpose_b ? CblasTrans : CblasNoTrans;
+#define GEMM(function, one, zero)                                                                  \
+    blas.function(CblasRowMajor, a_form, b_form, m, n, (blasint)p->k, one, a, a_pitch, b, b_pitch, \
+                  zero, c, (blasint)p->n)
+    if (p->dtype == AR_F32)
+        GEMM(cblas_sgemm, 1, 0);
+    else if (p->dtype == AR_F64)
+        GEMM(cblas_dgemm, 1, 0);
+    else if (p->dtype == AR_C64)
+        GEMM(cblas_cgemm, (float[2]){1}, (float[2]){0});
+    else
+        GEMM(cblas_zgemm, (double[2]){1}, (double[2]){0});
+}
+
+/* The application may use the same OpenBLAS, so it gets its thread count back. */
+static ar_status launch(ar_program *program, const ar_launch *call, ar_error *error)
+{
+    (void)error;
+    gemm_program *self = (gemm_program *)program;
+    int before = blas.openblas_get_num_threads();
+    self->buffers = call->buffers;
+    if (before != self->inner_threads)
+        blas.openblas_set_num_threads(self->inner_threads);
+    ar_parallel_for(self->blocks, self->blocks, false, multiply_block, self);
+    if (before != self->inner_threads)
+        blas.openblas_set_num_threads(before);
+    return AR_OK;
+}
+
+static void destroy(ar_program *program)
+{
+    free(program);
+}
+
+static int64_t block_extent(int64_t extent, int64_t parts)
+{
+    return ar_min64(extent, ar_ceil_div(ar_ceil_div(extent, parts), BLOCK_STEP) * BLOCK_STEP);
+}
+
+/* At most one block a thread. For each step of k, a block costs its area in arithmetic, and its
+ * sides in packing the operands, which is some 16 times dearer by the element. */
+static void choose_blocks(gemm_program *self)
+{
+    const ar_gemm *p = &self->problem;
+    int parts = ar_dtype_parts(p->dtype);
+    double worth = (double)p->m * (double)p->n * (double)p->k * parts * parts / THREAD_WORK;
+    int64_t threads = worth < max_callers ? ar_max64((int64_t)worth, 1) : max_callers,
+            least = INT64_MAX;
+    for (int64_t down = threads; down >= 1; down--) {
+        int64_t rows = block_extent(p->m, down), columns = block_extent(p->n, threads / down);
+        int64_t cost = rows * columns + 16 * (rows + columns);
+        if (cost < least) {
+            least = cost;
+            self->block_rows = rows;
+            self->block_columns = columns;
+        }
+    }
+    self->blocks_across = ar_ceil_div(p->n, self->block_columns);
+    self->blocks = self->blocks_across * ar_ceil_div(p->m, self->block_rows);
+}
+
+ar_status ar_cpu_gemm(ar_context *context, const ar_gemm *problem, ar_program **program,
+                      ar_error *error)
+{
+    (void)context;
+    if (ar_max64(problem->m, ar_max64(problem->n, problem->k)) > INT32_MAX)
+        return AR_FAIL(error, AR_ERR_UNSUPPORTED,
+                       "the product of %" PRId64 " x %" PRId64 " and %" PRId64 " x %" PRId64
+                       " matrices is too large for OpenBLAS, which takes extents below 2^31",
+                       problem->m, problem->k, problem->k, problem->n);
+    if (!max_callers)
+        AR_TRY(load(error));
+    gemm_program *self = malloc(sizeof *self);
+    if (!self)
+        return AR_FAIL_MEMORY(error);
+    *self = (gemm_program){
+        .base = {.launch = launch, .destroy = destroy},
+        .problem = *problem,
+        .inner_threads = blas.openblas_get_parallel() == OPENBLAS_OPENMP ? ar_thread_count() : 1};
+    choose_blocks(self);
+    *program = &self->base;
+    return AR_OK;
+}
