@@ -10,3 +10,27 @@ endif()
 
 ar_add_plugin(opencl devices.c kernel.c plugin.c status.c)
 target_link_libraries(arrayrt_opencl PRIVATE OpenCL::OpenCL)
+
+find_path(AR_CLBLAST_INCLUDE_DIR clblast_c.h)
+find_library(AR_CLBLAST_LIBRARY clblast)
+if(AR_CLBLAST_INCLUDE_DIR AND AR_CLBLAST_LIBRARY)
+    ar_summarise("opencl CLBlast" ON "")
+    target_sources(arrayrt_opencl PRIVATE gemm.c)
+    target_compile_definitions(arrayrt_opencl PRIVATE AR_HAVE_CLBLAST)
+    target_include_directories(arrayrt_opencl SYSTEM PRIVATE ${AR_CLBLAST_INCLUDE_DIR})
+    target_link_libraries(arrayrt_opencl PRIVATE ${AR_CLBLAST_LIBRARY})
+else()
+    ar_summarise("opencl CLBlast" OFF "not found; install libclblast-dev")
+endif()
+
+find_path(AR_VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT)
+ar_summarise("opencl VkFFT" "${AR_VKFFT_INCLUDE_DIR}" "vkFFT.h not found; install libvkfft-dev")
+if(AR_VKFFT_INCLUDE_DIR)
+    target_sources(arrayrt_opencl PRIVATE fft.c)
+    target_compile_definitions(arrayrt_opencl PRIVATE AR_HAVE_VKFFT)
+    target_include_directories(arrayrt_opencl SYSTEM PRIVATE ${AR_VKFFT_INCLUDE_DIR})
+    target_link_libraries(arrayrt_opencl PRIVATE m)
+    # The header is a code generator of 30,000 lines: slow to optimise, and no faster for it.
+    set_source_files_properties(fft.c PROPERTIES COMPILE_OPTIONS
+        "-O0;-U_FORTIFY_SOURCE;-fno-sanitize=all;$<$<C_COMPILER_ID:GNU>:-Wno-format-overflow>")
+endif()

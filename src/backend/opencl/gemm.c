@@ -1,0 +1,98 @@
+/* Matrix products through CLBlast. It prints its errors, so all that can be is checked first. */
+#include "backend/opencl/context.h"
+#include "base/dtype.h"
+
+#include <clblast_c.h>
+#include <stdlib.h>
+
+typedef struct {
+    ar_program base;
+    ar_context *context;
+    ar_dtype dtype;
+    CLBlastTranspose transpose_a, transpose_b;
+    size_t m, n, k, a_pitch, b_pitch;
+} gemm_program;
+
+/* CLBlast passes on OpenCL's codes, and has its own below them. */
+static ar_status check(CLBlastStatusCode result, ar_error *error)
+{
+    if (result <= CLBlastNotImplemented)
+        return AR_FAIL(error, AR_ERR_RUNTIME, "CLBlast's GEMM failed with status %d", (int)result);
+    return ar_opencl_check(result, "CLBlast's GEMM", error);
+}
+
+/* With a beta of 0, what C held never reaches the result. */
+static ar_status launch(ar_program *program, const ar_launch *call, ar_error *error)
+{
+    const gemm_program *p = (gemm_program *)program;
+    cl_mem work = program->work_bytes ? call->buffers[3] : NULL;
+#define GEMM(letter, one, zero)                                                                    \
+    check(CLBlast##letter##gemmWithTempBuffer(                                                     \
+              CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k, one,        \
+              call->buffers[0], 0, p->a_pitch, call->buffers[1], 0, p->b_pitch, zero,              \
+              call->buffers[2], 0, p->n, &p->context->queue, NULL, work),                          \
+          error)
+    switch (p->dtype) {
+    case AR_F32:
+        return GEMM(S, 1, 0);
+    case AR_F64:
+        return GEMM(D, 1, 0);
+    case AR_C64:
+        return GEMM(C, (cl_float2){{1}}, (cl_float2){{0}});
+    default:
+        return GEMM(Z, (cl_double2){{1}}, (cl_double2){{0}});
+    }
+}
+
+static void destroy(ar_program *program)
+{
+    free(program);
+}
+
+static ar_status size_work(gemm_program *p, ar_error *error)
+{
+    __typeof__(CLBlastSGemmTempBufferSize) *query =
+        p->dtype == AR_F32   ? CLBlastSGemmTempBufferSize
+        : p->dtype == AR_F64 ? CLBlastDGemmTempBufferSize
+        : p->dtype == AR_C64 ? CLBlastCGemmTempBufferSize
+                             : CLBlastZGemmTempBufferSize;
+    return check(query(CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k, 0,
+                       p->a_pitch, 0, p->b_pitch, 0, p->n, &p->context->queue, &p->base.work_bytes),
+                 error);
+}
+
+/* Its kernels index each matrix, and the work buffer, with an int. */
+static bool fits(const gemm_program *p)
+{
+    if (p->base.work_bytes / (size_t)ar_dtypes[p->dtype].size > INT32_MAX)
+        return false;
+    return p->m * p->k <= INT32_MAX && p->k * p->n <= INT32_MAX && p->m * p->n <= INT32_MAX;
+}
+
+ar_status ar_opencl_gemm(ar_context *context, const ar_gemm *problem, ar_program **program,
+                         ar_error *error)
+{
+    gemm_program made = {
+        .base = {.launch = launch, .destroy = destroy},
+        .context = context,
+        .dtype = problem->dtype,
+        .transpose_a = problem->transpose_a ? CLBlastTransposeYes : CLBlastTransposeNo,
+        .transpose_b = problem->transpose_b ? CLBlastTransposeYes : CLBlastTransposeNo,
+        .m = (size_t)problem->m,
+        .n = (size_t)problem->n,
+        .k = (size_t)problem->k,
+        .a_pitch = (size_t)(problem->transpose_a ? problem->m : problem->k),
+        .b_pitch = (size_t)(problem->transpose_b ? problem->k : problem->n)};
+    AR_TRY(size_work(&made, error));
+    if (!fits(&made))
+        return AR_FAIL(error, AR_ERR_UNSUPPORTED,
+                       "the product of %zu x %zu and %zu x %zu matrices is too large for CLBlast, "
+                       "whose operands and padded copies must have fewer than 2^31 elements",
+                       made.m, made.k, made.k, made.n);
+    gemm_program *self = malloc(sizeof *self);
+    if (!self)
+        return AR_FAIL_MEMORY(error);
+    *self = made;
+    *program = &self->base;
+    return AR_OK;
+}
