@@ -169,7 +169,8 @@ int main(int argc, char **argv)
     ar_device_info device;
     if (!select_device(&chosen, &device))
         return 1;
-    fprintf(stderr, "# %s device %d: %s\n", ar_get_backend(), device.id, device.name);
+    fprintf(stderr, "# %s device %d: %s (%s sizes)\n", ar_get_backend(), device.id, device.name,
+            device.is_gpu ? "GPU" : "CPU");
 
     host_arrays host = {0};
     bool all_passed = true;

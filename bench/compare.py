@@ -1,0 +1,107 @@
+#!/usr/bin/env python3
+"""Time arrayrt, its peers and the hardware's floors in one run, and compare them.
+
+Prints a Markdown table, and writes it to DIR/table.md with DIR/chart.svg and the raw DIR/rows.tsv.
+The peers are those installed for the Python that runs this; peers.py needs NumPy and SciPy.
+Exits non-zero if arrayrt failed a row or a program failed.
+"""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+from report import OPENCL, Results, chart, table
+
+BENCH = Path(__file__).resolve().parent
+
+
+class Session:
+    """Runs programs that print rows, and gathers the rows."""
+
+    def __init__(self) -> None:
+        self.results = Results()
+        self.raw: list[str] = []
+        self.failed = False
+
+    def run(self, command: list[str], peer_name: str | None = None) -> str:
+        """Returns the program's stderr. `peer_name` replaces the peer in its rows."""
+        print("$", *command, file=sys.stderr, flush=True)
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        sys.stderr.write(done.stderr + done.stdout)
+        if done.returncode != 0:
+            print(f"compare.py: that ended with status {done.returncode}", file=sys.stderr)
+            self.failed = True
+        for fields in (line.split("\t") for line in done.stdout.splitlines()):
+            if len(fields) == 4:
+                fields[1] = peer_name or fields[1]
+                self.results.times[fields[0]][fields[1]].append(float(fields[2]))
+                self.raw.append("\t".join(fields) + "\n")
+        return done.stderr
+
+    def read_notes(self, stderr: str) -> None:
+        """Takes the device's name, bandwidths and failed rows from what a program said."""
+        for line in stderr.splitlines():
+            name, _, rest = line.partition("\t")
+            if line.startswith("# "):
+                self.results.device = line[2:]
+            elif rest.endswith(" GB/s"):
+                self.results.bandwidths[name].append(float(rest.split()[0]))
+            elif rest.startswith("arrayrt\t"):
+                self.results.failed.add(name)
+
+
+def run_once(session: Session, options: argparse.Namespace) -> None:
+    only = ["--only", options.only] if options.only else []
+    peers = ["--peers", options.peers] if options.peers else []
+    suite = [str(options.bin / "bench_suite"), *only, "--backend"]
+    session.read_notes(session.run([*suite, options.backend, "--memory"]))
+    if not session.results.device:
+        sys.exit("compare.py: bench_suite did not start, so there is nothing to compare")
+    device = "cuda" if session.results.device.endswith("(GPU sizes)") else "cpu"
+    session.read_notes(session.run([str(options.bin / "bench_floor"), "--backend", device]))
+    if options.with_opencl:
+        session.run([*suite, "opencl"], OPENCL)
+    session.run([sys.executable, str(BENCH / "peers.py"), device, *only, *peers])
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("backend", choices=["cuda", "cpu", "opencl"], help="on an OpenCL GPU the peers use CUDA")
+    parser.add_argument("--only", metavar="NAME,...", help="these workloads alone")
+    parser.add_argument("--peers", metavar="NAME,...", help="these peers alone")
+    parser.add_argument("--runs", metavar="N", type=int, default=1, help="take the median of N runs")
+    parser.add_argument("--with-opencl", action="store_true", help="on cuda, add arrayrt's time through OpenCL")
+    parser.add_argument("--out", metavar="DIR", type=Path, default=BENCH.parent / "build" / "compare")
+    parser.add_argument("--bin", metavar="DIR", type=Path, default=BENCH.parent / "build" / "bin")
+    options = parser.parse_args()
+    options.bin = options.bin.resolve()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    if options.with_opencl and options.backend != "cuda":
+        parser.error("--with-opencl goes with the cuda backend")
+    for program in ("bench_suite", "bench_floor"):
+        if not (options.bin / program).is_file():
+            parser.error(f"{options.bin / program} is not built; run cmake --build build, or give --bin")
+    try:
+        options.out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        parser.error(f"cannot make {options.out}: {error.strerror}")
+    return options
+
+
+def main() -> int:
+    options = parse_options()
+    session = Session()
+    for _ in range(options.runs):
+        run_once(session, options)
+        (options.out / "rows.tsv").write_text("".join(session.raw), encoding="utf-8")
+    text = table(session.results)
+    (options.out / "table.md").write_text(text, encoding="utf-8")
+    (options.out / "chart.svg").write_text(chart(session.results), encoding="utf-8")
+    print(text, end="")
+    return 1 if session.failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

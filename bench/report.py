@@ -1,0 +1,112 @@
+"""The table and the chart of compare.py. Times are in microseconds; a ratio above 1 means arrayrt is faster."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+from html import escape
+from statistics import geometric_mean, median
+
+OURS, OPENCL, FLOOR = "arrayrt", "arrayrt.opencl", "floor"
+
+
+@dataclass
+class Results:
+    """Every run's figures: times by workload and peer, and GB/s by workload."""
+
+    device: str = ""
+    times: dict[str, dict[str, list[float]]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(list)))
+    bandwidths: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    failed: set[str] = field(default_factory=set)
+
+    def time(self, workload: str, peer: str) -> float | None:
+        runs = self.times.get(workload, {}).get(peer)
+        return median(runs) if runs else None
+
+    def ours(self) -> dict[str, float]:
+        return {name: time for name in self.times if name not in self.failed and (time := self.time(name, OURS))}
+
+    def best_peer(self, workload: str) -> tuple[float, str] | None:
+        runs = self.times[workload]
+        return min(((median(runs[peer]), peer) for peer in runs if peer not in (OURS, OPENCL)), default=None)
+
+    def share_of_memcpy(self, workload: str) -> float | None:
+        ours, floor = self.bandwidths.get(workload), self.bandwidths.get("memcpy")
+        # fma_small stays in the cache, so memory does not bound it.
+        return median(ours) / median(floor) if ours and floor and workload != "fma_small" else None
+
+    def ratios(self) -> dict[str, float]:
+        """Of the rows that count. On a GPU fma_small times a launch, and is judged against a bare one."""
+        apart = "fma_small" if "bare_launch" in self.times else None
+        return {
+            name: best[0] / time
+            for name, time in self.ours().items()
+            if name != apart and (best := self.best_peer(name))
+        }
+
+
+def microseconds(time: float) -> str:
+    return f"{time:,.0f}" if time >= 100 else f"{time:.3g}"
+
+
+def cells(results: Results, name: str, time: float) -> list[str]:
+    best, share, opencl = results.best_peer(name), results.share_of_memcpy(name), results.time(name, OPENCL)
+    peer = [best[1], microseconds(best[0]), f"{best[0] / time:.2f}x"] if best else ["", "", ""]
+    return [name, microseconds(time), *peer, f"{share:.0%}" if share else "", f"{opencl / time:.2f}x" if opencl else ""]
+
+
+def summary(results: Results) -> list[str]:
+    lines = []
+    if ratios := results.ratios():
+        worst = min(ratios, key=ratios.__getitem__)
+        lines.append(f"Geometric mean of {len(ratios)} rows: {geometric_mean(ratios.values()):.2f}x.")
+        lines.append(f"Worst row: {worst}, {ratios[worst]:.2f}x.")
+    if copies := results.bandwidths.get("memcpy"):
+        lines.append(f"memcpy moves {median(copies):,.1f} GB/s, reads and writes together.")
+    small, launch = results.time("fma_small", OURS), results.time("bare_launch", FLOOR)
+    if small and launch:
+        lines.append(f"fma_small is judged apart: {small - launch:+.2f} us against a bare launch of {launch:.2f} us.")
+    if results.failed:
+        lines.append(f"Failed, and in no figure above: {', '.join(sorted(results.failed))}.")
+    return lines
+
+
+def table(results: Results) -> str:
+    head = ["Workload", "arrayrt (us)", "Best peer", "Its time (us)", "Ratio", "Share of memcpy", "OpenCL / CUDA"]
+    rule = ["---", "---:", "---", "---:", "---:", "---:", "---:"]
+    width = len(head) if any(OPENCL in peers for peers in results.times.values()) else len(head) - 1
+    rows = [head, rule, *(cells(results, name, time) for name, time in results.ours().items())]
+    lines = [f"| {' | '.join(row[:width])} |" for row in rows]
+    return "\n".join([results.device, "", *lines, "", *(f"- {line}" for line in summary(results))]) + "\n"
+
+
+def label(x: float, y: float, text: str, anchor: str = "start") -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(text)}</text>'
+
+
+def chart(results: Results) -> str:
+    """A bar a row, on a logarithmic axis, growing from a ratio of 1."""
+    ratios = results.ratios()
+    if ratios:
+        ratios["geometric mean"] = geometric_mean(ratios.values())
+    powers = [math.log2(ratio) for ratio in ratios.values()]
+    low, high = math.floor(min([0, *powers])), math.ceil(max([1, *powers]))
+    left, span, top, pitch = 130, 540, 56, 22
+    bottom = top + pitch * len(ratios)
+
+    def position(power: float) -> float:
+        return left + span * (power - low) / (high - low)
+
+    shapes = [label(12, 22, "arrayrt's speed over that of the best peer of each row"), label(12, 40, results.device)]
+    for power in range(low, high + 1):
+        colour = "#444" if power == 0 else "#ddd"
+        shapes.append(f'<path d="M{position(power):.1f} {top}V{bottom}" stroke="{colour}"/>')
+        shapes.append(label(position(power), bottom + 16, f"{2.0**power:g}x", "middle"))
+    for row, (name, ratio) in enumerate(ratios.items()):
+        y = top + pitch * row
+        start, end = sorted((position(0), position(math.log2(ratio))))
+        colour = "#2a78b5" if ratio >= 1 else "#d1662a"
+        shapes.append(f'<rect x="{start:.1f}" y="{y + 3}" width="{end - start:.1f}" height="16" fill="{colour}"/>')
+        shapes += [label(left - 8, y + 15, name, "end"), label(end + 5, y + 15, f"{ratio:.2f}x")]
+    size = f'width="{left + span + 60}" height="{bottom + 28}"'
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">'
+    return "\n".join([head, f'<rect {size} fill="white"/>', *shapes, "</svg>"]) + "\n"
