@@ -1,0 +1,93 @@
+# shellcheck shell=bash
+# The set-up that the scripts share: packages and the build. Source it; it moves to the project's root.
+
+cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." || exit
+
+jobs=$(nproc)
+
+# A package is written NAME, or NAME:COMMAND if that command serves wherever it came from.
+build_packages=(gcc:cc libc6-dev cmake:cmake make:make pkg-config:pkg-config)
+# Without one of these the build drops a feature, and its summary says which.
+library_packages=(libopenblas-dev libfftw3-dev ocl-icd-opencl-dev libclblast-dev libvkfft-dev)
+
+say() {
+    echo "${0##*/}: $*" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+missing_among() {
+    local package
+    for package; do
+        if [[ $package == *:* ]] && command -v "${package#*:}" >/dev/null; then
+            continue
+        fi
+        package=${package%:*}
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+            echo "$package"
+    done
+}
+
+apt_get() {
+    local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 "$@")
+    if ((EUID == 0)); then
+        "${command[@]}"
+    elif command -v sudo >/dev/null; then
+        sudo "${command[@]}"
+    else
+        say "installing packages needs root, and there is no sudo"
+        return 1
+    fi
+}
+
+# install_packages ESSENTIAL... [-- OPTIONAL...]: installs those that are missing.
+install_packages() {
+    local essential=() optional=() offered=() package
+    while (($#)) && [[ $1 != -- ]]; do
+        essential+=("$1")
+        shift
+    done
+    if ! command -v apt-get >/dev/null; then
+        say "no apt-get here, so nothing is installed; on Debian this needs: ${essential[*]%:*}"
+        return
+    fi
+    mapfile -t essential < <(missing_among "${essential[@]}")
+    mapfile -t optional < <(missing_among "${@:2}")
+    ((${#essential[@]} + ${#optional[@]})) || return 0
+
+    say "installing missing packages:" "${essential[@]}" "${optional[@]}"
+    apt_get update || say "could not update the package lists"
+    if ((${#essential[@]})); then
+        apt_get install -y --no-install-recommends "${essential[@]}" ||
+            die "could not install these, which are needed: ${essential[*]}"
+    fi
+    for package in "${optional[@]}"; do
+        if apt-get -qq --simulate install "$package" >/dev/null 2>&1; then
+            offered+=("$package")
+        else
+            say "going on without $package, which is not offered here"
+        fi
+    done
+    if ((${#offered[@]})); then
+        apt_get install -y --no-install-recommends "${offered[@]}" ||
+            say "going on without ${offered[*]}"
+    fi
+}
+
+# configure DIRECTORY [CMAKE_OPTION...]: a directory that is already configured keeps its generator.
+configure() {
+    local directory=$1 generator=()
+    shift
+    if [[ ! -f $directory/CMakeCache.txt && -z ${CMAKE_GENERATOR:-} ]] && command -v ninja >/dev/null; then
+        generator=(-G Ninja)
+    fi
+    cmake -S . -B "$directory" "${generator[@]}" "$@"
+}
+
+install_test_packages() {
+    install_packages "${build_packages[@]}" libcmocka-dev g++:c++ python3:python3 -- \
+        "${library_packages[@]}" pocl-opencl-icd locales
+}
