@@ -30,6 +30,4 @@ add_subdirectory(backend/cpu)
 add_subdirectory(backend/cuda)
 add_subdirectory(backend/opencl)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
-    add_subdirectory(cli)
-endif()
+add_subdirectory(cli)

@@ -1,0 +1,2 @@
+add_executable(ar_info ar_info.c report.c)
+target_link_libraries(ar_info PRIVATE arrayrt)
