@@ -135,12 +135,18 @@ int ar_resolve_axes(ar_call *call, const ar_node *node, const ar_axes *axes, int
 ar_dtype ar_common_dtype(ar_call *call, ar_node *const *nodes, int count)
 {
     ar_dtype common = AR_NO_DTYPE;
+    bool any_strong = false;
+    for (int i = 0; i < count; i++)
+        any_strong |= nodes[i]->op != AR_NODE_WEAK;
     for (int weak = 0; weak < 2; weak++)
         for (int i = 0; i < count; i++) {
             ar_dtype own = nodes[i]->dtype, before = common;
             if ((nodes[i]->op == AR_NODE_WEAK) != weak || own == common)
                 continue;
-            common = !common ? own : weak ? ar_promote_weak(common, own) : ar_promote(common, own);
+            if (!common || (!any_strong && common == AR_U64 && own == AR_I64))
+                common = own; /* ar_int with ar_uint is i64, whichever comes first */
+            else
+                common = weak ? ar_promote_weak(common, own) : ar_promote(common, own);
             if (!common) {
                 ar_raise(call, AR_ERR_TYPE,
                          "%s and %s have no common type; cast one with ar_astype",

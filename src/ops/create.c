@@ -3,6 +3,7 @@
 #include "ops/build.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define EXACT_DOUBLES 9007199254740992.0
 
@@ -143,10 +144,11 @@ static ar_node *integer_range(ar_call *call, ar_dtype dtype, double start, doubl
 static ar_node *float_range(ar_call *call, ar_dtype dtype, double start, double stop, double step)
 {
     double span = (stop - start) / step;
-    if (!(span <= EXACT_DOUBLES))
-        return ar_raise(call, AR_ERR_ARGUMENT,
-                        "the range is not a number, or has more than 2^53 elements");
-    int64_t count = span > 0 ? (int64_t)span + ((double)(int64_t)span < span) : 0;
+    if (span > EXACT_DOUBLES)
+        return ar_raise(call, AR_ERR_ARGUMENT, "the range has more than 2^53 elements");
+    /* Where the quotient underflows, `start` is still in the range. */
+    int64_t count = span > 0 ? (int64_t)span + ((double)(int64_t)span < span)
+                             : (step > 0 ? start < stop : start > stop);
     ar_device *device = ar_call_device(call);
     if (!device)
         return NULL;
@@ -163,6 +165,9 @@ ar_array ar_arange(ar_dtype dtype, double start, double stop, double step)
         return ar_finish(&call, NULL);
     if (dtype == AR_BOOL)
         return ar_finish(&call, ar_raise(&call, AR_ERR_TYPE, "does not make bool"));
+    if (!isfinite(start) || !isfinite(stop) || !isfinite(step))
+        return ar_finish(&call,
+                         ar_raise(&call, AR_ERR_ARGUMENT, "start, stop and step must be finite"));
     if (step == 0)
         return ar_finish(&call, ar_raise(&call, AR_ERR_ARGUMENT, "the step is 0"));
     return ar_finish(&call, (ar_dtype_is(dtype, AR_KINDS_INTEGER) ? integer_range : float_range)(

@@ -158,6 +158,20 @@ static ar_array binary(const char *function, ar_op op, ar_array a, ar_array b)
     return ar_finish(&call, ar_apply(&call, op, first, ar_operand(&call, b)));
 }
 
+/* a > b is b < a, but an error names the operands in the caller's order. */
+static ar_array mirrored(const char *function, ar_op op, ar_array a, ar_array b)
+{
+    ar_call call = ar_begin(function);
+    ar_node *first = ar_operand(&call, a);
+    ar_node *node = ar_apply(&call, op, first, ar_operand(&call, b));
+    if (node) {
+        first = node->input[0];
+        node->input[0] = node->input[1];
+        node->input[1] = first;
+    }
+    return ar_finish(&call, node);
+}
+
 #define UNARY(name, op)                                                                            \
     ar_array name(ar_array a)                                                                      \
     {                                                                                              \
@@ -168,32 +182,32 @@ static ar_array binary(const char *function, ar_op op, ar_array a, ar_array b)
     {                                                                                              \
         return binary(#name, AR_OP_##op, a, a);                                                    \
     }
-#define BINARY(name, op, first, second)                                                            \
+#define BINARY(name, op, build)                                                                    \
     ar_array name(ar_array a, ar_array b)                                                          \
     {                                                                                              \
-        return binary(#name, AR_OP_##op, first, second);                                           \
+        return build(#name, AR_OP_##op, a, b);                                                     \
     }
 
-BINARY(ar_add, ADD, a, b)
-BINARY(ar_sub, SUB, a, b)
-BINARY(ar_mul, MUL, a, b)
-BINARY(ar_div, DIV, a, b)
-BINARY(ar_floor_divide, FLOOR_DIV, a, b)
-BINARY(ar_remainder, REM, a, b)
-BINARY(ar_pow, POW, a, b)
-BINARY(ar_minimum, MIN, a, b)
-BINARY(ar_maximum, MAX, a, b)
-BINARY(ar_atan2, ATAN2, a, b)
-BINARY(ar_hypot, HYPOT, a, b)
-BINARY(ar_equal, EQ, a, b)
-BINARY(ar_not_equal, NE, a, b)
-BINARY(ar_less, LT, a, b)
-BINARY(ar_less_equal, LE, a, b)
-BINARY(ar_greater, LT, b, a)
-BINARY(ar_greater_equal, LE, b, a)
-BINARY(ar_logical_and, AND, a, b)
-BINARY(ar_logical_or, OR, a, b)
-BINARY(ar_logical_xor, XOR, a, b)
+BINARY(ar_add, ADD, binary)
+BINARY(ar_sub, SUB, binary)
+BINARY(ar_mul, MUL, binary)
+BINARY(ar_div, DIV, binary)
+BINARY(ar_floor_divide, FLOOR_DIV, binary)
+BINARY(ar_remainder, REM, binary)
+BINARY(ar_pow, POW, binary)
+BINARY(ar_minimum, MIN, binary)
+BINARY(ar_maximum, MAX, binary)
+BINARY(ar_atan2, ATAN2, binary)
+BINARY(ar_hypot, HYPOT, binary)
+BINARY(ar_equal, EQ, binary)
+BINARY(ar_not_equal, NE, binary)
+BINARY(ar_less, LT, binary)
+BINARY(ar_less_equal, LE, binary)
+BINARY(ar_greater, LT, mirrored)
+BINARY(ar_greater_equal, LE, mirrored)
+BINARY(ar_logical_and, AND, binary)
+BINARY(ar_logical_or, OR, binary)
+BINARY(ar_logical_xor, XOR, binary)
 WITH_ITSELF(ar_square, MUL)
 WITH_ITSELF(ar_isnan, NE)
 UNARY(ar_negative, NEG)
