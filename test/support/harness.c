@@ -87,6 +87,14 @@ void check_values(ar_array a, int count, const double *expected, const char *fil
     free(actual);
 }
 
+void check_shape(ar_array a, ar_shape expected, const char *file, int line)
+{
+    check_ok(ar_check(a), file, line);
+    check_near(ar_ndim(a), expected.rank, 0, file, line);
+    for (int axis = 0; axis < expected.rank; axis++)
+        check_near((double)ar_dim(a, axis), (double)expected.dims[axis], 0, file, line);
+}
+
 double read_double(ar_array a)
 {
     double value = 0;

@@ -46,6 +46,9 @@ void check_near(double actual, double expected, double tolerance, const char *fi
 void check_values(ar_array a, int count, const double *expected, const char *file, int line);
 #define assert_values(a, ...) check_values(a, AR_LIST_(double, __VA_ARGS__), __FILE__, __LINE__)
 
+void check_shape(ar_array a, ar_shape expected, const char *file, int line);
+#define assert_shape(a, ...) check_shape(a, AR_SHAPE(__VA_ARGS__), __FILE__, __LINE__)
+
 /* The one element of an array. */
 double read_double(ar_array a);
 /* The elements, converted on the host; two a complex one. Release them with free(). */
