@@ -1,0 +1,170 @@
+/* Finding, choosing and switching backends. Each case needs a process that has chosen nothing. */
+#include "support/child.h"
+#include "support/harness.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WITH_TWIN "AR_BACKEND_PATH=" FOLDER
+
+static ar_array doubled(void)
+{
+    return ar_mul(ar_from_host((float[]){1, 2, 3}, AR_F32, AR_SHAPE(3)), ar_int(2));
+}
+
+static void cuda_is_passed_over(void)
+{
+    assert_values(doubled(), 2, 4, 6);
+    assert_false(on_backend("cuda"));
+    assert_fails(ar_set_backend("cuda"), AR_ERR_BACKEND, getenv("AR_BACKEND_PATH"),
+                 "libarrayrt_cuda.so", getenv("CAUSE"));
+}
+
+static void the_working_directory_is_ignored(void)
+{
+    assert_int_equal(chdir(FOLDER), 0);
+    assert_fails(ar_set_backend("twin"), AR_ERR_BACKEND, "unknown backend");
+}
+
+static void plugins_that_must_not_load(void **state)
+{
+    (void)state;
+    IN_CHILD(cuda_is_passed_over, WITH_TWIN "/empty", "CAUSE=cannot load");
+    IN_CHILD(cuda_is_passed_over, WITH_TWIN "/unlinked", "CAUSE=liblost_dependency");
+    IN_CHILD(cuda_is_passed_over, WITH_TWIN "/other_abi", "CAUSE=ABI version");
+    IN_CHILD(the_working_directory_is_ignored, "AR_BACKEND_PATH=::");
+}
+
+static void nothing_is_in_force(void)
+{
+    assert_string_equal(ar_get_backend(), "none");
+    assert_int_equal(ar_get_device(), -1);
+    assert_int_not_equal(ar_check(doubled()), AR_OK);
+    assert_non_null(strstr(ar_last_error(), getenv("CAUSE")));
+}
+
+static void the_cpu_stays_in_force(void)
+{
+    assert_string_equal(ar_get_backend(), "cpu");
+    assert_fails(ar_set_backend("../cpu"), AR_ERR_BACKEND, "ar_set_backend", "../cpu", "opencl");
+    assert_fails(ar_set_backend(NULL), AR_ERR_ARGUMENT, "null");
+    assert_fails(ar_set_device(1), AR_ERR_DEVICE, "ar_set_device", "no device 1");
+    assert_true(on_backend("cpu") && ar_get_device() == 0);
+    assert_values(ar_sum(ar_ones(AR_F32, AR_SHAPE(1 << 22)), AR_ALL_AXES), 1 << 22);
+}
+
+static void the_environment_is_obeyed_or_refused(void **state)
+{
+    (void)state;
+    IN_CHILD(the_cpu_stays_in_force, "AR_BACKEND=CpU", "AR_DEVICE=0", "AR_NUM_THREADS=3");
+    IN_CHILD(nothing_is_in_force, "AR_BACKEND=metal", "CAUSE=AR_BACKEND");
+    IN_CHILD(nothing_is_in_force, "AR_BACKEND=cpu", "AR_DEVICE=7", "CAUSE=AR_DEVICE");
+    IN_CHILD(nothing_is_in_force, "AR_DEVICE=-1", "CAUSE=AR_DEVICE=-1");
+    IN_CHILD(nothing_is_in_force, "AR_BACKEND=cpu", "AR_NUM_THREADS=0", "CAUSE=AR_NUM_THREADS=0");
+    IN_CHILD(nothing_is_in_force, "AR_BACKEND=cpu", "AR_NUM_THREADS=2x", "CAUSE=AR_NUM_THREADS=2x");
+}
+
+static void assert_described(const ar_backend_info *backend)
+{
+    ar_device_info info;
+    assert_true(backend->path[0] && backend->driver[0] && backend->compiler[0]);
+    for (int id = 0; id < backend->device_count; id++) {
+        assert_ok(ar_get_device_info(backend->name, id, &info));
+        assert_true(info.id == id && info.name[0] && info.compute_capability[0]);
+        assert_true(info.memory_bytes && info.compute_units && info.shared_memory_bytes);
+    }
+}
+
+static void assert_arrays_stay_on(const char *name)
+{
+    ar_stats stats;
+    assert_ok(ar_set_backend(name));
+    ar_scope scope = ar_scope_begin();
+    ar_array there = doubled();
+    assert_ok(ar_set_backend("TWIN"));
+    assert_string_equal(ar_backend_of(ar_add(there, ar_int(1))), name);
+    assert_values(ar_sum(there, AR_ALL_AXES), 12);
+    assert_error(ar_add(there, doubled()), AR_ERR_DEVICE, "ar_add", name, "twin:0");
+    assert_error(AR_CONCAT(0, there, doubled()), AR_ERR_DEVICE, name, "twin:0");
+    assert_error(ar_full_like(there, doubled()), AR_ERR_DEVICE, name, "twin:0");
+    assert_values(ar_add(ar_to_device(there, NULL, 0), doubled()), 4, 8, 12);
+    assert_values(ar_to_device(doubled(), name, 0), 2, 4, 6);
+    ar_scope_end(scope, AR_NONE);
+    assert_ok(ar_get_device_stats(name, 0, &stats));
+    assert_true(stats.launches > 0 && stats.bytes_in_use == 0);
+}
+
+static void visit_every_backend(void)
+{
+    for (int i = 0, count = ar_backend_count(); i < count; i++) {
+        ar_backend_info info;
+        assert_ok(ar_get_backend_info(ar_backend_name(i), &info));
+        assert_true(info.available == !info.reason[0]);
+        if (info.available) {
+            assert_described(&info);
+            assert_arrays_stay_on(info.name);
+        }
+    }
+}
+
+static void devices_are_described_and_keep_their_arrays(void **state)
+{
+    (void)state;
+    IN_CHILD(visit_every_backend, WITH_TWIN);
+}
+
+typedef struct {
+    pthread_t thread;
+    ar_array shared;
+    int number;
+    bool right;
+} worker;
+
+static void *work(void *pointer)
+{
+    worker *self = pointer;
+    self->right = on_backend("twin") && ar_set_thread_device("cpu", 0) == AR_OK;
+    ar_scope scope = ar_scope_begin();
+    for (int round = 0; round < 200; round++) {
+        double total = 0;
+        ar_to_double(ar_sum(ar_add(self->shared, ar_int(self->number)), AR_ALL_AXES), &total);
+        self->right &= total == 12 + 3 * self->number;
+        if (round == 10 * self->number)
+            ar_eval(self->shared);
+        AR_SWEEP(scope);
+    }
+    return NULL;
+}
+
+static void run_workers(void)
+{
+    worker workers[16];
+    assert_ok(ar_set_backend("twin"));
+    ar_array shared = doubled();
+    for (int i = 0; i < COUNT(workers); i++) {
+        workers[i] = (worker){.shared = shared, .number = i + 1};
+        assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+    }
+    for (int i = 0; i < COUNT(workers); i++)
+        assert_true(pthread_join(workers[i].thread, NULL) == 0 && workers[i].right);
+    assert_true(on_backend("twin"));
+}
+
+static void threads_inherit_the_backend_and_share_lazy_arrays(void **state)
+{
+    (void)state;
+    IN_CHILD(run_workers, WITH_TWIN);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(plugins_that_must_not_load),
+        cmocka_unit_test(the_environment_is_obeyed_or_refused),
+        cmocka_unit_test(devices_are_described_and_keep_their_arrays),
+        cmocka_unit_test(threads_inherit_the_backend_and_share_lazy_arrays),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+}

@@ -1,0 +1,24 @@
+# The header as strict C11 and C++17, and what the libraries export and need.
+add_executable(test_header_c macros.c)
+set(programs c)
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    configure_file(macros.c macros.cpp COPYONLY)
+    add_executable(test_header_cpp ${CMAKE_CURRENT_BINARY_DIR}/macros.cpp)
+    set_target_properties(test_header_cpp PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF
+        EXPORT_COMPILE_COMMANDS OFF)
+    list(APPEND programs cpp)
+endif()
+foreach(language IN LISTS programs)
+    target_compile_options(test_header_${language} PRIVATE -pedantic -Werror)
+    target_link_libraries(test_header_${language} PRIVATE arrayrt)
+    ar_add_test(header.${language} header_${language} AR_BACKEND=cpu)
+endforeach()
+
+# Sanitizers bring symbols and libraries of their own.
+if(NOT AR_SANITIZE)
+    add_test(NAME header.exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJDUMP=${CMAKE_OBJDUMP}
+        -DFOLDER=$<TARGET_FILE_DIR:arrayrt> -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
+endif()
