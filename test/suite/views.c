@@ -133,7 +133,7 @@ static void joins(void **state)
     assert_values(ar_sum(AR_CONCAT(1, a, halves), AR_AXES(1)), 1.5, 5.5);
     assert_values(ar_slice(AR_CONCAT(1, a, halves), AR_INDEX(AR_ALL, AR_STEP(-1, 0, -1))), 0.5, 1,
                   0.5, 3);
-    ar_array whole = numbered(AR_SHAPE(40 * 333)), pieces[40];
+    ar_array whole = numbered(AR_SHAPE((int64_t)40 * 333)), pieces[40];
     for (int64_t i = 0; i < COUNT(pieces); i++)
         pieces[i] = ar_slice(whole, AR_INDEX(AR_RANGE(333 * i, 333 * (i + 1))));
     assert_strided(ar_concat(COUNT(pieces), pieces, 0), 0, (int64_t[]){1});

@@ -41,8 +41,9 @@ static void nothing_is_in_force(void)
 {
     assert_string_equal(ar_get_backend(), "none");
     assert_int_equal(ar_get_device(), -1);
+    const char *cause = getenv("CAUSE");
     assert_int_not_equal(ar_check(doubled()), AR_OK);
-    assert_non_null(strstr(ar_last_error(), getenv("CAUSE")));
+    assert_true(cause && strstr(ar_last_error(), cause));
 }
 
 static void the_cpu_stays_in_force(void)
