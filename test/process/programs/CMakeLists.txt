@@ -1,0 +1,15 @@
+# ar_info and the examples, run as a user runs them.
+find_package(Python3 COMPONENTS Interpreter QUIET)
+if(NOT Python3_FOUND OR NOT TARGET bench_cg)
+    ar_summarise("tests of the programs" OFF "they need python3 and AR_BUILD_EXAMPLES")
+    return()
+endif()
+
+foreach(backend cpu opencl cuda)
+    add_test(NAME programs.${backend} COMMAND Python3::Interpreter
+        ${CMAKE_CURRENT_SOURCE_DIR}/run_programs.py $<TARGET_FILE_DIR:ar_info> ${backend})
+    set_tests_properties(programs.${backend} PROPERTIES
+        SKIP_RETURN_CODE 77
+        TIMEOUT 900
+        ENVIRONMENT "AR_CACHE_DIR=${PROJECT_BINARY_DIR}/test/cache")
+endforeach()

@@ -1,0 +1,126 @@
+/* ar_load, on files that the tests write. */
+#include "support/harness.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define BANNER "%%MatrixMarket matrix "
+#define REAL BANNER "coordinate real general\n"
+#define LOAD(text) load(text, sizeof(text) - 1)
+#define assert_reads(text, ...) assert_values(ar_to_dense(LOAD(text)), __VA_ARGS__)
+#define assert_refused(text, ...) assert_error(LOAD(text), AR_ERR_FORMAT, "matrix-", __VA_ARGS__)
+
+static ar_array load(const char *text, size_t bytes)
+{
+    char path[] = "matrix-XXXXXX";
+    int file = mkstemp(path);
+    assert_int_equal(write(file, text, bytes), bytes);
+    close(file);
+    ar_array a = ar_load(path);
+    unlink(path);
+    return a;
+}
+
+static void fields_formats_and_symmetries(void **state)
+{
+    (void)state;
+    assert_true(ar_is_sparse(LOAD(REAL "2 2 0\n")));
+    assert_int_equal(ar_dtype_of(LOAD(BANNER "array integer general\n0 3\n")), AR_I64);
+    assert_reads(REAL "2 3 3\n1 3 1.5\n1 1 2\n1 3 4\n", 2, 0, 5.5, 0, 0, 0);
+    assert_reads(BANNER "coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n", 0, 1, 1, 1);
+    assert_reads(BANNER "coordinate integer skew-symmetric\n2 2 1\n2 1 7\n", 0, -7, 7, 0);
+    assert_reads(BANNER "coordinate complex hermitian\n2 2 1\n2 1 3 4\n", 0, 0, 3, -4, 3, 4, 0, 0);
+    assert_reads(BANNER "array real general\n2 3\n1\n2\n3\n4\n5\n6\n", 1, 3, 5, 2, 4, 6);
+    assert_reads(BANNER "array unsigned-integer symmetric\n2 2\n1\n2\n3\n", 1, 2, 2, 3);
+    assert_reads(BANNER "array real skew-symmetric\n3 3\n1\n2\n3\n", 0, -1, -2, 1, 0, -3, 2, 3, 0);
+    assert_reads(BANNER "array complex hermitian\n2 2\n1 0\n2 5\n3 0\n", 1, 0, 2, -5, 2, 5, 3, 0);
+}
+
+static void spellings_of_text(void **state)
+{
+    (void)state;
+    assert_reads("\xef\xbb\xbf %MATRIXMARKET Matrix\tARRAY Real General\r\n%\r\n\r\n1 1\r\n 4", 4);
+    assert_reads(BANNER "array real general\r1\xc2\xa0"
+                        "1\r4 % four\r",
+                 4);
+    const char text[] = REAL "1 1 1\n1 1 9\n";
+    char utf16[2 * sizeof text] = "\xff\xfe";
+    for (size_t i = 0; text[i]; i++)
+        utf16[2 + 2 * i] = text[i];
+    assert_values(ar_to_dense(load(utf16, sizeof utf16)), 9);
+}
+
+static void numbers_round_correctly(void **state)
+{
+    (void)state;
+    assert_reads(BANNER "array real general\n9 1\n1.5D+2\n-.1\n+12.\n0.30000000000000004\n5e-324\n"
+                        "9007199254740993\n9007199254740993.0000000001\n-Inf\nNaN\n",
+                 150, -0.1, 12, 0.30000000000000004, 5e-324, 0x1p53, 0x1p53 + 2, -INFINITY, NAN);
+}
+
+static void a_long_unsorted_row_spans_many_reads(void **state)
+{
+    (void)state;
+    enum { WIDTH = 20011 };
+    char *text = test_malloc((size_t)WIDTH * 32);
+    int used = snprintf(text, 128, "%s1 %d %d\r\n", REAL, WIDTH, WIDTH);
+    for (int i = 0; i < WIDTH; i++)
+        used += snprintf(text + used, 24, "1 %d %d\r\n", i * 997 % WIDTH + 1, i * 997 % WIDTH);
+    double *values = read_doubles(ar_csr_parts_of(load(text, (size_t)used)).values);
+    for (int i = 0; i < WIDTH; i++)
+        assert_near(values[i], i, 0);
+    text[used - 3] = 'x';
+    assert_error(load(text, (size_t)used), AR_ERR_FORMAT, "line 20013");
+    free(values);
+    test_free(text);
+}
+
+static void bad_entries_name_their_line(void **state)
+{
+    (void)state;
+    assert_refused(REAL "2 2 2\n1 1 1\n", "line 3", "1 of its 2");
+    assert_refused(REAL "2 2 1\n1 1 1\n2 2 1\n", "line 4", "after all 1");
+    assert_refused(REAL "2 2 1\n\n3 1 1\n", "line 4", "row \"3\"");
+    assert_refused(REAL "2 2 1\n1 0 1\n", "line 3", "column \"0\"");
+    assert_refused(REAL "2 2 1\n1 1\n", "line 3", "2 words");
+    assert_refused(REAL "2 2 1\n1 1 1 8\n", "line 3", "\"8\" follows");
+    assert_refused(REAL "2 2 1\n1 1 1,5\n", "line 3", "decimal point");
+    assert_refused(REAL "2 2 1\n1 1 1e\n", "line 3", "not a number");
+    assert_refused(REAL "2 2 1\n1 1 1e999\n", "line 3", "range");
+    assert_refused(BANNER "array integer general\n1 1\n1.5\n", "line 3", "whole");
+    assert_refused(BANNER "coordinate real symmetric\n2 2 2\n2 1 1\n1 2 1\n", "line 4", "line 3");
+    assert_refused(BANNER "coordinate integer general\n1 1 2\n1 1 9223372036854775807\n1 1 1\n",
+                   "line 4", "i64");
+}
+
+static void bad_headers_and_files(void **state)
+{
+    (void)state;
+    assert_refused("", "empty");
+    assert_refused("1 2 3\n", "not a Matrix Market file");
+    assert_refused("\177ELF\0\1", "binary");
+    assert_refused("\x1f\x8b\x08", "gzip");
+    assert_refused(REAL, "size");
+    assert_refused(BANNER "coordinate rael general\n", "line 1", "\"rael\"");
+    assert_refused(BANNER "array pattern general\n", "coordinate");
+    assert_refused(BANNER "array real symmetric\n2 3\n", "square");
+    assert_refused(REAL "-1 2 0\n", "line 2", "\"-1\"");
+    assert_refused(REAL "9 9 99999999999\n1 1 1\n", "line 2", "cannot hold");
+    assert_refused(REAL "99999999999 1 0\n", "line 2", "2^26");
+    assert_refused(REAL "99999999999 99999999999 0\n", "line 2", "2^58");
+    assert_error(ar_load("."), AR_ERR_IO, "folder");
+    assert_error(ar_load("no %s file"), AR_ERR_IO, "no %s file");
+    assert_error(ar_load(NULL), AR_ERR_ARGUMENT, "null");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(fields_formats_and_symmetries), TEST(spellings_of_text),
+        TEST(numbers_round_correctly),       TEST(a_long_unsorted_row_spans_many_reads),
+        TEST(bad_entries_name_their_line),   TEST(bad_headers_and_files),
+    };
+    return RUN_TESTS(tests);
+}
