@@ -56,9 +56,9 @@ ar_node *ar_cast(ar_call *call, ar_node *node, ar_dtype dtype)
 
 static ar_node *refuse_shapes(ar_call *call, ar_node *const *operands, int count)
 {
-    if (count == 2)
+    if (count < 3)
         return ar_raise(call, AR_ERR_SHAPE, "shapes %s and %s do not broadcast together",
-                        AR_SHAPE_OF(operands[0]), AR_SHAPE_OF(operands[1]));
+                        AR_SHAPE_OF(operands[0]), AR_SHAPE_OF(operands[count - 1]));
     return ar_raise(call, AR_ERR_SHAPE, "shapes %s, %s and %s do not broadcast together",
                     AR_SHAPE_OF(operands[0]), AR_SHAPE_OF(operands[1]), AR_SHAPE_OF(operands[2]));
 }

@@ -23,8 +23,7 @@ static void constants_in_every_type(void **state)
 {
     (void)state;
     ar_array made[AR_C128][3];
-    FOR_EACH_DTYPE(dtype)
-    {
+    for (EACH_DTYPE(dtype)) {
         ar_array *row = made[dtype - 1];
         row[0] = ar_zeros(dtype, AR_SHAPE(1));
         row[1] = ar_ones_like(row[0]);
@@ -32,11 +31,11 @@ static void constants_in_every_type(void **state)
     }
     assert_ok(ar_eval_many(3 * AR_C128, (ar_array *)made));
     const double filled[] = {1, -128, -200, -200, -200, 0, 0, 0, 0, -200.5, -200.5, -200.5, -200.5};
-    FOR_EACH_DTYPE(dtype)
-    for (int k = 0; k < 3; k++) {
-        assert_int_equal(ar_dtype_of(made[dtype - 1][k]), dtype);
-        assert_near(read_element(made[dtype - 1][k], 0), k < 2 ? k : filled[dtype - 1], 0);
-    }
+    for (EACH_DTYPE(dtype))
+        for (int k = 0; k < 3; k++) {
+            assert_int_equal(ar_dtype_of(made[dtype - 1][k]), dtype);
+            assert_near(read_element(made[dtype - 1][k], 0), k < 2 ? k : filled[dtype - 1], 0);
+        }
 }
 
 static void filling_with_an_array(void **state)

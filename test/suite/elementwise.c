@@ -155,15 +155,14 @@ static void functions_match_the_reference(void **state)
 {
     (void)state;
     int wrong = 0;
-    FOR_EACH_DTYPE(dtype)
-    {
+    for (EACH_DTYPE(dtype)) {
         const operands *in = make_operands(dtype);
         ar_array results[FUNCTION_COUNT];
-        FOR_EACH_FUNCTION(id)
-        results[id] = is_tried(id, dtype) ? apply(id, in->x, in->y) : in->x;
+        for (EACH_FUNCTION(id))
+            results[id] = is_tried(id, dtype) ? apply(id, in->x, in->y) : in->x;
         assert_ok(ar_eval_many(FUNCTION_COUNT, results));
-        FOR_EACH_FUNCTION(id)
-        wrong += is_tried(id, dtype) && function_differs(id, dtype, in, results[id]);
+        for (EACH_FUNCTION(id))
+            wrong += is_tried(id, dtype) && function_differs(id, dtype, in, results[id]);
     }
     assert_int_equal(wrong, 0);
 }
@@ -178,18 +177,16 @@ static void casts_and_where_match_the_reference(void **state)
     (void)state;
     static exact wanted[LENGTH];
     int wrong = 0;
-    FOR_EACH_DTYPE(from)
-    {
+    for (EACH_DTYPE(from)) {
         const operands *in = make_operands(from);
         ar_array results[AR_C128 + 1] = {ar_where(in->y, in->x, in->y)};
-        FOR_EACH_DTYPE(to)
-        results[to] = casts(from, to) ? ar_astype(in->x, to) : in->x;
+        for (EACH_DTYPE(to))
+            results[to] = casts(from, to) ? ar_astype(in->x, to) : in->x;
         assert_ok(ar_eval_many(COUNT(results), results));
         for (int i = 0; i < LENGTH; i++)
             wanted[i] = in->b[i].re != 0 || in->b[i].im != 0 ? in->a[i] : in->b[i];
         wrong += differs("ar_where", in, results[0], wanted, 0, 0);
-        FOR_EACH_DTYPE(to)
-        {
+        for (EACH_DTYPE(to)) {
             if (!casts(from, to))
                 continue;
             for (int i = 0; i < LENGTH; i++)
@@ -204,15 +201,14 @@ static void casts_and_where_match_the_reference(void **state)
 static void other_types_are_refused(void **state)
 {
     (void)state;
-    FOR_EACH_DTYPE(dtype)
-    {
+    for (EACH_DTYPE(dtype)) {
         ar_array a = ar_ones(dtype, AR_SHAPE(3));
-        FOR_EACH_FUNCTION(id)
-        if (!result_dtype(id, dtype))
-            assert_error(apply(id, a, a), AR_ERR_TYPE, function_name(id), ar_dtype_name(dtype));
-        FOR_EACH_DTYPE(to)
-        if (!casts(dtype, to))
-            assert_error(ar_astype(a, to), AR_ERR_TYPE, "ar_astype", "imaginary");
+        for (EACH_FUNCTION(id))
+            if (!result_dtype(id, dtype))
+                assert_error(apply(id, a, a), AR_ERR_TYPE, function_name(id), ar_dtype_name(dtype));
+        for (EACH_DTYPE(to))
+            if (!casts(dtype, to))
+                assert_error(ar_astype(a, to), AR_ERR_TYPE, "ar_astype", "imaginary");
     }
 }
 

@@ -115,8 +115,8 @@ static void assert_passed_on(ar_array bad, ar_status status, const char *words)
                           ar_csr_parts_of(bad).values};
     for (int i = 0; i < COUNT(results); i++)
         assert_error(results[i], status, words);
-    FOR_EACH_FUNCTION(id)
-    assert_error(apply(id, bad, a), status, words);
+    for (EACH_FUNCTION(id))
+        assert_error(apply(id, bad, a), status, words);
     assert_fails(AR_EVAL(a, bad), status, words);
     assert_fails(ar_to_double(bad, &(double){0}), status, words);
     assert_int_equal(ar_dtype_of(bad), AR_NO_DTYPE);

@@ -25,18 +25,17 @@ static void arrays_promote_by_the_table(void **state)
         {C64,  C64,  C64,  C64,  C64,  C64,  C64,  C64,  C64,  C64,  C128, C64},
         {C128, C128, C128, C128, C128, C128, C128, C128, C128, C128, C128, C128, C128}};
     /* clang-format on */
-    FOR_EACH_DTYPE(a)
-    FOR_EACH_DTYPE(b)
-    {
-        int wanted = a > b ? lower_half[a - 1][b - 1] : lower_half[b - 1][a - 1];
-        ar_array x = ar_ones(a, AR_SHAPE(2)), y = ar_ones(b, AR_SHAPE(2));
-        assert_int_equal(ar_dtype_of(ar_where(x, x, y)), wanted);
-        assert_int_equal(ar_dtype_of(AR_CONCAT(0, x, y)), wanted);
-        if (wanted == X)
-            assert_error(ar_add(x, y), AR_ERR_TYPE, ar_dtype_name(a), ar_dtype_name(b));
-        else if (wanted != B)
-            assert_int_equal(ar_dtype_of(ar_add(x, y)), wanted);
-    }
+    for (EACH_DTYPE(a))
+        for (EACH_DTYPE(b)) {
+            int wanted = a > b ? lower_half[a - 1][b - 1] : lower_half[b - 1][a - 1];
+            ar_array x = ar_ones(a, AR_SHAPE(2)), y = ar_ones(b, AR_SHAPE(2));
+            assert_int_equal(ar_dtype_of(ar_where(x, x, y)), wanted);
+            assert_int_equal(ar_dtype_of(AR_CONCAT(0, x, y)), wanted);
+            if (wanted == X)
+                assert_error(ar_add(x, y), AR_ERR_TYPE, ar_dtype_name(a), ar_dtype_name(b));
+            else if (wanted != B)
+                assert_int_equal(ar_dtype_of(ar_add(x, y)), wanted);
+        }
 }
 
 static void mixed_types_keep_their_values(void **state)
@@ -58,8 +57,7 @@ static void mixed_types_keep_their_values(void **state)
 static void weak_scalars_take_the_arrays_type(void **state)
 {
     (void)state;
-    FOR_EACH_DTYPE(dtype)
-    {
+    for (EACH_DTYPE(dtype)) {
         ar_array a = ar_ones(dtype, AR_SHAPE(2));
         assert_int_equal(ar_dtype_of(ar_add(a, ar_int(1))), dtype == AR_BOOL ? AR_I64 : dtype);
         assert_int_equal(ar_dtype_of(ar_add(ar_uint(1), a)), dtype == AR_BOOL ? AR_U64 : dtype);

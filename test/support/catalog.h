@@ -4,7 +4,11 @@
 
 #include <arrayrt.h>
 
-#define FOR_EACH_DTYPE(dtype) for (ar_dtype dtype = AR_BOOL; (dtype) <= AR_C128; (dtype)++)
+/* The head of a loop: for (EACH_DTYPE(dtype)). */
+#define EACH_DTYPE(dtype)                                                                          \
+    ar_dtype dtype = AR_BOOL;                                                                      \
+    (dtype) <= AR_C128;                                                                            \
+    (dtype)++
 
 enum { BOOLS = 1, INTEGERS = 2, FLOATS = 4, COMPLEXES = 8 };
 enum { REALS = INTEGERS | FLOATS, NUMBERS = REALS | COMPLEXES };
@@ -64,7 +68,10 @@ ar_dtype part_of(ar_dtype dtype);
 
 #define AS_ID(name, kinds, rule) FN_##name,
 typedef enum { UNARY_FUNCTIONS(AS_ID) BINARY_FUNCTIONS(AS_ID) FUNCTION_COUNT } function_id;
-#define FOR_EACH_FUNCTION(id) for (function_id id = 0; (id) < FUNCTION_COUNT; (id)++)
+#define EACH_FUNCTION(id)                                                                          \
+    function_id id = 0;                                                                            \
+    (id) < FUNCTION_COUNT;                                                                         \
+    (id)++
 
 const char *function_name(function_id id);
 /* The type that it gives for operands of one type, or AR_NO_DTYPE if it refuses them. */

@@ -28,18 +28,17 @@ static ar_array stored(ar_dtype dtype, ar_shape shape)
 static void every_function_and_cast_in_every_type(void **state)
 {
     (void)state;
-    FOR_EACH_DTYPE(dtype)
-    {
+    for (EACH_DTYPE(dtype)) {
         ar_array a = stored(dtype, AR_SHAPE(37)), b = stored(dtype, AR_SHAPE(37));
         ar_array results[FUNCTION_COUNT + AR_C128 + 1] = {ar_where(a, a, b)};
         int count = 1;
-        FOR_EACH_FUNCTION(id)
-        if (result_dtype(id, dtype) &&
-            (kind_of(dtype) >= FLOATS || id == FN_div || result_dtype(id, dtype) != AR_F64))
-            results[count++] = apply(id, a, b);
-        FOR_EACH_DTYPE(to)
-        if (kind_of(dtype) != COMPLEXES || !(kind_of(to) & REALS))
-            results[count++] = ar_astype(a, to);
+        for (EACH_FUNCTION(id))
+            if (result_dtype(id, dtype) &&
+                (kind_of(dtype) >= FLOATS || id == FN_div || result_dtype(id, dtype) != AR_F64))
+                results[count++] = apply(id, a, b);
+        for (EACH_DTYPE(to))
+            if (kind_of(dtype) != COMPLEXES || !(kind_of(to) & REALS))
+                results[count++] = ar_astype(a, to);
         check_compiles(count, results, __FILE__, __LINE__);
     }
 }
@@ -108,8 +107,7 @@ static void reductions_of_every_extent(void **state)
 static void reductions_in_every_type(void **state)
 {
     (void)state;
-    FOR_EACH_DTYPE(dtype)
-    {
+    for (EACH_DTYPE(dtype)) {
         ar_array a = stored(dtype, AR_SHAPE(1 << 20));
         ar_axes all = AR_ALL_AXES;
         if (kind_of(dtype) == COMPLEXES)
