@@ -50,7 +50,7 @@ static void measure(ar_array a, ar_array b, ar_array x0)
     printf("%7lld  %-6s %11.3f %10.1e %13.2f\n", (long long)ar_size(b), form, 1e3 * seconds, error,
            peak);
     if (!(error <= TOLERANCE))
-        fail("the %s solution is wrong: its error is above %g", form, TOLERANCE);
+        quit(1, "the %s solution is wrong: its error is above %g", form, TOLERANCE);
 }
 
 int main(int argc, char **argv)

@@ -46,7 +46,7 @@ int main(int argc, char **argv)
         printf("%7lld %11.3f %9.2f %10.1e\n", (long long)n, 1e3 * seconds,
                1e-9 * operations / seconds, error);
         if (!(error <= TOLERANCE))
-            fail("the transform is wrong: its error is above %g", TOLERANCE);
+            quit(1, "the transform is wrong: its error is above %g", TOLERANCE);
         ar_scope_end(scope, AR_NONE);
     }
     return 0;

@@ -9,40 +9,27 @@
 #include <time.h>
 
 #define LARGEST_SIZE (1 << 20)
+#define EXIT_USAGE 2
 #define BATCHES 3
 #define BATCH_SECONDS 0.05
 
 static const char *program_name = "";
 
-static void complain(const char *format, va_list arguments)
+_Noreturn void quit(int status, const char *format, ...)
 {
-    fprintf(stderr, "%s: ", program_name);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-}
-
-_Noreturn void fail(const char *format, ...)
-{
+    char message[8192];
     va_list arguments;
     va_start(arguments, format);
-    complain(format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    exit(1);
-}
-
-__attribute__((format(printf, 1, 2))) static _Noreturn void refuse(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    complain(format, arguments);
-    va_end(arguments);
-    exit(2);
+    fprintf(stderr, "%s: %s\n", program_name, message);
+    exit(status);
 }
 
 void require(ar_status status)
 {
     if (status != AR_OK)
-        fail("%s", ar_last_error());
+        quit(1, "%s", ar_last_error());
 }
 
 double number(ar_array a)
@@ -74,7 +61,7 @@ static const char *value_of(const char *flag, char **argv, int *i)
         return NULL;
     const char *value = word[length] ? word + length + 1 : argv[++*i];
     if (!value || !*value)
-        refuse("%s needs a value", flag);
+        quit(EXIT_USAGE, "%s needs a value", flag);
     return value;
 }
 
@@ -83,7 +70,8 @@ static int whole_number(const char *flag, const char *text, int least, int most)
     char *end;
     long value = strtol(text, &end, 10);
     if (*end || value < least || value > most)
-        refuse("%s takes a whole number from %d to %d, not \"%s\"", flag, least, most, text);
+        quit(EXIT_USAGE, "%s takes a whole number from %d to %d, not \"%s\"", flag, least, most,
+             text);
     return (int)value;
 }
 
@@ -91,7 +79,7 @@ static void select_device(const char *backend, int device)
 {
     if ((backend && ar_set_backend(backend) != AR_OK) ||
         (device >= 0 && ar_set_device(device) != AR_OK))
-        refuse("%s", ar_last_error());
+        quit(EXIT_USAGE, "%s", ar_last_error());
     ar_device_info info;
     require(ar_get_device_info(NULL, ar_get_device(), &info));
     printf("device %s:%d, %s\n", ar_get_backend(), info.id, info.name);
@@ -117,10 +105,10 @@ options start(const program *self, int argc, char **argv)
         else if (self->takes_matrix && (value = value_of("--matrix", argv, &i)))
             chosen.matrix = value;
         else
-            refuse("unknown option \"%s\"; try --help", argv[i]);
+            quit(EXIT_USAGE, "unknown option \"%s\"; try --help", argv[i]);
     }
     if (chosen.matrix && chosen.first_size == chosen.last_size)
-        refuse("--size and --matrix do not go together");
+        quit(EXIT_USAGE, "--size and --matrix do not go together");
     select_device(backend, device);
     return chosen;
 }

@@ -18,8 +18,9 @@ typedef struct {
 /* Reads the command line, then selects and prints the device. Exits with 2 on a bad option. */
 options start(const program *self, int argc, char **argv);
 
-/* These print a message and exit with 1. */
-_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Prints a message and exits. */
+_Noreturn void quit(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Quits with the library's message if a call failed. */
 void require(ar_status status);
 
 /* The one element of an array. */

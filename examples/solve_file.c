@@ -58,22 +58,23 @@ void solve_file(const char *path)
     require(ar_check(a));
     int64_t n = ar_dim(a, 0);
     if (n != ar_dim(a, 1) || n == 0)
-        fail("%s is %" PRId64 " x %" PRId64 ", but the matrix must be square and not empty", path,
-             n, ar_dim(a, 1));
+        quit(1, "%s is %" PRId64 " x %" PRId64 ", but the matrix must be square and not empty",
+             path, n, ar_dim(a, 1));
     printf("matrix %" PRId64 " x %" PRId64 ", %" PRId64 " entries\n", n, n,
            ar_is_sparse(a) ? ar_nnz(a) : ar_size(a));
 
     ar_array diagonal = ar_diagonal(a), zero = ar_equal(diagonal, ar_int(0));
     if (number(ar_any(zero, AR_ALL_AXES)) != 0)
-        fail("%s has a zero on the diagonal in row %.0f, which Jacobi preconditioning divides by",
+        quit(1,
+             "%s has a zero on the diagonal in row %.0f, which Jacobi preconditioning divides by",
              path, 1 + number(ar_argmax(zero, AR_ALL_AXES)));
     ar_array b = ar_matmul(a, ar_ones(dtype, AR_SHAPE(n)));
     double largest = number(ar_max(ar_abs(b), AR_ALL_AXES));
     if (largest == 0)
-        fail("every row of %s sums to 0: the right-hand side is zero and the matrix singular",
+        quit(1, "every row of %s sums to 0: the right-hand side is zero and the matrix singular",
              path);
     if (!isfinite(largest))
-        fail("%s has a value or a row sum that is not finite", path);
+        quit(1, "%s has a value or a row sum that is not finite", path);
 
     /* Scaling b leaves the relative residual alone, and keeps its squares in range. */
     b = ar_div(b, ar_num(largest));
@@ -82,6 +83,6 @@ void solve_file(const char *path)
     const char *reason = solve(a, b, inverse_diagonal);
     ar_scope_end(scope, AR_NONE);
     if (reason)
-        fail("CG does not converge on %s: %s. Is the matrix symmetric and positive definite?", path,
-             reason);
+        quit(1, "CG does not converge on %s: %s. Is the matrix symmetric and positive definite?",
+             path, reason);
 }

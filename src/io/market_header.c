@@ -150,7 +150,7 @@ static ar_status check_room(const ar_market_file *file)
 {
     int words = (file->coordinate ? 2 : 0) + (file->pattern ? 0 : ar_dtype_parts(file->dtype));
     int64_t bytes = file->lines.file_bytes;
-    if (bytes < 0 || file->count <= bytes / 2 / words)
+    if (bytes < 0 || file->count * words <= bytes / 2)
         return AR_OK;
     return AR_FAIL_LINE(&file->lines,
                         "a file of %" PRId64 " bytes cannot hold the %" PRId64
