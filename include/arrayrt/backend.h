@@ -126,6 +126,9 @@ typedef struct {
     /* `source` defines AR_KERNEL_NAME. `kernel` is its IR, for the CPU, and is only lent. */
     ar_status (*compile)(ar_context *context, const char *source, const struct ar_kernel *kernel,
                          ar_program **program, ar_error *error);
+    /* Optional. Called once for each launch of a new plan, whose buffers are not set yet, to take
+     * whatever memory it needs besides them. A launch should not fail for lack of any. */
+    ar_status (*reserve)(ar_context *context, const ar_launch *launch, ar_error *error);
     /* Submits the launches in order. */
     ar_status (*run)(ar_context *context, const ar_launch *launches, int count, ar_error *error);
 

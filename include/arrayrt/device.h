@@ -6,7 +6,7 @@
 #include <arrayrt/types.h>
 
 /* Selects device 0 of "cuda", "opencl" or "cpu" (any letter case) for the calling thread, and as
- * the default that other threads take at their first call. A failed switch changes nothing.
+ * the default that other threads take when they first need one. A failed switch changes nothing.
  *
  * The first default is AR_BACKEND and AR_DEVICE if set; else CUDA, an OpenCL GPU, or the CPU. */
 AR_API ar_status ar_set_backend(const char *name);

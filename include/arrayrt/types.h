@@ -12,10 +12,12 @@
 /* AR_LIST_(type, ...) expands to two arguments, a count and a pointer. It evaluates each item once,
  * and the pointer lasts until the call returns. */
 #ifdef __cplusplus
+extern "C++" {
 #include <array>
 template <class T, class... Items> std::array<T, sizeof...(Items)> ar_list_(Items... items)
 {
     return {{static_cast<T>(items)...}};
+}
 }
 #define AR_LIST_(type, ...)                                                                        \
     static_cast<int>(std::tuple_size<decltype(ar_list_<type>(__VA_ARGS__))>::value),               \

@@ -4,21 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-int64_t ar_shape_size(int rank, const int64_t *dims)
-{
-    int64_t size = 1;
-    bool empty = false;
-    for (int axis = 0; axis < rank; axis++) {
-        if (dims[axis] == 0)
-            empty = true;
-        else if (dims[axis] < 0 || __builtin_mul_overflow(size, dims[axis], &size))
-            return -1;
-    }
-    if (size > AR_MAX_ELEMENTS)
-        return -1;
-    return empty ? 0 : size;
-}
-
 void ar_shape_strides(int rank, const int64_t *dims, int64_t *strides)
 {
     int64_t stride = 1;

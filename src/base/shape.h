@@ -9,7 +9,20 @@
 
 /* The number of elements. -1 if an extent is negative, or those that are not 0 multiply to more
  * than AR_MAX_ELEMENTS. */
-int64_t ar_shape_size(int rank, const int64_t *dims);
+static inline int64_t ar_shape_size(int rank, const int64_t *dims)
+{
+    int64_t size = 1;
+    bool empty = false;
+    for (int axis = 0; axis < rank; axis++) {
+        if (dims[axis] == 0)
+            empty = true;
+        else if (dims[axis] < 0 || __builtin_mul_overflow(size, dims[axis], &size))
+            return -1;
+    }
+    if (size > AR_MAX_ELEMENTS)
+        return -1;
+    return empty ? 0 : size;
+}
 
 /* Row-major strides, in elements. */
 void ar_shape_strides(int rank, const int64_t *dims, int64_t *strides);

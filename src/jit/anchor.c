@@ -115,8 +115,9 @@ static void find_uses(const ar_planner *planner, usage *usages)
             input->viewed |= moves;
             input->earliest = (int)ar_min64(input->earliest, earliest);
             input->latest = (int)ar_max64(input->latest, latest);
-            input->repeats = ar_max64(input->repeats,
-                                      planner->facts[n].size / planner->facts[node->input[i]].size);
+            if (node->op != AR_OP_EMBED)
+                input->repeats = ar_max64(input->repeats, planner->facts[n].size /
+                                                              planner->facts[node->input[i]].size);
         }
     }
 }
@@ -157,6 +158,13 @@ static expression inline_inputs(const ar_planner *planner, const expression *exp
     return sum;
 }
 
+/* A vast array made from small ones, which may not fit in memory. */
+static bool is_inflated(const ar_planner *planner, const expression *inlined, int n)
+{
+    return ar_node_bytes(planner, n) > planner->target->memory_bytes / 16 &&
+           inlined->source_count == 0;
+}
+
 static bool worth_storing(const ar_planner *planner, const usage *use, const expression *inlined,
                           int n)
 {
@@ -168,9 +176,8 @@ static bool worth_storing(const ar_planner *planner, const usage *use, const exp
         if (planner->graph->nodes[source].op != AR_OP_LEAF)
             temporary += ar_node_bytes(planner, source);
     }
-    /* A vast array made from small ones may not fit, and a scalar is not worth a launch. */
-    if ((bytes > planner->target->memory_bytes / 16 && bytes > 4 * read) ||
-        (size == 1 && use->level == 0))
+    /* A scalar is not worth a launch. */
+    if (is_inflated(planner, inlined, n) || (size == 1 && use->level == 0))
         return false;
     /* Read many times over. After a reduction it is likely to be a free epilogue. */
     if (use->repeats > 1 && size > 1 && inlined->cost > 0) {
@@ -202,9 +209,10 @@ bool ar_pick_anchors(ar_planner *planner, int budget)
     for (int n = 0; allocated && n < planner->graph->count; n++) {
         ar_fact *fact = &planner->facts[n];
         expression inlined = inline_inputs(planner, expressions, n);
+        int room = is_inflated(planner, &inlined, n) ? 3 * budget : budget;
         if (!fact->anchor && planner->graph->nodes[n].input[0] >= 0)
-            fact->anchor = inlined.instrs > 10 * budget || inlined.arguments > budget ||
-                           inlined.depth > 2 * budget ||
+            fact->anchor = inlined.instrs > 10 * room || inlined.arguments > room ||
+                           inlined.depth > 2 * room ||
                            worth_storing(planner, &usages[n], &inlined, n);
         expressions[n] =
             fact->anchor

@@ -34,7 +34,8 @@ static inline int ar_math_entry(ar_op op, ar_dtype type)
     return 2 * (int)op + (type == AR_F64);
 }
 
-/* Carried value number k lies at carried + k * carried_bytes, indexed by its point of tier 1. */
+/* Carried value number k lies at carried + k * carried_bytes, indexed by its point of tier 1.
+ * If vectors run along tier 0, each point has a whole vector or tile. */
 static inline int ar_carried_number(const ar_kernel *kernel, int value)
 {
     int number = 0;

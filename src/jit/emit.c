@@ -16,7 +16,7 @@ static const char *const unsigned_bodies[AR_OP_COUNT] = {
 #include "jit/ops.def"
 };
 static const char *const compare_bodies[AR_OP_COUNT] = {
-#define AR_COMPARE(op, name, symbol) [AR_OP_##op] = "return a " #symbol " b;",
+#define AR_COMPARE(op, name, symbol) [AR_OP_##op] = ("return a " #symbol " b;"),
 #include "jit/ops.def"
 };
 

@@ -173,9 +173,15 @@ static void transfer(const ar_cpu_writer *writer, const accumulator *sum, bool s
 static void print_carried(const ar_cpu_writer *writer, int value, bool store)
 {
     const char *type = ar_type_name(writer->kernel->instrs[value].type);
-    ar_word at = ar_word_of("(%s *)(carried + %d * carried_bytes) + run1 + c%d", type,
-                            ar_carried_number(writer->kernel, value), writer->axis);
-    if (store)
+    const ar_kernel *kernel = writer->kernel;
+    ar_word at = ar_word_of("(%s *)(carried + %d * carried_bytes) + (run1 + c%d)%s", type,
+                            ar_carried_number(kernel, value), ar_last_axis(&kernel->tiers[1]),
+                            kernel->vector_tier == 0 ? " * W" : "");
+    if (!ar_cpu_is_vector(writer, value) && store)
+        ar_text_line(writer->out, "*(%s) = v%d;", at.text, value);
+    else if (!ar_cpu_is_vector(writer, value))
+        ar_text_line(writer->out, "%s v%d = *(%s);", type, value, at.text);
+    else if (store)
         ar_text_line(writer->out, "store_%s(%s, v%d);", type, at.text, value);
     else
         ar_text_line(writer->out, "v%s v%d = load_%s(%s);", type, value, type, at.text);

@@ -1,6 +1,8 @@
 /* The statements of a CPU kernel: loads, scalar ops and stores. */
 #include "jit/emit_cpu.h"
 
+#define PREFETCH_BYTES 2048
+
 bool ar_cpu_is_vector(const ar_cpu_writer *writer, int value)
 {
     return writer->width > 1 &&
@@ -103,6 +105,8 @@ static void print_vector_load(const ar_cpu_writer *writer, const ar_instr *instr
         mask = ar_word_of("live");
     if (instr->arg[1] >= 0)
         mask = ar_word_of("%s & -%s", mask.text, ar_cpu_operand(writer, instr->arg[1], true).text);
+    if (contiguous && !masked && access_of(writer, instr)->distant)
+        ar_text_add(out, "__builtin_prefetch((char *)at + %d); ", PREFETCH_BYTES);
     if (contiguous && ar_dtype_parts(dtype) == 1) {
         ar_text_add(out, "v%s x = load_%s%s(at%s%s); ", type, masked ? "some_" : "", type,
                     masked ? ", " : "", masked ? mask.text : "");

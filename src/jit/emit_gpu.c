@@ -114,10 +114,16 @@ static void print_coordinates(ar_gpu_writer *writer, int t, const char *first, c
     const ar_kernel *kernel = writer->kernel;
     const ar_tier *tier = &kernel->tiers[t];
     ar_text *out = writer->out;
+    if (t == 0 && kernel->band >= 0)
+        ar_text_line(out, "idx top = (root * %d + lane0) * %d; top += top / p%d * p%d * %d;",
+                     tier->lanes, tier->vector, kernel->band, kernel->band, tier->unroll - 1);
     for (int u = 0; u < tier->unroll; u++) {
         ar_word rest = ar_word_of("c%d_%d", tier->first_axis, u);
-        ar_text_line(out, "idx %s = %s + (lane%d + %d) * %d;", rest.text, first, t, u * tier->lanes,
-                     tier->vector);
+        if (t == 0 && kernel->band >= 0)
+            ar_text_line(out, "idx %s = top + %d * p%d;", rest.text, u, kernel->band);
+        else
+            ar_text_line(out, "idx %s = %s + (lane%d + %d) * %d;", rest.text, first, t,
+                         u * tier->lanes, tier->vector);
         if (tier->exact)
             ar_text_line(out, "bool ok%d_%d = true;", t, u);
         else

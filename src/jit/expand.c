@@ -37,6 +37,16 @@ static int products(ar_draft *draft, ar_op op, int a, int b, int c, int d)
     return ar_emit2(draft, op, first, second);
 }
 
+/* A side that is too short to count is left out, since a library's hypot may be an ulp high, and at
+ * the largest number that is infinity. */
+static int hypotenuse(ar_draft *draft, int a, int b)
+{
+    int width = OP1(ABS, a), height = OP1(ABS, b), longer = OP2(MAX, width, height);
+    int negligible = OP2(MUL, longer, number_like(draft, a, 0x1p-28));
+    negligible = OP2(LT, OP2(MIN, width, height), negligible);
+    return ar_emit_select(draft, negligible, longer, OP2(HYPOT, a, b));
+}
+
 /* Smith's method, which overflows only where the quotient does. */
 static ar_value complex_divide(ar_draft *draft, ar_value a, ar_value b)
 {
@@ -56,7 +66,8 @@ static ar_value complex_sqrt(ar_draft *draft, ar_value a)
 {
     int half = number_like(draft, a.re, 0.5), zero = number_like(draft, a.re, 0);
     int width = OP1(ABS, a.re), height = OP1(ABS, a.im);
-    int large = OP1(SQRT, products(draft, AR_OP_ADD, OP2(HYPOT, a.re, a.im), half, width, half));
+    int large =
+        OP1(SQRT, products(draft, AR_OP_ADD, hypotenuse(draft, a.re, a.im), half, width, half));
     int small = OP2(DIV, OP2(MUL, height, half), large);
     small = ar_emit_select(draft, is_zero(draft, large), zero, small);
     int infinite = OP2(EQ, height, number_like(draft, a.re, INFINITY));
@@ -95,7 +106,7 @@ static ar_value complex_op(ar_draft *draft, ar_op op, ar_value a, ar_value b)
     case AR_OP_EXP:
         return complex_exp(draft, a);
     case AR_OP_LOG:
-        result.re = OP1(LOG, OP2(HYPOT, a.re, a.im));
+        result.re = OP1(LOG, hypotenuse(draft, a.re, a.im));
         result.im = OP2(ATAN2, a.im, a.re);
         return result;
     case AR_OP_SIN:
@@ -105,7 +116,7 @@ static ar_value complex_op(ar_draft *draft, ar_op op, ar_value a, ar_value b)
         result.re = OP1(COS, a.re);
         return complex_wave(draft, a, result.re, OP1(NEG, OP1(SIN, a.re)));
     case AR_OP_ABS:
-        result.re = OP2(HYPOT, a.re, a.im);
+        result.re = hypotenuse(draft, a.re, a.im);
         return result;
     case AR_OP_REAL:
     case AR_OP_IMAG:
@@ -133,6 +144,8 @@ ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value 
             result.im = ar_emit_select(draft, a.re, b.im, operands[2].im);
     } else if (a.im >= 0) {
         result = complex_op(draft, op, a, b);
+    } else if (op == AR_OP_HYPOT) {
+        result.re = hypotenuse(draft, a.re, b.re);
     } else {
         result.re = wrap(draft, dtype, ar_emit2(draft, op, a.re, b.re));
     }

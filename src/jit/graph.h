@@ -23,6 +23,9 @@ typedef struct {
     const ar_graph_node *nodes;
     const int64_t *words;
     int count;
+    /* The nodes in the order that they were recorded. Kernels follow it, so that they need no more
+     * memory than running op by op would. Any such order is valid, so it is not part of the key. */
+    const int32_t *order;
 } ar_graph;
 
 static inline const int64_t *ar_graph_dims(const ar_graph *graph, int node)

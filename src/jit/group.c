@@ -166,7 +166,8 @@ static ar_status assign(ar_planner *planner, int node)
 
 ar_status ar_group_anchors(ar_planner *planner, ar_error *error)
 {
-    for (int n = 0; n < planner->graph->count; n++) {
+    for (int turn = 0; turn < planner->graph->count; turn++) {
+        int n = planner->graph->order[turn];
         const ar_graph_node *node = &planner->graph->nodes[n];
         ar_fact *fact = &planner->facts[n];
         for (int i = 0; i < 3 && node->input[i] >= 0; i++) {

@@ -55,7 +55,9 @@ typedef struct {
 typedef struct {
     int16_t buffer; /* -1 for an INDEX */
     uint8_t dtype;
-    uint8_t packed; /* GPU: read or written as aligned vectors along the vector axis */
+    uint8_t packed;  /* GPU: read or written as aligned vectors along the vector axis */
+    uint8_t distant; /* CPU: it comes from main memory, so it is fetched ahead */
+    uint8_t unused;
     int16_t staged; /* an axis of step 1 to read a tile along, which is then transposed; or -1 */
     ar_ref offset;
     ar_ref step[AR_MAX_AXES];
@@ -85,11 +87,12 @@ typedef struct ar_kernel {
     int16_t group_size;  /* GPU */
     int16_t tile;        /* the width of a staged tile, or 0 */
     ar_ref box_x, box_y; /* CPU: how much of the last two axes of tier 0 one task takes */
-    ar_ref root_groups;  /* GPU: groups that tier 0 needs */
-    ar_ref splits;       /* groups or tasks that share tier 1 */
-    ar_ref chunk;        /* CPU: points of tier 1 in one task */
-    ar_ref pass;         /* GPU without coherent groups: 0 for the partial sums, 1 to finish */
-    ar_ref backwards;    /* 1 to take groups or tasks in reverse order */
+    ar_ref band;        /* GPU: if a parameter, the distance between a thread's vectors in tier 0 */
+    ar_ref root_groups; /* GPU: groups that tier 0 needs */
+    ar_ref splits;      /* groups or tasks that share tier 1 */
+    ar_ref chunk;       /* CPU: points of tier 1 in one task */
+    ar_ref pass;        /* GPU without coherent groups: 0 for the partial sums, 1 to finish */
+    ar_ref backwards;   /* 1 to take groups or tasks in reverse order */
     uint8_t split;  /* tier 1 leaves partial results; they and the counters are the last buffers */
     uint8_t phased; /* tier 1 has several loops, and values carried between them */
     uint8_t wide;   /* parameters and positions are 64 bits, not 32 */

@@ -14,8 +14,7 @@
 static bool settle_stages(const ar_draft *draft, const ar_kernel *kernel, bool gpu, int *stage_of)
 {
     bool stores = false;
-    for (int i = 0; i < draft->now.instr_count; i++)
-        stage_of[i] = DEAD;
+
     for (int i = draft->now.instr_count - 1; i >= 0; i--) {
         const ar_instr *instr = &draft->instrs[i].instr;
         int tier = ar_instr_tier(kernel, instr), stage = stage_of[i];
@@ -196,6 +195,7 @@ bool ar_lay_out(ar_draft *draft, ar_layout *layout)
         return false;
     int16_t stage_tier[AR_MAX_STAGES];
     int stage_of[AR_MAX_INSTRS];
+    memset(stage_of, DEAD, sizeof stage_of);
     kernel->tier_count = (int16_t)draft->now.tier_count;
     kernel->reduce_count = (int16_t)draft->now.reduce_count;
     kernel->stage_count = (int16_t)ar_assign_stages(draft, stage_tier);
@@ -276,4 +276,9 @@ double ar_total_points(const ar_layout *layout)
     for (int t = 0; t < layout->kernel->tier_count; t++)
         points *= (double)layout->points[t];
     return points;
+}
+
+int64_t ar_most_splits(const ar_layout *layout)
+{
+    return ar_max64(8, ((int64_t)1 << 20) / layout->points[0]);
 }

@@ -9,7 +9,7 @@ typedef struct {
     ar_dtype dtype;
     bool store;
     bool plain; /* neither guarded nor with a loaded offset */
-    bool packed;
+    bool packed, distant;
     int staged;
     int stage; /* the last that uses it */
     int64_t offset;
@@ -24,7 +24,7 @@ typedef struct {
     int64_t points[AR_MAX_TIERS]; /* for a ragged tier, those of a typical loop */
     bool literal[AR_MAX_TIERS];   /* the kernel is specialised on this tier's one extent */
     int64_t largest;              /* elements of the largest array or range that it indexes */
-    int64_t box_x, box_y, root_groups, splits, chunk, groups;
+    int64_t box_x, box_y, band, root_groups, splits, chunk, groups;
     size_t partial_bytes;
 } ar_layout;
 
@@ -41,6 +41,10 @@ bool ar_is_transposed(const ar_layout_access *access, int x, int axis);
 bool ar_gather_tile_axes(ar_layout *layout);
 /* The points of the innermost loop body. */
 double ar_total_points(const ar_layout *layout);
+
+/* The most parts to cut tier 1 into, so that the partial results stay a small multiple of the
+ * whole ones. Past it, an accumulator takes more terms instead. */
+int64_t ar_most_splits(const ar_layout *layout);
 
 void ar_schedule_gpu(ar_layout *layout);
 void ar_schedule_cpu(ar_layout *layout);

@@ -61,20 +61,43 @@ static int new_slot(ar_plan *plan, size_t bytes, int leaf)
 {
     if (!AR_RESERVE(plan->slots, plan->slot_capacity, plan->slot_count + 1))
         return -1;
-    plan->slots[plan->slot_count] = (ar_slot){bytes, leaf, -1};
+    plan->slots[plan->slot_count] = (ar_slot){bytes, leaf, -1, -1};
     return plan->slot_count++;
 }
 
-static int take_slot(assembler *state, size_t bytes)
+/* A result keeps its buffer, so that must be about its size. A temporary may waste half. */
+static bool is_roomy_enough(size_t room, size_t bytes, bool result)
 {
+    return room >= bytes && room - bytes <= (result ? bytes / 16 : bytes);
+}
+
+/* The free slot nearest in size. One that is a little small grows, unless an input brings it. */
+static int take_slot(assembler *state, size_t bytes, bool result)
+{
+    int best = -1;
+    size_t least = SIZE_MAX;
     for (int i = state->free_count - 1; i >= 0 && i >= state->free_count - REUSE_WINDOW; i--) {
-        int slot = state->free_slots[i];
-        if (state->plan->slots[slot].bytes == bytes) {
-            state->free_slots[i] = state->free_slots[--state->free_count];
-            return slot;
+        const ar_slot *slot = &state->plan->slots[state->free_slots[i]];
+        size_t gap = slot->bytes > bytes ? slot->bytes - bytes : bytes - slot->bytes;
+        bool grows = slot->leaf < 0 && slot->bytes < bytes && gap <= bytes / 2;
+        if (gap < least && (grows || is_roomy_enough(slot->bytes, bytes, result))) {
+            least = gap;
+            best = i;
         }
     }
-    return new_slot(state->plan, bytes, -1);
+    if (best < 0)
+        return new_slot(state->plan, bytes, -1);
+    int number = state->free_slots[best];
+    state->free_slots[best] = state->free_slots[--state->free_count];
+    if (state->plan->slots[number].bytes < bytes)
+        state->plan->slots[number].bytes = bytes;
+    return number;
+}
+
+static void note_write(ar_plan *plan, int slot)
+{
+    if (plan->slots[slot].first_write < 0)
+        plan->slots[slot].first_write = plan->step_count - 1;
 }
 
 static bool give_back(assembler *state, int slot)
@@ -113,6 +136,9 @@ static int slot_in_place(assembler *state, int draft, int node)
         int input = layout->accesses[i].node;
         if (input < 0 || state->lifetimes[input].last_use != draft ||
             ar_node_bytes(state->planner, input) != ar_node_bytes(state->planner, node) ||
+            !is_roomy_enough(state->plan->slots[state->lifetimes[input].slot].bytes,
+                             ar_node_bytes(state->planner, node),
+                             state->lifetimes[node].last_use == FOREVER) ||
             !can_overwrite(layout, store, input))
             continue;
         state->lifetimes[input].last_use = FOREVER; /* so that nothing else takes it */
@@ -134,18 +160,20 @@ static bool bind_buffers(assembler *state, int draft, ar_step *step)
         if (step->kernel)
             life->slot = slot_in_place(state, draft, node);
         if (life->slot < 0)
-            life->slot = take_slot(state, ar_node_bytes(planner, node));
+            life->slot = take_slot(state, ar_node_bytes(planner, node), life->last_use == FOREVER);
         if (life->slot < 0)
             return false;
+        note_write(state->plan, life->slot);
         if (life->last_use == FOREVER)
             state->plan->slots[life->slot].result = node;
     }
     if (step->kernel && step->kernel->split) {
-        int partials = take_slot(state, state->layout.partial_bytes);
+        int partials = take_slot(state, state->layout.partial_bytes, false);
         step->buffers[step->buffer_count++] = partials;
         step->buffers[step->buffer_count++] = AR_SLOT_COUNTERS;
         if (partials < 0 || !give_back(state, partials))
             return false;
+        note_write(state->plan, partials);
     }
     for (int i = 0; i < count; i++) {
         lifetime *life = &state->lifetimes[step->buffers[i]];

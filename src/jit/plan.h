@@ -33,8 +33,9 @@ typedef struct {
 /* A buffer. Several values may live in it, one after another. */
 typedef struct {
     size_t bytes;
-    int leaf;   /* the node that brings it, or -1 if it is to be allocated */
-    int result; /* the node whose value it holds at the end, if that is still wanted; or -1 */
+    int leaf;        /* the node that brings it, or -1 if it is to be allocated */
+    int result;      /* the node whose value it holds at the end, if that is still wanted; or -1 */
+    int first_write; /* the first step that writes to it, or -1 */
 } ar_slot;
 
 typedef struct {

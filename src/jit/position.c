@@ -234,6 +234,12 @@ int ar_embed_position(ar_draft *draft, int position, int node, int *inside)
     for (int d = 0; d < rank; d++) {
         ar_position *coordinate = &coordinates[d];
         coordinate->offset -= corner[d];
+        /* Taken whole, so that inside the box the dynamic part is in range by itself. */
+        if (coordinate->dynamic >= 0) {
+            int whole_value = ar_emit_position(draft, type, coordinate);
+            *coordinate = ar_fixed_position(0);
+            coordinate->dynamic = whole_value;
+        }
         if (inner[d] > 1)
             accumulate(draft, &result, coordinate, strides[d], type);
         if (inner[d] == dims[d])

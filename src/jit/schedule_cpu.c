@@ -22,7 +22,9 @@ static int choose_vector_tier(ar_layout *layout)
 {
     const ar_kernel *kernel = layout->kernel;
     int tier = ar_contiguous_tier(layout), x = ar_last_axis(&kernel->tiers[0]);
-    if (kernel->phased || kernel->tiers[tier].ragged)
+    if (kernel->phased)
+        return layout->points[1] >= SHORT_AXIS || layout->extent[x] < SHORT_AXIS;
+    if (kernel->tiers[tier].ragged)
         return tier;
     if (x > 0 && layout->extent[x] < 8 && layout->extent[x - 1] >= SHORT_AXIS &&
         (tier == 0 || last_extent(layout, tier) < SHORT_AXIS)) {
@@ -107,8 +109,8 @@ static void split_reduction(ar_layout *layout)
         columns || points > (layout->points[0] >= 64 ? ar_max64(chunk, LONGEST_CHAIN) : chunk);
     if (!kernel->split)
         return;
-    layout->chunk = chunk;
-    layout->splits = ar_ceil_div(points, chunk);
+    layout->chunk = chunk * ar_ceil_div(ar_ceil_div(points, chunk), ar_most_splits(layout));
+    layout->splits = ar_ceil_div(points, layout->chunk);
     layout->partial_bytes =
         (size_t)(layout->splits * layout->points[0] * kernel->reduce_count * 16);
 }
@@ -155,10 +157,15 @@ void ar_schedule_cpu(ar_layout *layout)
         layout->literal[inner] = kernel->tiers[inner].axis_count == 1 &&
                                  !kernel->tiers[inner].ragged && points >= SPECIALISE_POINTS &&
                                  layout->points[inner] <= SHORT_AXIS;
-    for (int i = 0; i < kernel->access_count; i++)
-        if (layout->accesses[i].store)
-            bytes += ar_footprint(layout, &layout->accesses[i]);
-    kernel->streaming = bytes > (double)layout->target->cache_bytes;
+    for (int i = 0; i < kernel->access_count; i++) {
+        ar_layout_access *access = &layout->accesses[i];
+        double footprint = ar_footprint(layout, access);
+        bytes += access->store ? footprint : 0;
+        access->distant = access->staged < 0 && footprint > (double)layout->target->cache_bytes / 2;
+    }
+    /* The ends of a row are stored plainly, and a cache line written both ways is slow. */
+    kernel->streaming =
+        bytes > (double)layout->target->cache_bytes && last_extent(layout, t) >= 1024;
     /* Threads that the work can use: each must get more than it costs to wake. */
     double work = points * (kernel->instr_count - kernel->stage_first[1]) / tier->vector;
     layout->groups = work > 1e9 ? 65536 : 1 + (int64_t)(work / 16384);

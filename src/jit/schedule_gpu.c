@@ -120,13 +120,35 @@ static bool schedule_tiles(ar_layout *layout)
     return true;
 }
 
+/* Whether some array is read in neighbouring rows, as by a stencil. */
+static bool reads_neighbouring_rows(const ar_layout *layout)
+{
+    int y = ar_last_axis(&layout->kernel->tiers[0]) - 1;
+    for (int i = 0; y >= 0 && i < layout->kernel->access_count; i++)
+        for (int j = 0; j < i; j++) {
+            const ar_layout_access *a = &layout->accesses[i], *b = &layout->accesses[j];
+            int64_t apart = llabs(a->offset - b->offset), row = llabs(a->step[y]);
+            if (a->node >= 0 && a->node == b->node && 2 * apart > row && apart < 4 * row)
+                return true;
+        }
+    return false;
+}
+
 static void schedule_map(ar_layout *layout)
 {
     ar_tier *root = &layout->kernel->tiers[0];
     vectorise(layout, 0);
     root->lanes = (int16_t)group_size(layout);
-    int64_t copies = layout->points[0] < 8 * enough_threads(layout) ? 1 : root->vector == 1 ? 4 : 2;
+    int64_t copies = layout->points[0] < 8 * enough_threads(layout) ? 1 : root->vector == 1 ? 4 : 1;
     root->unroll = unrolling(layout, copies);
+    /* A thread's points then lie about one below another, so most of its loads hit the L1 cache.
+     * They stay a multiple of a memory sector apart, so that stores stay aligned. */
+    int64_t row = layout->extent[ar_last_axis(root)];
+    if (layout->points[0] >= 8 * enough_threads(layout) && row >= 64 &&
+        row < layout->points[0] / 64 && reads_neighbouring_rows(layout)) {
+        root->unroll = unrolling(layout, 4);
+        layout->band = (row + 4) / 8 * 8;
+    }
 }
 
 /* Threads for a reduction along contiguous memory, of which there are `rows`. */
@@ -206,6 +228,7 @@ static void split_reduction(ar_layout *layout)
     int64_t splits = ar_ceil_div(trips * tier->unroll * tier->vector, LONGEST_CHAIN);
     if (trips > 4 && to_fill >= 4)
         splits = ar_max64(splits, ar_min64(to_fill, trips));
+    splits = ar_min64(splits, ar_most_splits(layout));
     if (splits == 1)
         return;
     kernel->split = true;
@@ -240,8 +263,10 @@ void ar_schedule_gpu(ar_layout *layout)
         schedule_reduction(layout);
     else if (!schedule_tiles(layout))
         schedule_map(layout);
+    int64_t whole = layout->band ? layout->band * kernel->tiers[0].unroll : 1;
     if (!kernel->tile)
-        layout->root_groups = ar_ceil_div(layout->points[0], trip_points(&kernel->tiers[0]));
+        layout->root_groups = ar_ceil_div(ar_ceil_div(layout->points[0], whole) * whole,
+                                          trip_points(&kernel->tiers[0]));
     if (kernel->tier_count > 1)
         split_reduction(layout);
     layout->groups = layout->root_groups * layout->splits;
@@ -253,5 +278,5 @@ void ar_schedule_gpu(ar_layout *layout)
         kernel->group_size = (int16_t)(kernel->group_size * tier->lanes);
     }
     /* The margin is for trips that overhang the end. */
-    kernel->wide = layout->largest > INT32_MAX - (1 << 27);
+    kernel->wide = layout->largest + 2 * whole > INT32_MAX - (1 << 27);
 }

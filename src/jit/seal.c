@@ -27,7 +27,8 @@ static void seal_axes(const ar_layout *layout, params *list)
         ar_tier *tier = &kernel->tiers[t];
         for (int axis = tier->first_axis; axis <= ar_last_axis(tier); axis++) {
             int64_t extent = layout->extent[axis];
-            kernel->extent[axis] = layout->literal[t] ? AR_LITERAL(extent) : param(list, extent);
+            kernel->extent[axis] =
+                (ar_ref)(layout->literal[t] ? AR_LITERAL(extent) : param(list, extent));
             if (!gpu || kernel->wide || kernel->tile || axis == tier->first_axis)
                 continue;
             /* For 0 <= n < 2^31, n / extent is (mulhi(n, magic) + n) >> shift. */
@@ -36,8 +37,9 @@ static void seal_axes(const ar_layout *layout, params *list)
             kernel->magic[axis] = param(list, (int64_t)magic);
             kernel->shift[axis] = param(list, __builtin_ctzll(power));
         }
-        tier->size = tier->axis_count == 1 && !tier->ragged ? kernel->extent[tier->first_axis]
-                                                            : param(list, layout->points[t]);
+        tier->size = kernel->extent[tier->first_axis];
+        if (tier->axis_count > 1 || tier->ragged)
+            tier->size = param(list, layout->points[t]);
     }
 }
 
@@ -61,6 +63,7 @@ static void seal_accesses(const ar_layout *layout, params *list, ar_step *step)
         sealed[i] = (ar_access){.buffer = -1,
                                 .dtype = (uint8_t)access->dtype,
                                 .packed = access->packed,
+                                .distant = access->distant,
                                 .staged = (int16_t)access->staged,
                                 .offset = AR_LITERAL(0)};
         if (access->node >= 0)
@@ -86,7 +89,7 @@ static void seal_schedule(const ar_layout *layout, bool backwards, params *list)
 {
     ar_kernel *kernel = layout->kernel;
     kernel->splits = AR_LITERAL(1);
-    kernel->pass = AR_LITERAL(0);
+    kernel->pass = kernel->band = AR_LITERAL(0);
     kernel->backwards = param(list, backwards);
     if (kernel->split)
         kernel->splits = param(list, layout->splits);
@@ -97,6 +100,8 @@ static void seal_schedule(const ar_layout *layout, bool backwards, params *list)
         return;
     }
     kernel->root_groups = param(list, layout->root_groups);
+    if (layout->band)
+        kernel->band = param(list, layout->band);
     if (kernel->split && !layout->target->coherent_groups)
         kernel->pass = param(list, 0);
 }

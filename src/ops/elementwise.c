@@ -63,17 +63,36 @@ static ar_node *refuse_shapes(ar_call *call, ar_node *const *operands, int count
                     AR_SHAPE_OF(operands[0]), AR_SHAPE_OF(operands[1]), AR_SHAPE_OF(operands[2]));
 }
 
+/* The usual case, in which the operand leaves the shape as it is. */
+static bool ends_with(int rank, const int64_t *dims, const ar_node *operand)
+{
+    bool same = operand->rank <= rank;
+    for (int axis = 0; same && axis < operand->rank; axis++)
+        same = operand->words[axis] == dims[rank - operand->rank + axis];
+    return same;
+}
+
 /* Converts each operand to its type, on the device of the first that has one, and broadcasts. */
 static ar_node *combine(ar_call *call, ar_op op, ar_dtype result, ar_node *const *operands,
                         const ar_dtype *dtypes, int count)
 {
-    ar_shape shape;
-    shape.rank = 0;
+    ar_shape wider;
+    int rank = 0;
+    const int64_t *dims = NULL;
     ar_device *device = NULL;
     for (int i = 0; i < count; i++) {
-        if (!ar_shape_broadcast(&shape, operands[i]->rank, operands[i]->words))
-            return refuse_shapes(call, operands, count);
-        device = device ? device : operands[i]->device;
+        const ar_node *operand = operands[i];
+        device = device ? device : operand->device;
+        if (rank == 0) {
+            rank = operand->rank;
+            dims = operand->words;
+        } else if (!ends_with(rank, dims, operand)) {
+            wider = ar_make_shape(rank, dims);
+            if (!ar_shape_broadcast(&wider, operand->rank, operand->words))
+                return refuse_shapes(call, operands, count);
+            rank = wider.rank;
+            dims = wider.dims;
+        }
     }
     device = device ? device : ar_call_device(call);
     ar_node *inputs[3] = {NULL};
@@ -81,12 +100,12 @@ static ar_node *combine(ar_call *call, ar_op op, ar_dtype result, ar_node *const
         inputs[i] = operands[i]->op == AR_NODE_WEAK
                         ? ar_fill(call, device, operands[i], dtypes[i], 0, NULL)
                         : ar_cast(call, operands[i], dtypes[i]);
-    return ar_make_node(call, op, result, shape.rank, shape.dims, 0, device, inputs);
+    return ar_make_node(call, op, result, rank, dims, 0, device, inputs);
 }
 
 ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b)
 {
-    if (call->error)
+    if (!a || call->error)
         return NULL;
     ar_node *operands[2] = {a, b};
     int count = b ? 2 : 1;
@@ -102,7 +121,7 @@ ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b)
     bool real = !ar_dtype_is(dtype, AR_KIND_COMPLEX);
     if ((how == ROUNDING && !ar_dtype_is(dtype, AR_KIND_FLOAT)) ||
         (real && (op == AR_OP_REAL || op == AR_OP_CONJ)))
-        return a;
+        return ar_strengthen(call, a);
     if (real && op == AR_OP_IMAG)
         return ar_fill_int(call, a->device ? a->device : ar_call_device(call), 0, dtype, a->rank,
                            a->words);
@@ -113,7 +132,7 @@ ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b)
 ar_node *ar_select(ar_call *call, ar_node *condition, ar_node *a, ar_node *b)
 {
     ar_node *operands[3] = {condition, a, b};
-    ar_dtype dtype = call->error ? AR_NO_DTYPE : ar_common_dtype(call, operands + 1, 2);
+    ar_dtype dtype = !condition || !a || !b ? AR_NO_DTYPE : ar_common_dtype(call, operands + 1, 2);
     return dtype ? combine(call, AR_OP_SELECT, dtype, operands, (ar_dtype[]){AR_BOOL, dtype, dtype},
                            3)
                  : NULL;

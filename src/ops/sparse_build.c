@@ -94,6 +94,7 @@ static ar_node *assemble(ar_call *call, const int64_t dims[2], const int64_t *ty
     for (int i = 0; i < 3; i++) {
         sparse->input[i] = parts[i];
         parts[i]->refs++;
+        ar_node_count_handles(parts[i], 1, 0);
     }
     return sparse;
 }

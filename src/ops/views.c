@@ -163,11 +163,11 @@ static ar_node *concat(ar_call *call, int count, const ar_array *arrays, int axi
 {
     if (count < 1 || !arrays)
         return ar_raise(call, AR_ERR_ARGUMENT, "needs at least one array");
-    ar_node *first = ar_dense(call, arrays[0]), *widest = first;
+    ar_node *first = ar_dense(call, arrays[0]), *of_type[AR_DTYPE_COUNT] = {NULL};
     axis = first ? ar_resolve_axis(call, first, axis) : -1;
     if (axis < 0)
         return NULL;
-    for (int i = 1; i < count; i++) {
+    for (int i = 0; i < count; i++) {
         ar_node *next = ar_dense(call, arrays[i]);
         if (!next)
             return NULL;
@@ -177,11 +177,16 @@ static ar_node *concat(ar_call *call, int count, const ar_array *arrays, int axi
         if (!fits)
             return ar_raise(call, AR_ERR_SHAPE, "shapes %s and %s differ outside axis %d",
                             AR_SHAPE_OF(first), AR_SHAPE_OF(next), axis);
-        widest = ar_cast(call, widest, ar_common_dtype(call, (ar_node *[]){widest, next}, 2));
-        if (!widest)
-            return NULL;
+        of_type[next->dtype] = next;
     }
-    return join(call, arrays, count, axis, widest->dtype);
+    /* Highest kinds first: a float settles what u64 and a signed type alone could not. */
+    ar_node *distinct[AR_DTYPE_COUNT];
+    int kinds = 0;
+    for (int dtype = AR_DTYPE_COUNT - 1; dtype > AR_NO_DTYPE; dtype--)
+        if (of_type[dtype])
+            distinct[kinds++] = of_type[dtype];
+    ar_dtype common = ar_common_dtype(call, distinct, kinds);
+    return common ? join(call, arrays, count, axis, common) : NULL;
 }
 
 ar_array ar_concat(int count, const ar_array *arrays, int axis)

@@ -1,6 +1,6 @@
 #include "unified/call.h"
 
-#include "unified/flush.h"
+#include "unified/budget.h"
 #include "unified/handle.h"
 
 #include <arrayrt/error.h>

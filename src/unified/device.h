@@ -9,6 +9,7 @@
 #include "unified/pool.h"
 
 #include <arrayrt/inspect.h>
+#include <pthread.h>
 
 typedef struct ar_device ar_device;
 
@@ -34,7 +35,7 @@ struct ar_device {
     /* Under the graph's lock. */
     struct ar_node *kept; /* a ring of the pending values that the user keeps, newest first */
     size_t pinned_bytes;  /* of arrays that no handle names */
-    size_t pinned_floor;  /* what was left of that after the last flush */
+    size_t pinned_floor;  /* how much of that no flush could free */
 
     /* Under this lock, which is held for every call on the context. */
     pthread_mutex_t lock;

@@ -40,7 +40,7 @@ static bool add_work_area(ar_executable *executable)
     if (most && !AR_RESERVE(plan->slots, plan->slot_capacity, plan->slot_count + 1))
         return false;
     if (most)
-        plan->slots[plan->slot_count++] = (ar_slot){most, -1, -1};
+        plan->slots[plan->slot_count++] = (ar_slot){most, -1, -1, -1};
     return true;
 }
 
@@ -115,7 +115,7 @@ static ar_status make_counters(ar_device *device, ar_error *error)
 static ar_status prepare(ar_device *device, ar_executable *executable, ar_error *error)
 {
     ar_plan *plan = &executable->plan;
-    AR_TRY(ar_make_plan(&device->flat.graph, &device->target, plan, error));
+    AR_TRY(ar_plan_flat(&device->flat, &device->target, plan, error));
     executable->programs = calloc((size_t)plan->step_count + 1, sizeof(ar_cached_program *));
     if (!executable->programs)
         return AR_FAIL_MEMORY(error);
@@ -127,6 +127,8 @@ static ar_status prepare(ar_device *device, ar_executable *executable, ar_error 
     if (!add_work_area(executable) || !make_launches(executable) ||
         !make_bindings(device, executable))
         return AR_FAIL_MEMORY(error);
+    for (int i = 0; device->backend->reserve && i < plan->step_count; i++)
+        AR_TRY(device->backend->reserve(device->context, &executable->launches[i], error));
     return AR_OK;
 }
 

@@ -20,6 +20,11 @@ static ar_status take_buffers(ar_device *device, ar_executable *executable, ar_e
         int leaf = plan->slots[i].leaf;
         executable->buffers[i] = leaf < 0 ? NULL : device->flat.sources[leaf]->buffer;
     }
+    for (int i = 0; i < plan->slot_count; i++)
+        if (executable->buffers[i] && executable->buffers[i]->spoiled)
+            return AR_FAIL(error, AR_ERR_RUNTIME,
+                           "this value is lost: a launch failed after its input had been "
+                           "overwritten in place");
     for (int temporaries = 0; temporaries < 2; temporaries++)
         for (int i = 0; i < plan->slot_count; i++)
             if (!executable->buffers[i] && is_temporary(&plan->slots[i]) == temporaries)
@@ -92,13 +97,27 @@ static ar_status submit(ar_device *device, ar_executable *executable, ar_error *
     return backend->replay(device->context, binding->recording, error);
 }
 
+/* Nobody knows how far a failed submission got, except that a kernel that ends it did not run. */
+static void spoil_inputs(ar_executable *executable)
+{
+    const ar_plan *plan = &executable->plan;
+    int may_have_run = plan->step_count - (plan->steps[plan->step_count - 1].kernel != NULL);
+    for (int i = 0; i < plan->slot_count; i++)
+        if (plan->slots[i].leaf >= 0 && plan->slots[i].first_write >= 0 &&
+            plan->slots[i].first_write < may_have_run)
+            executable->buffers[i]->spoiled = true;
+}
+
 ar_status ar_execute(ar_device *device, ar_executable **ran, ar_error *error)
 {
     AR_TRY(ar_find_executable(device, ran, error));
     ar_executable *executable = *ran;
     ar_status status = take_buffers(device, executable, error);
-    if (status == AR_OK)
+    if (status == AR_OK) {
         status = submit(device, executable, error);
+        if (status != AR_OK)
+            spoil_inputs(executable);
+    }
     if (status == AR_OK) {
         device->stats.launches += (uint64_t)executable->plan.step_count;
         device->stats.routine_calls += (uint64_t)executable->routine_count;

@@ -3,7 +3,7 @@
 #include "base/util.h"
 #include "unified/node.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 #define NODE_WORDS ((int)(sizeof(ar_graph_node) / sizeof(int64_t)))
 /* A lazy value is stored when it is about to be computed for the third time. */
@@ -122,4 +122,20 @@ bool ar_flatten(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
     for (int n = 0; n < flat->graph.count; n++)
         flat->sources[n]->mark = 0;
     return fits;
+}
+
+static int earlier_first(const void *a, const void *b, void *sources)
+{
+    ar_node *const *nodes = sources;
+    return nodes[*(const int32_t *)a]->serial < nodes[*(const int32_t *)b]->serial ? -1 : 1;
+}
+
+ar_status ar_plan_flat(ar_flat *flat, const ar_target *target, ar_plan *plan, ar_error *error)
+{
+    int32_t *order = flat->uses;
+    for (int n = 0; n < flat->graph.count; n++)
+        order[n] = n;
+    qsort_r(order, (size_t)flat->graph.count, sizeof *order, earlier_first, flat->sources);
+    flat->graph.order = order;
+    return ar_make_plan(&flat->graph, target, plan, error);
 }

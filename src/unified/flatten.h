@@ -2,7 +2,7 @@
 #ifndef AR_UNIFIED_FLATTEN_H
 #define AR_UNIFIED_FLATTEN_H
 
-#include "jit/graph.h"
+#include "jit/plan.h"
 
 struct ar_node;
 
@@ -10,8 +10,8 @@ struct ar_node;
 typedef struct {
     struct ar_node **sources; /* the live node behind each node of the graph */
     struct ar_node **stack;
-    int32_t *uses;
-    int64_t *key; /* the graph's nodes and then its words: the plan cache's key */
+    int32_t *uses; /* scratch, a number for each node */
+    int64_t *key;  /* the graph's nodes and then its words: the plan cache's key */
     int source_capacity, stack_capacity, use_capacity, key_capacity;
     size_t key_bytes;
     ar_graph graph;
@@ -21,5 +21,8 @@ typedef struct {
 /* Needs the graph's lock. Roots that are not pending are left out. With `thrifty`, values that keep
  * being computed again are stored too. False if memory ran out. */
 bool ar_flatten(ar_flat *flat, struct ar_node *const *roots, int count, bool thrifty);
+
+/* Plans the graph that was flattened last. Needs no lock on the live one. */
+ar_status ar_plan_flat(ar_flat *flat, const ar_target *target, ar_plan *plan, ar_error *error);
 
 #endif

@@ -10,6 +10,8 @@
 /* Kept values that one flush looks at: the newest, and as many of the oldest, in turn. */
 #define CANDIDATES 32
 #define FEW_ROOTS 64
+/* Nodes to look through for each, so that large lazy graphs do not slow every read. */
+#define LONGEST_WALK 128
 
 /* The memory that evaluating `node` would free. Marks count down the references that would go. */
 static size_t pinned_alone(ar_flat *flat, ar_node *node)
@@ -20,7 +22,7 @@ static size_t pinned_alone(ar_flat *flat, ar_node *node)
         ar_node *dying = next < 0 ? node : flat->stack[next];
         if (next >= 0 && dying->buffer && dying->buffer->refs == 1)
             bytes += ar_bytes_of(dying);
-        if (!AR_RESERVE(flat->stack, flat->stack_capacity, count + 3))
+        if (count > LONGEST_WALK || !AR_RESERVE(flat->stack, flat->stack_capacity, count + 3))
             break;
         for (int i = 0; i < 3 && dying->input[i]; i++)
             if (++dying->input[i]->mark == dying->input[i]->refs)
@@ -102,7 +104,7 @@ static ar_status attempt(ar_device *device, ar_node **roots, int count, bool *ex
         attach_results(device, executable);
     for (int i = count; i < total; i++)
         ar_node_release(roots[i]);
-    device->pinned_floor = device->pinned_bytes;
+
     size_t in_scopes = status == AR_ERR_MEMORY ? ar_bytes_in_scopes(device) : 0;
     ar_unlock_graph();
     if (in_scopes)
@@ -131,53 +133,4 @@ ar_status ar_flush(ar_device *device, ar_node *const *roots, int count, ar_error
     if (all != few)
         free(all);
     return status;
-}
-
-/* A depth is counted when a node is recorded, and part of that chain may have run since. Called
- * without the graph's lock, and returns with it. */
-static void recount_depths(ar_device *device, ar_node *const *nodes, int count)
-{
-    pthread_mutex_lock(&device->lock);
-    ar_lock_graph();
-    ar_flatten(&device->flat, nodes, count, false);
-    for (int n = 0; n < device->flat.graph.count; n++) {
-        ar_node *node = device->flat.sources[n];
-        node->depth = 0;
-        for (int i = 0; i < 3 && node->input[i]; i++)
-            node->depth = (int32_t)ar_max64(node->depth, node->input[i]->depth + 1);
-    }
-    pthread_mutex_unlock(&device->lock);
-}
-
-void ar_flush_for_budget(ar_node **nodes, int count, int depth)
-{
-    ar_device *device = nodes[0]->device;
-    int held = 0, deep = 0;
-    /* A vast value is likely a broadcast on its way to a reduction: cut the chain after that. */
-    for (int i = 0; i < count; i++)
-        if (nodes[i]->device == device && nodes[i]->depth >= depth &&
-            ar_bytes_of(nodes[i]) <= device->target.memory_bytes / 8) {
-            nodes[i]->refs++;
-            nodes[held++] = nodes[i];
-        }
-    if (held) {
-        ar_unlock_graph();
-        recount_depths(device, nodes, held);
-    }
-    for (int i = 0; i < held; i++) {
-        if (nodes[i]->depth < depth / 2) {
-            ar_node_release(nodes[i]);
-            continue;
-        }
-        nodes[i]->depth = 0; /* so that a failure is not repeated at every op */
-        nodes[deep++] = nodes[i];
-    }
-    if (!deep && !ar_pins_too_much(device))
-        return;
-    ar_error ignored;
-    ar_unlock_graph();
-    ar_flush(device, nodes, deep, &ignored);
-    ar_lock_graph();
-    for (int i = 0; i < deep; i++)
-        ar_node_release(nodes[i]);
 }

@@ -1,31 +1,10 @@
-/* When pending work runs, and what joins it. */
+/* Running pending work, with what joins it. */
 #ifndef AR_UNIFIED_FLUSH_H
 #define AR_UNIFIED_FLUSH_H
 
 #include "unified/node.h"
 
-/* How long a chain of pending work may grow: at a sweep, and anywhere else. */
-#define AR_SWEEP_DEPTH 256
-#define AR_RECORD_DEPTH 1024
-
 /* Evaluates nodes of one device, which the caller keeps alive. Called without the graph's lock. */
 ar_status ar_flush(ar_device *device, ar_node *const *roots, int count, ar_error *error);
-
-/* Whether pending work holds too much memory that nothing else needs. */
-static inline bool ar_pins_too_much(const ar_device *device)
-{
-    size_t budget = device->target.memory_bytes / 64;
-    return device->pinned_bytes > device->pinned_floor + budget;
-}
-
-static inline bool ar_flush_is_due(const ar_node *node, int depth)
-{
-    return node->device && (node->depth >= depth || ar_pins_too_much(node->device));
-}
-
-/* Evaluates those of the nodes that are `depth` deep, and whatever frees memory. Nobody asked for
- * this work, so if it fails the values stay lazy. Called with the graph's lock, and lets go of it
- * for a while. May reorder the list. */
-void ar_flush_for_budget(ar_node **nodes, int count, int depth);
 
 #endif

@@ -97,3 +97,16 @@ size_t ar_bytes_in_scopes(const ar_device *device)
     }
     return bytes;
 }
+
+ar_node **ar_list_pending_values(const ar_device *device, int *count)
+{
+    ar_node **values = NULL;
+    int capacity = 0;
+    for (int i = 0; i < slot_count; i++) {
+        ar_node *node = slots[i].node;
+        if (node && node->device == device && ar_node_pending(node) &&
+            (node->kept || node->refs == node->handles) && AR_RESERVE(values, capacity, *count + 1))
+            values[(*count)++] = node;
+    }
+    return values;
+}

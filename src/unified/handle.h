@@ -30,6 +30,10 @@ uint64_t ar_live_handles(void);
 /* The memory of the arrays on a device that scopes own. */
 size_t ar_bytes_in_scopes(const ar_device *device);
 
+/* The pending values on a device that are kept, or that nothing is built on yet. Release the list
+ * with free(). It is cut short if memory runs out. */
+ar_node **ar_list_pending_values(const ar_device *device, int *count);
+
 /* scope.c. A handle for the innermost scope, or for the caller. AR_NONE if memory ran out. */
 ar_array ar_scope_adopt(ar_node *node);
 

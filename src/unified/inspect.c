@@ -43,11 +43,11 @@ static void add_stats(ar_device *device, ar_stats *sum)
     sum->replays += device->stats.replays;
     sum->host_fallbacks += device->stats.host_fallbacks;
     pthread_mutex_unlock(&device->lock);
-    pthread_mutex_lock(&device->pool.lock);
+    ar_lock_take(&device->pool.lock);
     sum->bytes_in_use += device->pool.in_use;
     sum->peak_bytes += device->pool.peak;
     sum->bytes_cached += device->pool.cached;
-    pthread_mutex_unlock(&device->pool.lock);
+    ar_lock_drop(&device->pool.lock);
 }
 
 /* Of one device of a plugin, or of all if that is null. */
@@ -88,9 +88,9 @@ ar_status ar_get_device_stats(const char *backend, int device, ar_stats *stats)
 void ar_reset_peak(void)
 {
     for (ar_device *device = ar_open_devices(); device; device = device->next) {
-        pthread_mutex_lock(&device->pool.lock);
+        ar_lock_take(&device->pool.lock);
         device->pool.peak = device->pool.in_use;
-        pthread_mutex_unlock(&device->pool.lock);
+        ar_lock_drop(&device->pool.lock);
     }
 }
 
@@ -102,7 +102,7 @@ static ar_status plan_for(ar_node *node, ar_plan *plan, ar_error *error)
     ar_status status = ar_flatten(&device->flat, &node, 1, true) ? AR_OK : AR_FAIL_MEMORY(error);
     ar_unlock_graph();
     if (status == AR_OK && device->flat.graph.count)
-        status = ar_make_plan(&device->flat.graph, &device->target, plan, error);
+        status = ar_plan_flat(&device->flat, &device->target, plan, error);
     pthread_mutex_unlock(&device->lock);
     return status;
 }

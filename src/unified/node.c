@@ -11,18 +11,19 @@
 #define MAX_SPARE 8192
 #endif
 
-static pthread_mutex_t graph_lock = PTHREAD_MUTEX_INITIALIZER;
+static ar_lock graph_lock;
 static ar_node *spare;
 static int spare_count;
+static uint64_t made;
 
 void ar_lock_graph(void)
 {
-    pthread_mutex_lock(&graph_lock);
+    ar_lock_take(&graph_lock);
 }
 
 void ar_unlock_graph(void)
 {
-    pthread_mutex_unlock(&graph_lock);
+    ar_lock_drop(&graph_lock);
 }
 
 ar_node *ar_node_new(int op, size_t word_count)
@@ -42,6 +43,7 @@ ar_node *ar_node_new(int op, size_t word_count)
     node->refs = 1;
     node->handles = node->kept = node->depth = node->mark = 0;
     node->size = 1;
+    node->serial = made++;
     node->device = NULL;
     node->buffer = NULL;
     node->input[0] = node->input[1] = node->input[2] = node->newer = NULL;
@@ -112,6 +114,8 @@ void ar_node_release(ar_node *node)
         ar_node *next = node->link;
         for (int i = 0; i < 3; i++) {
             ar_node *input = node->input[i];
+            if (node->op == AR_NODE_SPARSE && input)
+                ar_node_count_handles(input, -1, 0);
             if (input && --input->refs == 0) {
                 input->link = next;
                 next = input;

@@ -18,11 +18,12 @@ typedef struct ar_node {
     uint8_t word_count;
     uint8_t computed; /* flushes that have computed it without storing it */
     int32_t refs;     /* from handles, other nodes and running calls */
-    int32_t handles;
-    int32_t kept;  /* handles that no scope owns, or that have outlived a sweep */
-    int32_t depth; /* the longest chain of pending work that it was recorded on */
-    int32_t mark;  /* scratch for walks; 0 between them */
+    int32_t handles;  /* a sparse matrix counts as one to each of its parts */
+    int32_t kept;     /* handles that no scope owns, or that have outlived a sweep */
+    int32_t depth;    /* the longest chain of pending work that it was recorded on */
+    int32_t mark;     /* scratch for walks; 0 between them */
     int64_t size;
+    uint64_t serial; /* counts the nodes made before it */
     ar_device *device;
     ar_buffer *buffer; /* of a LEAF that is not empty */
     struct ar_node *input[3];

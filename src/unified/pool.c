@@ -12,7 +12,6 @@ void ar_pool_init(ar_pool *pool, const ar_backend *backend, ar_context *context)
 {
     pool->backend = backend;
     pool->context = context;
-    pthread_mutex_init(&pool->lock, NULL);
 }
 
 /* Sixteen classes to each doubling. */
@@ -48,9 +47,9 @@ static ar_buffer *pick_surplus(ar_pool *pool, size_t keep_bytes)
 
 void ar_pool_trim(ar_pool *pool, size_t keep_bytes)
 {
-    pthread_mutex_lock(&pool->lock);
+    ar_lock_take(&pool->lock);
     ar_buffer *surplus = pick_surplus(pool, keep_bytes);
-    pthread_mutex_unlock(&pool->lock);
+    ar_lock_drop(&pool->lock);
     while (surplus) {
         ar_buffer *next = surplus->next;
         pool->backend->release(pool->context, surplus->memory, surplus->bytes);
@@ -77,26 +76,26 @@ static ar_status allocate(ar_pool *pool, ar_buffer *buffer, ar_error *error)
         ar_pool_trim(pool, 0);
         status = pool->backend->allocate(pool->context, buffer->bytes, &buffer->memory, error);
     }
-    pthread_mutex_lock(&pool->lock);
+    ar_lock_take(&pool->lock);
     if (status == AR_OK)
         count_in_use(pool, buffer->bytes);
     else if (status == AR_ERR_MEMORY)
         ar_error_append(error, " (%zu bytes asked for, %zu in use)", buffer->bytes, pool->in_use);
-    pthread_mutex_unlock(&pool->lock);
+    ar_lock_drop(&pool->lock);
     return status;
 }
 
 ar_status ar_pool_take(ar_pool *pool, size_t bytes, ar_buffer **buffer, ar_error *error)
 {
     int number = size_class(&bytes);
-    pthread_mutex_lock(&pool->lock);
+    ar_lock_take(&pool->lock);
     ar_buffer *found = pool->free[number];
     if (found) {
         pool->free[number] = found->next;
         pool->cached -= bytes;
         count_in_use(pool, bytes);
     }
-    pthread_mutex_unlock(&pool->lock);
+    ar_lock_drop(&pool->lock);
     if (!found) {
         found = malloc(sizeof *found);
         if (!found)
@@ -114,11 +113,12 @@ ar_status ar_pool_take(ar_pool *pool, size_t bytes, ar_buffer **buffer, ar_error
 
 void ar_pool_give(ar_pool *pool, ar_buffer *buffer)
 {
-    pthread_mutex_lock(&pool->lock);
+    ar_lock_take(&pool->lock);
     buffer->freed_at = ++pool->clock;
+    buffer->spoiled = false;
     buffer->next = pool->free[buffer->size_class];
     pool->free[buffer->size_class] = buffer;
     pool->in_use -= buffer->bytes;
     pool->cached += buffer->bytes;
-    pthread_mutex_unlock(&pool->lock);
+    ar_lock_drop(&pool->lock);
 }

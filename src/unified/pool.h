@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-#include <pthread.h>
+#include "base/lock.h"
 
 #define AR_POOL_CLASSES 1024
 
@@ -14,6 +14,7 @@ typedef struct ar_buffer {
     size_t bytes;
     int refs; /* arrays that use it; under the graph's lock */
     int size_class;
+    bool spoiled; /* a plan that was reusing it failed part of the way */
     uint64_t freed_at;
     struct ar_buffer *next;
 } ar_buffer;
@@ -21,7 +22,7 @@ typedef struct ar_buffer {
 typedef struct {
     const ar_backend *backend;
     ar_context *context;
-    pthread_mutex_t lock;
+    ar_lock lock;
     ar_buffer *free[AR_POOL_CLASSES];
     uint64_t clock;
     size_t in_use, cached, peak;

@@ -6,6 +6,7 @@
 #define MAX_KERNELS 1024
 /* An FFT's tables take device memory. */
 #define MAX_ROUTINES 32
+#define COMPILER_STACK_BYTES ((size_t)32 << 20)
 
 void ar_release_program(ar_cached_program *cached)
 {
@@ -35,6 +36,42 @@ static ar_status build(ar_device *device, const ar_step *step, ar_program **prog
     return status;
 }
 
+typedef struct {
+    ar_device *device;
+    const ar_step *step;
+    ar_program **program;
+    ar_error *error;
+    ar_status status;
+} build_job;
+
+static void *run_build(void *data)
+{
+    build_job *job = data;
+    job->status = build(job->device, job->step, job->program, job->error);
+    return NULL;
+}
+
+/* A GPU's compiler runs in this process and recurses deeply, and the caller's stack may be small.
+ */
+static ar_status build_with_room(ar_device *device, const ar_step *step, ar_program **program,
+                                 ar_error *error)
+{
+    build_job job = {device, step, program, error, AR_OK};
+    pthread_attr_t roomy;
+    pthread_t thread;
+    bool started = device->target.dialect != AR_DIALECT_C && pthread_attr_init(&roomy) == 0;
+    if (started) {
+        pthread_attr_setstacksize(&roomy, COMPILER_STACK_BYTES);
+        started = pthread_create(&thread, &roomy, run_build, &job) == 0;
+        pthread_attr_destroy(&roomy);
+    }
+    if (started)
+        pthread_join(thread, NULL);
+    else
+        run_build(&job);
+    return job.status;
+}
+
 ar_status ar_acquire_program(ar_device *device, const ar_step *step, ar_cached_program **found,
                              ar_error *error)
 {
@@ -55,7 +92,7 @@ ar_status ar_acquire_program(ar_device *device, const ar_step *step, ar_cached_p
     cached = malloc(sizeof *cached + bytes);
     if (!cached)
         return AR_FAIL_MEMORY(error);
-    ar_status status = build(device, step, &cached->program, error);
+    ar_status status = build_with_room(device, step, &cached->program, error);
     if (status != AR_OK) {
         free(cached);
         return status;

@@ -1,8 +1,8 @@
 /* Scopes and the other ways of owning a handle. A thread's scopes are ranges of one list. A handle
  * that is released early stays on that list, stale, until a sweep or until the list is full. */
 #include "base/util.h"
+#include "unified/budget.h"
 #include "unified/call.h"
-#include "unified/flush.h"
 #include "unified/handle.h"
 
 #include <arrayrt/scope.h>
@@ -115,7 +115,7 @@ ar_scope ar_scope_begin(void)
 static int find_scope(ar_call *call, ar_scope scope, int count, const ar_array *keep)
 {
     const stack *scopes = &thread_stack;
-    int index = scopes->depth - 1;
+    int index = scopes->levels ? scopes->depth - 1 : -1;
     while (index >= 0 && scopes->levels[index].serial != scope.bits)
         index--;
     if (count < 0 || (count > 0 && !keep))

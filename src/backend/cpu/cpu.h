@@ -24,13 +24,15 @@ ar_status ar_cpu_allocate(ar_context *context, size_t bytes, ar_memory *memory, 
 void ar_cpu_release(ar_context *context, ar_memory memory, size_t bytes);
 void ar_cpu_copy(void *to, const void *from, size_t bytes);
 /* Gives threads 0 to `threads` - 1 at least `bytes` each of scratch memory, aligned to 64 bytes.
- * What it held is lost. */
+ * It never shrinks, but what it held is lost. */
 ar_status ar_cpu_reserve_scratch(int threads, size_t bytes, ar_error *error);
 char *ar_cpu_scratch(int thread);
 
 /* program.c */
 ar_status ar_cpu_compile(ar_context *context, const char *source, const struct ar_kernel *kernel,
                          ar_program **program, ar_error *error);
+
+ar_status ar_cpu_reserve(ar_context *context, const ar_launch *launch, ar_error *error);
 
 /* gemm.c and fft.c, where the build has them. */
 ar_status ar_cpu_gemm(ar_context *context, const ar_gemm *problem, ar_program **program,

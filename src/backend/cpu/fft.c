@@ -131,15 +131,12 @@ static ar_status reserve_scratch(const pass *p, ar_error *error)
                                   error);
 }
 
-/* Scratch memory only grows, but a failure to grow it loses it, so each launch asks again. */
 static ar_status launch(ar_program *program, const ar_launch *call, ar_error *error)
 {
+    (void)error;
     fft_program *self = (fft_program *)program;
-    for (int i = 0; i < self->pass_count; i++) {
-        AR_TRY(reserve_scratch(&self->passes[i], error));
-        if (self->seconds > HOT_SECONDS)
-            ar_line_measure(self->host, &self->passes[i].line, ar_cpu_scratch(0));
-    }
+    for (int i = 0; self->seconds > HOT_SECONDS && i < self->pass_count; i++)
+        ar_line_measure(self->host, &self->passes[i].line, ar_cpu_scratch(0));
     double start = ar_now();
     for (int i = 0; i < self->pass_count; i++) {
         const pass *p = &self->passes[i];

@@ -92,7 +92,7 @@ static void spread(const machine *m, int value)
     if (step->spread < 0)
         return;
     uint64_t bits;
-    memcpy(&bits, m->values[value], sizeof bits);
+    memcpy(&bits, m->values[value], sizeof bits); /* every value has room for 8 bytes */
     m->interpreter->primitives->ramp[size_of(m->kernel->instrs[value].type) / 8](
         m->scratch + step->spread, bits, 0, m->widest);
 }
@@ -132,11 +132,16 @@ static void run_stage(machine *m, int stage)
 {
     const ar_kernel *kernel = m->kernel;
     int end = kernel->stage_first[stage + 1];
-    for (int i = 0; kernel->phased && kernel->stage_tier[stage] == 1 && i < end; i++)
-        if (kernel->instrs[i].carried)
-            m->values[i] = m->task->carried +
-                           m->interpreter->steps[i].carried * m->task->carried_bytes +
-                           m->point * size_of(kernel->instrs[i].type);
+    int64_t slot = m->point * (kernel->vector_tier == 0 ? m->widest : 1);
+    for (int i = 0; kernel->phased && kernel->stage_tier[stage] == 1 && i < end; i++) {
+        if (!kernel->instrs[i].carried)
+            continue;
+        m->values[i] = m->task->carried +
+                       m->interpreter->steps[i].carried * m->task->carried_bytes +
+                       slot * size_of(kernel->instrs[i].type);
+        if (kernel->instrs[i].stage < stage)
+            spread(m, i);
+    }
     for (int i = kernel->stage_first[stage]; i < end; i++)
         run_instr(m, i);
 }

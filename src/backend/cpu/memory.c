@@ -98,11 +98,12 @@ ar_status ar_cpu_reserve_scratch(int threads, size_t bytes, ar_error *error)
         if (scratch[thread].bytes > bytes)
             continue;
         size_t larger = (bytes + bytes / 4 + 0x10000) & ~(size_t)63;
-        free(scratch[thread].memory);
-        scratch[thread].memory = aligned_alloc(64, larger);
-        scratch[thread].bytes = scratch[thread].memory ? larger : 0;
-        if (!scratch[thread].memory)
+        char *memory = aligned_alloc(64, larger);
+        if (!memory)
             return AR_FAIL_MEMORY(error);
+        free(scratch[thread].memory);
+        scratch[thread].memory = memory;
+        scratch[thread].bytes = larger;
     }
     return AR_OK;
 }

@@ -91,6 +91,7 @@ const ar_backend ar_backend_plugin = {
     .download = download,
     .sync = sync_device,
     .compile = ar_cpu_compile,
+    .reserve = ar_cpu_reserve,
     .run = run,
 #ifdef AR_HAVE_OPENBLAS
     .gemm = ar_cpu_gemm,

@@ -30,11 +30,19 @@ static ar_status launch_program(ar_program *program, const ar_launch *launch, ar
         self->source = NULL;
     }
     double start = self->source ? ar_now() : 0;
-    ar_status status =
-        ar_run_tasks(self->context, self->interpreter, self->native.function, launch, error);
+    ar_run_tasks(self->context, self->interpreter, self->native.function, launch);
     if (self->source)
         self->seconds += (ar_now() - start) * (double)ar_min64(launch->groups, ar_thread_count());
-    return status;
+    return AR_OK;
+}
+
+/* A routine takes its scratch memory when it is prepared. */
+ar_status ar_cpu_reserve(ar_context *context, const ar_launch *launch, ar_error *error)
+{
+    (void)context;
+    if (launch->program->launch != launch_program)
+        return AR_OK;
+    return ar_reserve_tasks(((cpu_program *)launch->program)->interpreter, launch, error);
 }
 
 static void destroy_program(ar_program *program)

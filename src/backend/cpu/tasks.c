@@ -13,7 +13,8 @@ typedef struct {
     int x;                        /* the last axis of tier 0 */
     int64_t nx, ny, box_x, box_y; /* ny is 1 if that is the only axis */
     int64_t across, down;         /* boxes along each */
-    int64_t points, splits;
+    int64_t points, splits, threads;
+    size_t scratch_bytes;
     size_t carried_at, carried_bytes, staged_at; /* in scratch memory */
     bool finish;
 } job;
@@ -151,8 +152,9 @@ static size_t plan_scratch(job *work)
     work->staged_at = work->carried_at = work->native ? 0 : work->interpreter->scratch_bytes;
     if (kernel->phased) {
         /* With room for a last vector, and never a multiple of 4096 bytes. */
+        int64_t across = kernel->vector_tier == 0 ? ar_clamp64(work->box_x, 8, AR_TILE) : 1;
         work->carried_bytes =
-            ((size_t)value_of(work, kernel->tiers[1].size) * 8 + 383) & ~(size_t)63;
+            ((size_t)(value_of(work, kernel->tiers[1].size) * across) * 8 + 383) & ~(size_t)63;
         work->staged_at +=
             work->carried_bytes * (size_t)work->interpreter->steps[kernel->instr_count - 1].carried;
     }
@@ -163,12 +165,11 @@ static size_t plan_scratch(job *work)
     return bytes;
 }
 
-ar_status ar_run_tasks(const ar_context *context, const ar_interpreter *interpreter,
-                       ar_native_kernel native, const ar_launch *launch, ar_error *error)
+static job describe_job(const ar_interpreter *interpreter, ar_native_kernel native,
+                        const ar_launch *launch)
 {
     const ar_kernel *kernel = interpreter->kernel;
-    job work = {.context = context,
-                .interpreter = interpreter,
+    job work = {.interpreter = interpreter,
                 .kernel = kernel,
                 .native = native,
                 .launch = launch,
@@ -182,14 +183,30 @@ ar_status ar_run_tasks(const ar_context *context, const ar_interpreter *interpre
     work.down = ar_ceil_div(work.ny, work.box_y);
     work.points = value_of(&work, kernel->tiers[0].size);
     work.splits = value_of(&work, kernel->splits);
+    /* The interpreter is slower, so the same work is worth more threads. */
+    work.threads = ar_min64(launch->groups * (native ? 1 : 4), ar_thread_count());
+    work.scratch_bytes = plan_scratch(&work);
+    return work;
+}
+
+/* The interpreter needs the more of both threads and memory. */
+ar_status ar_reserve_tasks(const ar_interpreter *interpreter, const ar_launch *launch,
+                           ar_error *error)
+{
+    job work = describe_job(interpreter, NULL, launch);
+    return ar_cpu_reserve_scratch((int)work.threads, work.scratch_bytes, error);
+}
+
+void ar_run_tasks(const ar_context *context, const ar_interpreter *interpreter,
+                  ar_native_kernel native, const ar_launch *launch)
+{
+    job work = describe_job(interpreter, native, launch);
+    work.context = context;
     int64_t boxes = work.points / (work.nx * work.ny) * work.across * work.down;
-    int64_t threads = ar_min64(launch->groups * (native ? 1 : 4), ar_thread_count());
-    AR_TRY(ar_cpu_reserve_scratch((int)threads, plan_scratch(&work), error));
-    ar_parallel_for(boxes * work.splits, threads, value_of(&work, kernel->backwards), run_task,
-                    &work);
+    ar_parallel_for(boxes * work.splits, work.threads, value_of(&work, work.kernel->backwards),
+                    run_task, &work);
     work.finish = true;
-    if (kernel->split)
-        ar_parallel_for(boxes, ar_min64(threads, 1 + work.points * work.splits / 16384), false,
+    if (work.kernel->split)
+        ar_parallel_for(boxes, ar_min64(work.threads, 1 + work.points * work.splits / 16384), false,
                         run_task, &work);
-    return AR_OK;
 }

@@ -2,6 +2,7 @@
  * caller never waits for one to wake: it waits only for those that have joined. */
 #include "backend/cpu/threads.h"
 
+#include "base/lock.h"
 #include "base/util.h"
 
 #include <limits.h>
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 #define WATCH_SECONDS 100e-6
+#define FORWARD_RUN 32
 /* In `members`, while workers may join. */
 #define OPEN 0x40000000
 
@@ -36,11 +38,11 @@ static struct {
 
 static int thread_count = 1, started = 1;
 
-static void relax(void)
+/* Runs of indices go from last to first, but each forwards, as the prefetcher needs. */
+static int64_t reversed(int64_t index, int64_t begin, int64_t end)
 {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#endif
+    int64_t within = (index - begin) % FORWARD_RUN;
+    return ar_max64(begin, end - (index - begin - within) - FORWARD_RUN) + within;
 }
 
 static void work(int thread)
@@ -50,7 +52,7 @@ static void work(int thread)
         while (atomic_load_explicit(&part->next, memory_order_relaxed) < part->end) {
             int64_t index = atomic_fetch_add_explicit(&part->next, 1, memory_order_relaxed);
             if (index < part->end)
-                job.body(job.data, job.backwards ? part->begin + part->end - 1 - index : index,
+                job.body(job.data, job.backwards ? reversed(index, part->begin, part->end) : index,
                          thread);
         }
     }
@@ -60,7 +62,7 @@ static void await_change(unsigned seen)
 {
     double give_up = ar_now() + WATCH_SECONDS;
     for (unsigned turn = 1; job.generation == seen; turn++) {
-        relax();
+        ar_relax();
         if (turn % 64 == 0 && ar_now() > give_up) {
             job.sleepers++;
             syscall(SYS_futex, &job.generation, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
@@ -136,7 +138,7 @@ void ar_parallel_for(int64_t count, int64_t threads, bool backwards, ar_loop_bod
     threads = ar_min64(ar_min64(threads, count), thread_count);
     if (threads <= 1) {
         for (int64_t index = 0; index < count; index++)
-            body(data, backwards ? count - 1 - index : index, 0);
+            body(data, backwards ? reversed(index, 0, count) : index, 0);
         return;
     }
     if (started < threads)
@@ -159,7 +161,7 @@ void ar_parallel_for(int64_t count, int64_t threads, bool backwards, ar_loop_bod
     job.members -= OPEN;
     for (unsigned turn = 1; job.members; turn++)
         if (turn % 4096)
-            relax();
+            ar_relax();
         else
             sched_yield();
 }

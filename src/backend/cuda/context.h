@@ -35,9 +35,8 @@ static inline CUdeviceptr ar_cuda_address(ar_memory memory)
 }
 
 /* devices.c */
-ar_status ar_cuda_device_info(int device, ar_device_info *info, ar_error *error);
-ar_status ar_cuda_describe_target(int device, ar_context *context, ar_target *target,
-                                  ar_error *error);
+ar_status ar_cuda_device_info(int id, ar_device_info *info, ar_error *error);
+ar_status ar_cuda_describe_target(int id, ar_context *context, ar_target *target, ar_error *error);
 
 /* nvrtc.c */
 ar_status ar_nvrtc_load(ar_error *error);
@@ -48,7 +47,7 @@ ar_status ar_nvrtc_choose(int capability, ar_architecture *architecture, ar_erro
 ar_status ar_nvrtc_image(ar_context *context, const char *source, void **image, ar_error *error);
 
 /* kernel.c */
-ar_status ar_cuda_compile(ar_context *context, const char *source, const struct ar_kernel *kernel,
+ar_status ar_cuda_compile(ar_context *context, const char *source, const struct ar_kernel *unused,
                           ar_program **program, ar_error *error);
 
 /* gemm.c and fft.c, where the build has them. */

@@ -10,8 +10,9 @@
     X(cufftCreate)                                                                                 \
     X(cufftDestroy)                                                                                \
     X(cufftSetAutoAllocation)                                                                      \
-    X(cufftMakePlanMany64) X(cufftSetStream) X(cufftSetWorkArea) X(cufftExecC2C) X(cufftExecZ2Z)   \
-        X(cufftExecR2C) X(cufftExecD2Z)
+    X(cufftMakePlanMany64)                                                                         \
+    X(cufftSetStream)                                                                              \
+    X(cufftSetWorkArea) X(cufftExecC2C) X(cufftExecZ2Z) X(cufftExecR2C) X(cufftExecD2Z)
 
 static struct {
     CUFFT_FUNCTIONS(AR_MEMBER)

@@ -25,9 +25,7 @@ static ar_status launch_kernel(ar_program *program, const ar_launch *launch, ar_
     arguments[launch->buffer_count] = (void *)launch->arguments;
     CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
                                .value.programmaticStreamSerializationAllowed = 1};
-    static long limit = -1;
-    if (limit < 0)
-        limit = getenv("AR_X_PDL") ? atol(getenv("AR_X_PDL")) : 1000000000;
+
     CUlaunchConfig config = {.gridDimX = (unsigned)launch->groups,
                              .gridDimY = 1,
                              .gridDimZ = 1,
@@ -36,7 +34,7 @@ static ar_status launch_kernel(ar_program *program, const ar_launch *launch, ar_
                              .blockDimZ = 1,
                              .hStream = kernel->context->stream,
                              .attrs = &early,
-                             .numAttrs = kernel->context->early_launch && launch->groups <= limit};
+                             .numAttrs = kernel->context->early_launch};
     return AR_CU(cuLaunchKernelEx, &config, kernel->function, arguments, NULL);
 }
 
@@ -60,10 +58,10 @@ static ar_status load(cuda_kernel *kernel, const void *image, ar_error *error)
     return status;
 }
 
-ar_status ar_cuda_compile(ar_context *context, const char *source, const struct ar_kernel *ir,
+ar_status ar_cuda_compile(ar_context *context, const char *source, const struct ar_kernel *unused,
                           ar_program **program, ar_error *error)
 {
-    (void)ir;
+    (void)unused;
     cuda_kernel *kernel = calloc(1, sizeof *kernel);
     if (!kernel)
         return AR_FAIL_MEMORY(error);

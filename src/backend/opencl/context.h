@@ -27,9 +27,9 @@ ar_status ar_opencl_check(cl_int result, const char *what, ar_error *error);
 /* devices.c. GPUs are numbered first. */
 ar_status ar_opencl_find_devices(int *count, ar_error *error);
 void ar_opencl_describe(ar_backend_info *info);
-ar_status ar_opencl_device_info(int device, ar_device_info *info, ar_error *error);
+ar_status ar_opencl_device_info(int id, ar_device_info *info, ar_error *error);
 /* Fills in the target, and all of the context that needs no cl_context. */
-ar_status ar_opencl_describe_target(int device, ar_context *context, ar_target *target,
+ar_status ar_opencl_describe_target(int id, ar_context *context, ar_target *target,
                                     ar_error *error);
 
 /* kernel.c */

@@ -153,8 +153,9 @@ ar_status ar_opencl_describe_target(int id, ar_context *context, ar_target *targ
         .dialect = AR_DIALECT_OPENCL,
         .compute_units = info.compute_units,
         .max_group_size =
-            (int)ar_ceil_pow2(
-                ar_min64(256, (int64_t)number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)) + 1) /
+            (int)ar_ceil_pow2(ar_min64(nvidia ? 1024 : 256,
+                                       (int64_t)number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)) +
+                              1) /
             2,
         .shared_bytes = (size_t)ar_min64((int64_t)info.shared_memory_bytes, 32768),
         .argument_bytes =

@@ -78,6 +78,18 @@ static void a_failed_launch_is_an_error_and_can_be_retried(void **state)
     assert_int_equal(launches_for(y), 1);
 }
 
+static void a_value_whose_input_may_be_overwritten_is_lost_not_wrong(void **state)
+{
+    (void)state;
+    ar_scope scope = ar_scope_begin();
+    ar_array y = ar_exp(small_matrix()), z = ar_sum(ar_transpose(y), AR_AXES(1));
+    AR_SCOPE_END(scope, y, z);
+    fake_cuda.next_error = CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+    assert_fails(AR_EVAL(y, z), AR_ERR_RUNTIME, "fake driver refused");
+    assert_fails(ar_eval(y), AR_ERR_RUNTIME, "this value is lost");
+    assert_int_equal(launches_for(ar_exp(small_matrix())), 1);
+}
+
 static void each_gpu_keeps_its_own_arrays(void **state)
 {
     (void)state;
@@ -91,8 +103,11 @@ static void each_gpu_keeps_its_own_arrays(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(device_info_is_the_drivers),      TEST(the_callers_context_is_left_as_found),
-        TEST(a_repeated_plan_becomes_a_graph), TEST(a_failed_launch_is_an_error_and_can_be_retried),
+        TEST(device_info_is_the_drivers),
+        TEST(a_value_whose_input_may_be_overwritten_is_lost_not_wrong),
+        TEST(the_callers_context_is_left_as_found),
+        TEST(a_repeated_plan_becomes_a_graph),
+        TEST(a_failed_launch_is_an_error_and_can_be_retried),
         TEST(each_gpu_keeps_its_own_arrays),
     };
     return RUN_TESTS(tests);

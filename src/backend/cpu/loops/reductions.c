@@ -4,6 +4,7 @@
 /* Four vectors of accumulators, which then stay in registers. */
 #define USUAL_LANES(type) (4 * VECTOR_BYTES / (int)sizeof(type))
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define CYCLE(name, type, update)                                                                  \
     INLINE void cycle_##name(type *restrict sum, const type *a, const type *b, int n, int lanes)   \
     {                                                                                              \
@@ -23,6 +24,8 @@
         else                                                                                       \
             cycle_##name(sums, a, b, n, lanes);                                                    \
     }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define DEFINE_DOT(op, type, ...) CYCLE(dot_##type, type, MULTIPLY_ADD(a[l], b[l], sum[l]))
 FLOATS(DEFINE_DOT, ADD, 0)

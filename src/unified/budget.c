@@ -1,0 +1,119 @@
+#include "unified/budget.h"
+
+#include "base/util.h"
+#include "unified/flush.h"
+#include "unified/handle.h"
+
+#include <stdlib.h>
+
+/* These two trade the graph's lock for both. In between, the device's flat graph may be used. */
+static void lock_device(ar_device *device)
+{
+    ar_unlock_graph();
+    pthread_mutex_lock(&device->lock);
+    ar_lock_graph();
+}
+
+static void unlock_device(ar_device *device)
+{
+    pthread_mutex_unlock(&device->lock);
+}
+
+/* Evaluates the nodes, and drops the reference that was taken to each. */
+static void flush_and_release(ar_device *device, ar_node *const *nodes, int count)
+{
+    ar_error ignored;
+    if (!count)
+        return;
+    ar_unlock_graph();
+    ar_flush(device, nodes, count, &ignored);
+    ar_lock_graph();
+    for (int i = 0; i < count; i++)
+        ar_node_release(nodes[i]);
+}
+
+/* A depth is counted when a node is recorded, and part of that chain may have run since. */
+static void recount_depths(ar_device *device, ar_node *const *nodes, int count)
+{
+    lock_device(device);
+    ar_flatten(&device->flat, nodes, count, false);
+    for (int n = 0; n < device->flat.graph.count; n++) {
+        ar_node *node = device->flat.sources[n];
+        node->depth = 0;
+        for (int i = 0; i < 3 && node->input[i]; i++)
+            node->depth = (int32_t)ar_max64(node->depth, node->input[i]->depth + 1);
+    }
+    unlock_device(device);
+}
+
+static void cut_chains(ar_device *device, ar_node **nodes, int count, int depth)
+{
+    int held = 0, deep = 0;
+    /* A vast value is likely a broadcast on its way to a reduction: cut the chain after that. */
+    for (int i = 0; i < count; i++)
+        if (nodes[i]->device == device && nodes[i]->depth >= depth &&
+            ar_bytes_of(nodes[i]) <= device->target.memory_bytes / 8) {
+            nodes[i]->refs++;
+            nodes[held++] = nodes[i];
+        }
+    if (held)
+        recount_depths(device, nodes, held);
+    for (int i = 0; i < held; i++) {
+        if (nodes[i]->depth < depth / 2) {
+            ar_node_release(nodes[i]);
+            continue;
+        }
+        nodes[i]->depth = 0; /* so that a failure is not repeated at every op */
+        nodes[deep++] = nodes[i];
+    }
+    flush_and_release(device, nodes, deep);
+}
+
+/* Leaves in `values` those that lead to arrays with no handle and are no larger than those, each
+ * with a reference taken. Together they are no larger than all such arrays. */
+static int pick_pinning(ar_device *device, ar_node **values, int count)
+{
+    const ar_flat *flat = &device->flat;
+    size_t *pins = ar_flatten(&device->flat, values, count, false)
+                       ? calloc((size_t)flat->graph.count + 1, sizeof *pins)
+                       : NULL;
+    size_t room = device->pinned_bytes;
+    int picked = 0;
+    for (int n = 0; pins && n < flat->graph.count; n++) {
+        ar_node *node = flat->sources[n];
+        const ar_graph_node *wiring = &flat->graph.nodes[n];
+        pins[n] = node->buffer && !node->handles ? node->buffer->bytes : 0;
+        for (int i = 0; i < 3 && wiring->input[i] >= 0; i++)
+            pins[n] += pins[n] < device->pinned_bytes ? pins[wiring->input[i]] : 0;
+        if (wiring->flags & AR_NODE_OUTPUT && ar_bytes_of(node) <= pins[n] &&
+            ar_bytes_of(node) <= room) {
+            room -= ar_bytes_of(node);
+            node->refs++;
+            values[picked++] = node;
+        }
+    }
+    free(pins);
+    return picked;
+}
+
+/* Several values may pin the same arrays, so all are judged together. Whatever is still pinned
+ * afterwards cannot be helped, and no longer counts. */
+static void free_pinned(ar_device *device)
+{
+    int count = 0;
+    lock_device(device);
+    ar_node **values = ar_list_pending_values(device, &count);
+    count = pick_pinning(device, values, count);
+    unlock_device(device);
+    flush_and_release(device, values, count);
+    free(values);
+    device->pinned_floor = device->pinned_bytes;
+}
+
+void ar_flush_for_budget(ar_node **nodes, int count, int depth)
+{
+    ar_device *device = nodes[0]->device;
+    cut_chains(device, nodes, count, depth);
+    if (ar_pins_too_much(device))
+        free_pinned(device);
+}

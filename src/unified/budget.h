@@ -1,0 +1,28 @@
+/* Flushes that nobody asked for, which keep pending work from growing without bound. If one fails,
+ * its values stay lazy. */
+#ifndef AR_UNIFIED_BUDGET_H
+#define AR_UNIFIED_BUDGET_H
+
+#include "unified/node.h"
+
+/* How long a chain of pending work may grow: at a sweep, and anywhere else. */
+#define AR_SWEEP_DEPTH 256
+#define AR_RECORD_DEPTH 1024
+
+/* Whether pending work holds too much memory that nothing else needs. */
+static inline bool ar_pins_too_much(const ar_device *device)
+{
+    size_t budget = device->target.memory_bytes / 64;
+    return device->pinned_bytes > device->pinned_floor + budget;
+}
+
+static inline bool ar_flush_is_due(const ar_node *node, int depth)
+{
+    return node->device && (node->depth >= depth || ar_pins_too_much(node->device));
+}
+
+/* Evaluates those of the nodes that are `depth` deep, and whatever frees memory. Called with the
+ * graph's lock, and lets go of it for a while. May reorder the list. */
+void ar_flush_for_budget(ar_node **nodes, int count, int depth);
+
+#endif
