@@ -36,7 +36,7 @@ static bool is_barrier(ar_op op)
     return op == AR_OP_REDUCE || op == AR_OP_SEGMENT || ar_op_is_routine(op);
 }
 
-static bool is_reshape(const ar_graph *graph, int node)
+bool ar_is_reshape(const ar_graph *graph, int node)
 {
     const ar_graph_node *view = &graph->nodes[node];
     if (view->op != AR_OP_VIEW)
@@ -68,7 +68,7 @@ int ar_routine_operand(const ar_graph *graph, int routine, int which, bool *tran
     *transposed = graph->nodes[routine].op == AR_OP_GEMM && is_transpose(graph, node);
     if (*transposed)
         node = graph->nodes[node].input[0];
-    while (is_reshape(graph, node))
+    while (ar_is_reshape(graph, node))
         node = graph->nodes[node].input[0];
     return node;
 }
@@ -108,7 +108,7 @@ static void find_uses(const ar_planner *planner, usage *usages)
         if (planner->facts[n].anchor)
             earliest = latest = usages[n].level - is_barrier(node->op);
         bool moves = node->op == AR_OP_GATHER || node->op == AR_OP_EMBED ||
-                     (node->op == AR_OP_VIEW && !is_reshape(graph, n));
+                     (node->op == AR_OP_VIEW && !ar_is_reshape(graph, n));
         for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
             usage *input = &usages[node->input[i]];
             input->uses++;

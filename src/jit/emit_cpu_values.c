@@ -57,6 +57,15 @@ static void open_access(const ar_cpu_writer *writer, const ar_instr *instr)
     ar_text_add(writer->out, "; ");
 }
 
+/* Between a stored type and its compute type. Bytes go by way of 16 bits, since GCC converts
+ * vectors lane by lane if their sizes differ more than twofold. */
+static ar_word converted(const char *vector, ar_dtype stored, const char *to)
+{
+    if (ar_dtypes[stored].size == 1)
+        return ar_word_of("CONVERT(CONVERT(%s, vi16), v%s)", vector, to);
+    return ar_word_of("CONVERT(%s, v%s)", vector, to);
+}
+
 static void print_lane_list(const ar_cpu_writer *writer, int first, int step, int odd_offset)
 {
     for (int lane = 0; lane < writer->width; lane++)
@@ -127,7 +136,9 @@ static void print_load(const ar_cpu_writer *writer, int value)
     open_access(writer, instr);
     if (ar_cpu_is_vector(writer, value)) {
         print_vector_load(writer, instr);
-        ar_text_add(out, "v%d = CONVERT(x, v%s); }", value, ar_type_name(instr->type));
+        ar_text_add(
+            out, "v%d = %s; }", value,
+            converted("x", access_of(writer, instr)->dtype, ar_type_name(instr->type)).text);
         return;
     }
     ar_text_add(out, "v%d = ", value);
@@ -152,8 +163,9 @@ static void print_store(const ar_cpu_writer *writer, int value)
     open_access(writer, instr);
     for (int part = 0; part < parts; part++) {
         if (vector)
-            ar_text_add(out, "v%s x%d = CONVERT(%s, v%s); ", type, part,
-                        ar_cpu_operand(writer, instr->arg[part], true).text, type);
+            ar_text_add(
+                out, "v%s x%d = %s; ", type, part,
+                converted(ar_cpu_operand(writer, instr->arg[part], true).text, dtype, type).text);
         else
             ar_text_add(out, "at[%d] = v%d; ", part, instr->arg[part]);
     }

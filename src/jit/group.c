@@ -18,8 +18,49 @@ typedef struct {
     int pointers; /* for a SEGMENT, whose last axis is the ragged one; else -1 */
 } domain;
 
-static domain domain_of(const ar_graph *graph, int n)
+/* Follows an expression down, through reshapes, to a view of the same size. -1 if there is none. */
+static int view_below(const ar_planner *planner, int n)
 {
+    const ar_graph *graph = planner->graph;
+    while (n >= 0 && (graph->nodes[n].op != AR_OP_VIEW || ar_is_reshape(graph, n))) {
+        const ar_graph_node *node = &graph->nodes[n];
+        int next = -1;
+        for (int i = 0; i < 3 && node->input[i] >= 0 && node->op != AR_OP_GATHER; i++) {
+            const ar_fact *input = &planner->facts[node->input[i]];
+            if (!input->anchor && input->size == planner->facts[n].size)
+                next = node->input[i];
+        }
+        n = next;
+    }
+    return n;
+}
+
+/* If the domain's axes are runs of a view's, takes the view's instead. Its positions then stay
+ * affine, where flattening a transpose would otherwise divide, and read without tiles. */
+static void refine(domain *coarse, const ar_graph *graph, int view)
+{
+    domain fine = {.pointers = -1};
+    const int64_t *dims = ar_graph_dims(graph, view);
+    int64_t covered = 1;
+    for (int d = 0, axis = 0; d < graph->nodes[view].rank; d++) {
+        if (dims[d] == 1)
+            continue;
+        fine.reduced |= (coarse->reduced >> axis & 1) << fine.count;
+        fine.extent[fine.count++] = dims[d];
+        covered *= dims[d];
+        if (covered > coarse->extent[axis])
+            return;
+        if (covered == coarse->extent[axis]) {
+            covered = 1;
+            axis++;
+        }
+    }
+    *coarse = fine;
+}
+
+static domain domain_of(const ar_planner *planner, int n)
+{
+    const ar_graph *graph = planner->graph;
     const ar_graph_node *node = &graph->nodes[n];
     int shaped = node->op == AR_OP_REDUCE ? node->input[0] : n;
     uint64_t mask = node->op == AR_OP_REDUCE ? (uint64_t)ar_graph_attributes(graph, n)[1] : 0;
@@ -34,6 +75,10 @@ static domain domain_of(const ar_graph *graph, int n)
         result.pointers = node->input[1];
         result.reduced = ar_bit(result.count);
         result.extent[result.count++] = ar_graph_dims(graph, node->input[0])[0];
+    } else if (shaped == n || !planner->facts[shaped].anchor) {
+        int view = view_below(planner, shaped);
+        if (view >= 0)
+            refine(&result, graph, view);
     }
     return result;
 }
@@ -149,7 +194,7 @@ static ar_status start_draft(ar_planner *planner, int node, const domain *wanted
 
 static ar_status assign(ar_planner *planner, int node)
 {
-    domain wanted = domain_of(planner->graph, node);
+    domain wanted = domain_of(planner, node);
     int after = planner->facts[node].after, count = planner->draft_count;
     if (ar_op_is_routine(planner->graph->nodes[node].op))
         return start_draft(planner, node, &wanted);

@@ -33,6 +33,9 @@ typedef struct {
 /* False if memory ran out. A smaller budget makes smaller kernels. */
 bool ar_pick_anchors(ar_planner *planner, int budget);
 
+/* Whether a node is a view that leaves every element where it is. */
+bool ar_is_reshape(const ar_graph *graph, int node);
+
 /* The node that a routine reads for its input `which`, looking through reshapes and, for GEMM, a
  * transpose. */
 int ar_routine_operand(const ar_graph *graph, int routine, int which, bool *transposed);

@@ -52,7 +52,8 @@ static exact special(ar_dtype dtype, int i)
     const long double parts[] = {0, -0.0L, 1, -2.5, 0.001};
     if (kind_of(dtype) == COMPLEXES)
         return converted((exact){parts[i % 5], parts[i / 5]}, dtype, dtype);
-    return converted((exact){(kind_of(dtype) == FLOATS ? floats : integers)[i], 0}, dtype, dtype);
+    return converted((exact) { (kind_of(dtype) == FLOATS ? floats : integers)[i], 0 }, dtype,
+                     dtype);
 }
 
 static long double random_float(uint64_t *state, int widest)
@@ -137,17 +138,16 @@ static bool function_differs(function_id id, ar_dtype dtype, const operands *in,
         wanted[i] = scalar_reference(id, dtype, in->a[i], in->b[i]);
     assert_int_equal(ar_dtype_of(result), result_dtype(id, dtype));
     bool is_complex = kind_of(dtype) == COMPLEXES;
-    int ulps = is_complex                               ? complex_ulps[id]
-               : kind_of(ar_dtype_of(result)) == FLOATS ? real_ulps[id]
-                                                        : 0;
+    int ulps = is_complex ? complex_ulps[id] : kind_of(ar_dtype_of(result)) == FLOATS
+    ? real_ulps[id] : 0;
     return differs(function_name(id), in, result, wanted, ulps, is_complex && id == FN_log);
 }
 
 /* Maths on integers is a cast and then the f64 function, so where compiling is slow one will do. */
 static bool is_tried(function_id id, ar_dtype dtype)
 {
-    bool repeats = kind_of(dtype) < FLOATS && result_dtype(id, dtype) == AR_F64 && id != FN_div &&
-                   id != FN_sqrt;
+    bool repeats = kind_of(dtype) < FLOATS
+    &&result_dtype(id, dtype) == AR_F64 &&id != FN_div &&id != FN_sqrt;
     return result_dtype(id, dtype) && !(repeats && on_backend("opencl"));
 }
 

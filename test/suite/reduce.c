@@ -37,7 +37,8 @@ static exact *sample(ar_dtype dtype, int64_t size, bool with_nan)
 {
     exact *values = calloc((size_t)size, sizeof *values);
     uint64_t state = (uint64_t)size;
-    int negative = kind_of(dtype) == FLOATS || is_signed(dtype) ? -1 : 1;
+    int negative = kind_of(dtype) == FLOATS
+    || is_signed(dtype) ? -1 : 1;
     for (int64_t i = 0; i < size; i++)
         values[i].re = next_bits(&state) % 3 ? 1 : negative;
     for (int i = 0; i < 12 && dtype != AR_BOOL; i++)

@@ -14,9 +14,7 @@ static const function functions[] = {UNARY_FUNCTIONS(AS_UNARY) BINARY_FUNCTIONS(
 
 int kind_of(ar_dtype dtype)
 {
-    return dtype == AR_BOOL  ? BOOLS
-           : dtype <= AR_U64 ? INTEGERS
-           : dtype <= AR_F64 ? FLOATS
+    return dtype == AR_BOOL ? BOOLS : dtype <= AR_U64 ? INTEGERS : dtype <= AR_F64 ? FLOATS
                              : COMPLEXES;
 }
 

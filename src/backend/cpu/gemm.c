@@ -21,8 +21,11 @@
     X(cblas_sgemm)                                                                                 \
     X(cblas_dgemm)                                                                                 \
     X(cblas_cgemm)                                                                                 \
-    X(cblas_zgemm) X(openblas_get_config) X(openblas_get_parallel) X(openblas_get_num_threads)     \
-        X(openblas_set_num_threads)
+    X(cblas_zgemm)                                                                                 \
+    X(openblas_get_config)                                                                         \
+    X(openblas_get_parallel)                                                                       \
+    X(openblas_get_num_threads)                                                                    \
+    X(openblas_set_num_threads)
 #define MEMBER(name) __typeof__(name) *(name);
 #define NAME(name) #name,
 

@@ -12,7 +12,7 @@ typedef struct {
     const int64_t *params;
     int x;                        /* the last axis of tier 0 */
     int64_t nx, ny, box_x, box_y; /* ny is 1 if that is the only axis */
-    int64_t across, down;         /* boxes along each */
+    int64_t boxes, across, down;  /* boxes in all, and along each */
     int64_t points, splits, threads;
     size_t scratch_bytes;
     size_t carried_at, carried_bytes, staged_at; /* in scratch memory */
@@ -98,9 +98,10 @@ static void run_task(void *data, int64_t index, int thread)
     char *scratch = ar_cpu_scratch(thread), *staging = scratch + work->staged_at;
     char *base[AR_MAX_ACCESSES], *partial[2 * AR_MAX_REDUCES];
     int64_t origin[AR_MAX_ACCESSES], split = 0;
-    if (kernel->split && !work->finish) {
-        split = index % work->splits;
-        index /= work->splits;
+    /* Neighbouring boxes of one split may share cache lines, so they run one after another. */
+    if (kernel->split) {
+        split = index / work->boxes;
+        index %= work->boxes;
     }
     corner at = {index % work->across * work->box_x,
                  index / work->across % work->down * work->box_y,
@@ -182,6 +183,7 @@ static job describe_job(const ar_interpreter *interpreter, ar_native_kernel nati
     work.across = ar_ceil_div(work.nx, work.box_x);
     work.down = ar_ceil_div(work.ny, work.box_y);
     work.points = value_of(&work, kernel->tiers[0].size);
+    work.boxes = work.points / (work.nx * work.ny) * work.across * work.down;
     work.splits = value_of(&work, kernel->splits);
     /* The interpreter is slower, so the same work is worth more threads. */
     work.threads = ar_min64(launch->groups * (native ? 1 : 4), ar_thread_count());
@@ -202,11 +204,11 @@ void ar_run_tasks(const ar_context *context, const ar_interpreter *interpreter,
 {
     job work = describe_job(interpreter, native, launch);
     work.context = context;
-    int64_t boxes = work.points / (work.nx * work.ny) * work.across * work.down;
-    ar_parallel_for(boxes * work.splits, work.threads, value_of(&work, work.kernel->backwards),
+
+    ar_parallel_for(work.boxes * work.splits, work.threads, value_of(&work, work.kernel->backwards),
                     run_task, &work);
     work.finish = true;
     if (work.kernel->split)
-        ar_parallel_for(boxes, ar_min64(work.threads, 1 + work.points * work.splits / 16384), false,
-                        run_task, &work);
+        ar_parallel_for(work.boxes, ar_min64(work.threads, 1 + work.points * work.splits / 16384),
+                        false, run_task, &work);
 }

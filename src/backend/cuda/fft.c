@@ -12,7 +12,11 @@
     X(cufftSetAutoAllocation)                                                                      \
     X(cufftMakePlanMany64)                                                                         \
     X(cufftSetStream)                                                                              \
-    X(cufftSetWorkArea) X(cufftExecC2C) X(cufftExecZ2Z) X(cufftExecR2C) X(cufftExecD2Z)
+    X(cufftSetWorkArea)                                                                            \
+    X(cufftExecC2C)                                                                                \
+    X(cufftExecZ2Z)                                                                                \
+    X(cufftExecR2C)                                                                                \
+    X(cufftExecD2Z)
 
 static struct {
     CUFFT_FUNCTIONS(AR_MEMBER)

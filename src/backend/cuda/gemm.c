@@ -8,7 +8,10 @@
 #define CUBLAS_FUNCTIONS(X)                                                                        \
     X(cublasCreate)                                                                                \
     X(cublasDestroy)                                                                               \
-    X(cublasSetStream) X(cublasSetWorkspace) X(cublasGetStatusString) X(cublasGemmEx_64)
+    X(cublasSetStream)                                                                             \
+    X(cublasSetWorkspace)                                                                          \
+    X(cublasGetStatusString)                                                                       \
+    X(cublasGemmEx_64)
 
 /* What cuBLAS asks for on recent GPUs. Without a workspace it would allocate under a capture. */
 #define WORKSPACE_BYTES ((size_t)32 << 20)

@@ -34,13 +34,19 @@ typedef float f32;
 typedef double f64;
 
 /* X(op, type, its unsigned twin, its ar_dtype, ...) for each compute type of a kind. */
-#define FLOATS(X, op, ...) X(op, f32, u32, AR_F32, __VA_ARGS__) X(op, f64, u64, AR_F64, __VA_ARGS__)
+#define FLOATS(X, op, ...)                                                                         \
+    X(op, f32, u32, AR_F32, __VA_ARGS__)                                                           \
+    X(op, f64, u64, AR_F64, __VA_ARGS__)
 #define SIGNEDS(X, op, ...)                                                                        \
-    X(op, i32, u32, AR_I32, __VA_ARGS__) X(op, i64, u64, AR_I64, __VA_ARGS__)
+    X(op, i32, u32, AR_I32, __VA_ARGS__)                                                           \
+    X(op, i64, u64, AR_I64, __VA_ARGS__)
 #define UNSIGNEDS(X, op, ...)                                                                      \
-    X(op, u32, u32, AR_U32, __VA_ARGS__) X(op, u64, u64, AR_U64, __VA_ARGS__)
+    X(op, u32, u32, AR_U32, __VA_ARGS__)                                                           \
+    X(op, u64, u64, AR_U64, __VA_ARGS__)
 #define ALL_TYPES(X, op, ...)                                                                      \
-    FLOATS(X, op, __VA_ARGS__) SIGNEDS(X, op, __VA_ARGS__) UNSIGNEDS(X, op, __VA_ARGS__)
+    FLOATS(X, op, __VA_ARGS__)                                                                     \
+    SIGNEDS(X, op, __VA_ARGS__)                                                                    \
+    UNSIGNEDS(X, op, __VA_ARGS__)
 
 /* The scalar definitions, as ADD_f32(a, b) and so on. */
 #define SCALAR_OP(op, type, twin, dtype, ...)                                                      \

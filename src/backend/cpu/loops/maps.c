@@ -24,7 +24,11 @@
 #define DEFINE_SCALAR_FORMS(op, type, twin, dtype, ...)                                            \
     MAP(first_##op##_##type, type, type, op##_##type(a[0], b[i]))                                  \
     MAP(second_##op##_##type, type, type, op##_##type(a[i], b[0]))
-#define ARITHMETIC(X) FLOATS(X, ADD, 0) FLOATS(X, SUB, 0) FLOATS(X, MUL, 0) FLOATS(X, DIV, 0)
+#define ARITHMETIC(X)                                                                              \
+    FLOATS(X, ADD, 0)                                                                              \
+    FLOATS(X, SUB, 0)                                                                              \
+    FLOATS(X, MUL, 0)                                                                              \
+    FLOATS(X, DIV, 0)
 ARITHMETIC(DEFINE_SCALAR_FORMS)
 
 /* On the bits, and without a branch, so that it vectorises. */
@@ -38,7 +42,8 @@ UNSIGNEDS(DEFINE_SELECT, SELECT, 0)
     X(from, dtype, u32, AR_U32, 0, UINT32_MAX)                                                     \
     X(from, dtype, u64, AR_U64, 0, UINT64_MAX)
 #define FLOAT_TARGETS(X, from, dtype)                                                              \
-    X(from, dtype, f32, AR_F32, 0, 0) X(from, dtype, f64, AR_F64, 0, 0)
+    X(from, dtype, f32, AR_F32, 0, 0)                                                              \
+    X(from, dtype, f64, AR_F64, 0, 0)
 #define PLAIN_CAST(from, dtype, to, ...) MAP(from##_to_##to, to, from, (to)a[i])
 #define SATURATING_CAST(from, dtype, to, result, low, high)                                        \
     MAP(from##_to_##to, to, from,                                                                  \
@@ -47,7 +52,8 @@ UNSIGNEDS(DEFINE_SELECT, SELECT, 0)
         : a[i] >= (from)(high) ? (high)                                                            \
                                : (to)a[i])
 #define CASTS_FROM(op, type, twin, dtype, to_integer, to_float)                                    \
-    INTEGER_TARGETS(to_integer, type, dtype) FLOAT_TARGETS(to_float, type, dtype)
+    INTEGER_TARGETS(to_integer, type, dtype)                                                       \
+    FLOAT_TARGETS(to_float, type, dtype)
 FLOATS(CASTS_FROM, CAST, SATURATING_CAST, PLAIN_CAST)
 SIGNEDS(CASTS_FROM, CAST, PLAIN_CAST, PLAIN_CAST)
 UNSIGNEDS(CASTS_FROM, CAST, PLAIN_CAST, PLAIN_CAST)

@@ -43,7 +43,11 @@ FLOATS(DEFINE_DOT, ADD, 0)
         else                                                                                       \
             run_##op##_##type(sums, a, a, n, lanes);                                               \
     }
-#define PLAIN(X) ALL_TYPES(X, ADD, 0) ALL_TYPES(X, MUL, 0) ALL_TYPES(X, MIN, 0) ALL_TYPES(X, MAX, 0)
+#define PLAIN(X)                                                                                   \
+    ALL_TYPES(X, ADD, 0)                                                                           \
+    ALL_TYPES(X, MUL, 0)                                                                           \
+    ALL_TYPES(X, MIN, 0)                                                                           \
+    ALL_TYPES(X, MAX, 0)
 PLAIN(DEFINE)
 
 /* The first NaN wins, or else the first extreme. */
@@ -64,7 +68,9 @@ PLAIN(DEFINE)
 #define IS_NAN(x) _Generic(x, f32 : isnan((f32)(x)), f64 : isnan((f64)(x)), default : 0) != 0
 #define ARGS(X)                                                                                    \
     ALL_TYPES(X, ARGMIN, <, i32)                                                                   \
-    ALL_TYPES(X, ARGMIN, <, i64) ALL_TYPES(X, ARGMAX, >, i32) ALL_TYPES(X, ARGMAX, >, i64)
+    ALL_TYPES(X, ARGMIN, <, i64)                                                                   \
+    ALL_TYPES(X, ARGMAX, >, i32)                                                                   \
+    ALL_TYPES(X, ARGMAX, >, i64)
 ARGS(DEFINE_ARG)
 
 #define DEFINE_SPARSE(op, type, ...)                                                               \
