@@ -44,7 +44,8 @@ bool ar_grow(void *pointer, int *capacity, int64_t needed, size_t item_bytes);
 
 /* Makes room for `needed` items in a malloc'd array. On failure it is false and changes nothing. */
 #define AR_RESERVE(items, capacity, needed)                                                        \
-    ((needed) <= (capacity) || ar_grow(&(items), &(capacity), (needed), sizeof(*(items))))
+    (((items) && (needed) <= (capacity)) ||                                                        \
+     ar_grow(&(items), &(capacity), (needed), sizeof(*(items))))
 
 /* A fast 64-bit hash, not a cryptographic one. Chain calls through `seed`. */
 uint64_t ar_hash(const void *data, size_t bytes, uint64_t seed);

@@ -134,12 +134,22 @@ static bool reads_neighbouring_rows(const ar_layout *layout)
     return false;
 }
 
+/* Enough vectors a thread to have 16 bytes of each array in flight. */
+static int64_t vectors_in_flight(const ar_layout *layout)
+{
+    int64_t vector = layout->kernel->tiers[0].vector, widest = 1;
+    for (int i = 0; i < layout->kernel->access_count; i++)
+        if (layout->accesses[i].packed)
+            widest = ar_max64(widest, ar_dtypes[layout->accesses[i].dtype].size);
+    return vector == 1 ? 4 : ar_min64(4, 16 / (vector * widest));
+}
+
 static void schedule_map(ar_layout *layout)
 {
     ar_tier *root = &layout->kernel->tiers[0];
     vectorise(layout, 0);
     root->lanes = (int16_t)group_size(layout);
-    int64_t copies = layout->points[0] < 8 * enough_threads(layout) ? 1 : root->vector == 1 ? 4 : 1;
+    int64_t copies = layout->points[0] < 8 * enough_threads(layout) ? 1 : vectors_in_flight(layout);
     root->unroll = unrolling(layout, copies);
     /* A thread's points then lie about one below another, so most of its loads hit the L1 cache.
      * They stay a multiple of a memory sector apart, so that stores stay aligned. */

@@ -115,7 +115,7 @@ ar_scope ar_scope_begin(void)
 static int find_scope(ar_call *call, ar_scope scope, int count, const ar_array *keep)
 {
     const stack *scopes = &thread_stack;
-    int index = scopes->levels ? scopes->depth - 1 : -1;
+    int index = scopes->depth - 1;
     while (index >= 0 && scopes->levels[index].serial != scope.bits)
         index--;
     if (count < 0 || (count > 0 && !keep))

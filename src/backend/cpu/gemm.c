@@ -138,8 +138,9 @@ static void choose_blocks(gemm_program *self)
     const ar_gemm *p = &self->problem;
     int parts = ar_dtype_parts(p->dtype);
     double worth = (double)p->m * (double)p->n * (double)p->k * parts * parts / THREAD_WORK;
-    int64_t threads = worth < max_callers ? ar_max64((int64_t)worth, 1) : max_callers,
-            least = INT64_MAX;
+    int64_t threads = worth < max_callers ? (int64_t)worth : max_callers, least = INT64_MAX;
+    self->block_rows = p->m;
+    self->block_columns = p->n;
     for (int64_t down = threads; down >= 1; down--) {
         int64_t rows = block_extent(p->m, down), columns = block_extent(p->n, threads / down);
         int64_t cost = rows * columns + 16 * (rows + columns);
