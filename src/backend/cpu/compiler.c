@@ -18,7 +18,7 @@
 #include <unistd.h>
 
 /* The vectors are explicit, and GCC 12's vectoriser contracts complex products even when told not
- * to contract. */
+ * to contract. With -fno-trapping-math it would turn (float)(int)-0.5 into -0. */
 static const char *const options[] = {"-O2",
                                       "-std=gnu11",
                                       "-shared",
@@ -29,7 +29,7 @@ static const char *const options[] = {"-O2",
                                       "-fwrapv",
                                       "-ffp-contract=off",
                                       "-fno-math-errno",
-                                      "-fno-trapping-math",
+
                                       "-fno-strict-aliasing",
                                       "-fno-stack-protector",
                                       "-fno-tree-vectorize"};
