@@ -16,7 +16,7 @@ from report import OPENCL, Results, chart, table
 BENCH = Path(__file__).resolve().parent
 
 
-class Session:
+class Runner:
     """Runs programs that print rows, and gathers the rows."""
 
     def __init__(self) -> None:
@@ -51,18 +51,18 @@ class Session:
                 self.results.failed.add(name)
 
 
-def run_once(session: Session, options: argparse.Namespace) -> None:
+def run_once(runner: Runner, options: argparse.Namespace) -> None:
     only = ["--only", options.only] if options.only else []
     peers = ["--peers", options.peers] if options.peers else []
     suite = [str(options.bin / "bench_suite"), *only, "--backend"]
-    session.read_notes(session.run([*suite, options.backend, "--memory"]))
-    if not session.results.device:
+    runner.read_notes(runner.run([*suite, options.backend, "--memory"]))
+    if not runner.results.device:
         sys.exit("compare.py: bench_suite did not start, so there is nothing to compare")
-    device = "cuda" if session.results.device.endswith("(GPU sizes)") else "cpu"
-    session.read_notes(session.run([str(options.bin / "bench_floor"), "--backend", device]))
+    device = "cuda" if runner.results.device.endswith("(GPU sizes)") else "cpu"
+    runner.read_notes(runner.run([str(options.bin / "bench_floor"), "--backend", device]))
     if options.with_opencl:
-        session.run([*suite, "opencl"], OPENCL)
-    session.run([sys.executable, str(BENCH / "peers.py"), device, *only, *peers])
+        runner.run([*suite, "opencl"], OPENCL)
+    runner.run([sys.executable, str(BENCH / "peers.py"), device, *only, *peers])
 
 
 def parse_options() -> argparse.Namespace:
@@ -92,15 +92,15 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_options()
-    session = Session()
+    runner = Runner()
     for _ in range(options.runs):
-        run_once(session, options)
-        (options.out / "rows.tsv").write_text("".join(session.raw), encoding="utf-8")
-    text = table(session.results)
+        run_once(runner, options)
+        (options.out / "rows.tsv").write_text("".join(runner.raw), encoding="utf-8")
+    text = table(runner.results)
     (options.out / "table.md").write_text(text, encoding="utf-8")
-    (options.out / "chart.svg").write_text(chart(session.results), encoding="utf-8")
+    (options.out / "chart.svg").write_text(chart(runner.results), encoding="utf-8")
     print(text, end="")
-    return 1 if session.failed else 0
+    return 1 if runner.failed else 0
 
 
 if __name__ == "__main__":

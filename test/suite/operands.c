@@ -91,6 +91,21 @@ static void two_weak_integers_meet_in_either_order(void **state)
     assert_int_equal(ar_dtype_of(ar_add(ar_uint(1), ar_uint(1))), AR_U64);
 }
 
+static void an_op_on_a_weak_scalar_gives_an_array(void **state)
+{
+    (void)state;
+    assert_string_equal(ar_backend_of(ar_real(ar_num(1))), ar_get_backend());
+    assert_string_equal(ar_backend_of(ar_floor(ar_int(1))), ar_get_backend());
+}
+
+static void concat_promotes_in_any_order(void **state)
+{
+    (void)state;
+    ar_array u = ar_ones(AR_U64, AR_SHAPE(1)), i = ar_ones(AR_I8, AR_SHAPE(1));
+    assert_int_equal(ar_dtype_of(AR_CONCAT(0, u, i, ar_ones(AR_F32, AR_SHAPE(1)))), AR_F32);
+    assert_error(AR_CONCAT(0, u, i), AR_ERR_TYPE, "ar_concat", "u64", "i8");
+}
+
 static void any_byte_but_zero_is_true(void **state)
 {
     (void)state;
@@ -161,6 +176,8 @@ int main(void)
         TEST(weak_scalars_take_the_arrays_type),
         TEST(a_weak_integer_must_fit),
         TEST(two_weak_integers_meet_in_either_order),
+        TEST(an_op_on_a_weak_scalar_gives_an_array),
+        TEST(concat_promotes_in_any_order),
         TEST(any_byte_but_zero_is_true),
         TEST(a_lazy_column_meets_its_transpose),
         TEST(wiring_tells_kernels_apart),

@@ -1,5 +1,11 @@
 /* Uses every public macro. It is compiled both as C and as C++. */
+#ifdef __cplusplus
+extern "C" { /* needless, but people do it */
+#endif
 #include <arrayrt.h>
+#ifdef __cplusplus
+}
+#endif
 
 #include <string.h>
 
