@@ -54,11 +54,9 @@ static ar_node *fill_like(ar_call *call, const ar_node *model, ar_node *value)
         return NULL;
     if (value->op == AR_NODE_WEAK)
         return ar_fill(call, model->device, value, model->dtype, model->rank, model->words);
-    /* The device is checked by making the cast on the model's. */
     value = ar_cast(call, value, model->dtype);
-    if (value && value->device != model->device)
-        return ar_make_node(call, AR_OP_CAST, model->dtype, 0, NULL, 0, model->device,
-                            (ar_node *[3]){value});
+    if (!value || !ar_check_together(call, "the arrays", model->device, value->device))
+        return NULL;
     return ar_broadcast(call, value, model->rank, model->words);
 }
 

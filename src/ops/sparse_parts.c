@@ -114,17 +114,6 @@ static bool check_part(ar_call *call, const char *name, const ar_node *part, int
     return true;
 }
 
-static bool check_together(ar_call *call, const char *name, const ar_node *part,
-                           const ar_node *values)
-{
-    const ar_device *here = part->device, *there = values->device;
-    return here == there ||
-           ar_raise(call, AR_ERR_DEVICE,
-                    "the %s and the values are on different devices, %s:%d and %s:%d; move one "
-                    "with ar_to_device",
-                    name, here->plugin->name, here->id, there->plugin->name, there->id);
-}
-
 static bool check_lengths(ar_call *call, const ar_node *pointers, const ar_node *columns,
                           const ar_node *values, const ar_shape *shape)
 {
@@ -175,8 +164,10 @@ ar_array ar_csr_from_parts(ar_array pointers, ar_array columns, ar_array values,
                 check_part(&call, "pointers", parts[0], AR_KINDS_INTEGER) &&
                 check_part(&call, "columns", parts[1], AR_KINDS_INTEGER) &&
                 check_part(&call, "values", parts[2], AR_KINDS_ANY) &&
-                check_together(&call, "pointers", parts[0], parts[2]) &&
-                check_together(&call, "columns", parts[1], parts[2]) &&
+                ar_check_together(&call, "the pointers and the values", parts[0]->device,
+                                  parts[2]->device) &&
+                ar_check_together(&call, "the columns and the values", parts[1]->device,
+                                  parts[2]->device) &&
                 check_lengths(&call, parts[0], parts[1], parts[2], &shape);
     return ar_finish(&call, fits ? from_parts(&call, parts, shape.dims) : NULL);
 }

@@ -114,16 +114,20 @@ ar_device *ar_call_device(ar_call *call)
     return device;
 }
 
+bool ar_check_together(ar_call *call, const char *subject, const ar_device *a, const ar_device *b)
+{
+    return a == b ||
+           ar_raise(call, AR_ERR_DEVICE,
+                    "%s are on different devices, %s:%d and %s:%d; move one with ar_to_device",
+                    subject, a->plugin->name, a->id, b->plugin->name, b->id);
+}
+
 static bool check_devices(ar_call *call, const ar_device *device, ar_dtype dtype,
                           ar_node *const inputs[3])
 {
     for (int i = 0; i < 3 && inputs[i]; i++)
-        if (inputs[i]->device != device)
-            return ar_raise(call, AR_ERR_DEVICE,
-                            "the arrays are on different devices, %s:%d and %s:%d; move one with "
-                            "ar_to_device",
-                            device->plugin->name, device->id, inputs[i]->device->plugin->name,
-                            inputs[i]->device->id);
+        if (!ar_check_together(call, "the arrays", device, inputs[i]->device))
+            return false;
     if (!device->target.has_f64 && ar_dtypes[dtype].part == AR_F64)
         return ar_raise(call, AR_ERR_TYPE, "device %s:%d does not support f64, which %s needs",
                         device->plugin->name, device->id, ar_dtypes[dtype].name);

@@ -38,6 +38,8 @@ ar_node *ar_raise_error(ar_call *call, const ar_error *error);
 ar_node *ar_lookup(ar_call *call, ar_array array);
 /* The device in force. */
 ar_device *ar_call_device(ar_call *call);
+/* Fails unless the devices are the same. `subject` names what lies on them, as "the arrays". */
+bool ar_check_together(ar_call *call, const char *subject, const ar_device *a, const ar_device *b);
 
 /* A node whose words are not set. */
 ar_node *ar_make_bare(ar_call *call, int op, size_t word_count);
