@@ -135,6 +135,26 @@ def test_other_libraries(name):
     assert (other.from_dlpack(2 * x) + theirs).tolist() == [0, 3, 6, 9, 12, 15]
 
 
+@pytest.mark.filterwarnings("default")
+@pytest.mark.parametrize("name", ["torch", "cupy"])
+def test_work_on_another_librarys_stream_is_ordered_both_ways(name):
+    if xp.get_backend() != "cuda":
+        pytest.skip("streams need CUDA")
+    other = pytest.importorskip(name)
+    on_gpu = {"device": "cuda"} if name == "torch" else {}
+    stream = other.cuda.stream(other.cuda.Stream()) if name == "torch" else other.cuda.Stream(non_blocking=True)
+    with stream:
+        for start in (0, 1000):  # the second time, no compiler holds the host back
+            theirs = other.full((1 << 26,), start, dtype=other.float32, **on_gpu)
+            for _ in range(100):
+                theirs += 1
+            x = xp.from_dlpack(theirs)
+            assert float(xp.min(x)) == start + 100
+            for _ in range(100):
+                x += 1
+            assert float(other.from_dlpack(x).min()) == float(theirs.min()) == start + 200
+
+
 def test_a_copy_to_the_host_may_name_a_stream_of_cuda():
     assert [xp._dlpack._stream_to_order(7, *types) for types in [(2, 1), (2, 2), (1, 2)]] == [0, 7, 7]
     if xp.get_backend() == "cuda":
