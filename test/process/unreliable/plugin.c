@@ -60,7 +60,10 @@ static ar_status device_info(int device, ar_device_info *info, ar_error *error)
 static ar_status open_device(int device, ar_counters *counters, ar_context **context,
                              ar_target *target, ar_error *error)
 {
-    return UNLESS_DUE(inner->open(device, counters, context, target, error));
+    ar_status status = UNLESS_DUE(inner->open(device, counters, context, target, error));
+    if (status == AR_OK)
+        unreliable.claimed_group = target->max_group_size;
+    return status;
 }
 
 static ar_status allocate(ar_context *context, size_t bytes, ar_memory *memory, ar_error *error)

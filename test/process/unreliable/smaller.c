@@ -8,12 +8,22 @@
 #include <string.h>
 
 static unreliable_controls *controls;
+static int claimed_group;
 
 static void need_groups(void)
 {
     const char *inner = getenv("UNRELIABLE_INNER");
     if (!inner || !strstr(inner, "opencl"))
         skip();
+}
+
+/* Each new plan is for groups a quarter as large as the last. */
+static int plans_until_groups_of(int size)
+{
+    int count = 0;
+    for (int largest = claimed_group; largest > size; largest /= 4)
+        count++;
+    return count;
 }
 
 static void loads_by_name(void **state)
@@ -25,6 +35,7 @@ static void loads_by_name(void **state)
     ar_array total = ar_sum(ramp(AR_F32, 1, 100), AR_ALL_AXES);
     assert_string_equal(ar_backend_of(total), "unreliable");
     assert_values(total, 5050);
+    claimed_group = controls->claimed_group;
 }
 
 /* R4: the device has less shared memory than the tile of a wide type needs. */
@@ -41,7 +52,7 @@ static void a_tile_that_does_not_fit(void **state)
         for (size_t k = 0; k < 6400; k++)
             assert_int_equal(sum[k * (i + 1)], 81 * (k / 80 + k % 80));
         free(sum);
-        assert_int_equal(controls->refusals, i + 1);
+        assert_int_equal(controls->refusals, (i + 1) * plans_until_groups_of(128));
     }
 }
 
@@ -54,10 +65,10 @@ static void groups_that_are_too_large(void **state)
         int64_t n = 100000 + late;
         ar_array x = ramp(AR_I64, 0, n);
         assert_int_equal(read_double(ar_sum(x, AR_ALL_AXES)), n * (n - 1) / 2);
-        assert_int_equal(controls->refusals, 2);
+        assert_int_equal(controls->refusals, plans_until_groups_of(32));
         /* The smaller plan is kept. */
         assert_int_equal(read_double(ar_sum(x, AR_ALL_AXES)), n * (n - 1) / 2);
-        assert_int_equal(controls->refusals, 2);
+        assert_int_equal(controls->refusals, plans_until_groups_of(32));
     }
 }
 
