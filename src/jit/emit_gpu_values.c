@@ -142,6 +142,18 @@ static void print_staged_load(ar_gpu_writer *writer, int value, ar_copy copy)
                  ar_dtype_parts(ar_kernel_accesses(kernel)[instr->access].dtype), instr->part);
 }
 
+/* When a load may touch memory, or "" if it always may. */
+static ar_word load_condition(const ar_kernel *kernel, const ar_instr *instr, ar_copy copy)
+{
+    ar_word real = {""};
+    if (ar_kernel_accesses(kernel)[instr->access].overwritten)
+        real = ar_gpu_store_condition(kernel, kernel->tier_count - 1, copy);
+    if (instr->arg[1] < 0)
+        return real;
+    return ar_word_of("%s%s%s", real.text, real.text[0] ? " && " : "",
+                      operand(kernel, instr, 1, copy).text);
+}
+
 static void print_load(ar_gpu_writer *writer, int value, ar_copy copy)
 {
     const ar_kernel *kernel = writer->kernel;
@@ -149,17 +161,12 @@ static void print_load(ar_gpu_writer *writer, int value, ar_copy copy)
     const ar_access *access = &ar_kernel_accesses(kernel)[instr->access];
     ar_text *out = writer->out;
     const char *type = ar_type_name(instr->type);
-    ar_word name = ar_gpu_name(kernel, 'v', value, copy), real = {""}, unless_real = {""};
-    if (access->overwritten) {
-        real = ar_gpu_store_condition(kernel, kernel->tier_count - 1, copy);
-        unless_real = ar_word_of("!(%s) ? 0 : ", real.text);
-    }
+    ar_word name = ar_gpu_name(kernel, 'v', value, copy),
+            wanted = load_condition(kernel, instr, copy);
+    ar_word unless_wanted = wanted.text[0] ? ar_word_of("!(%s) ? 0 : ", wanted.text) : wanted;
     indent(out);
     if (!access->packed) {
-        ar_text_add(out, "%s %s = %s", type, name.text, unless_real.text);
-        if (instr->arg[1] >= 0)
-            ar_text_add(out, "!%s ? 0 : ", operand(kernel, instr, 1, copy).text);
-        ar_text_add(out, "(");
+        ar_text_add(out, "%s %s = %s(", type, name.text, unless_wanted.text);
         print_element(writer, instr, copy);
         ar_text_add(out, ")%s;\n", component(kernel, access, 0, instr->part));
         return;
@@ -169,13 +176,13 @@ static void print_load(ar_gpu_writer *writer, int value, ar_copy copy)
     ar_word pack = ar_gpu_name(kernel, 'w', value, copy);
     if (lane == 0) {
         ar_text_add(out, "%s %s", pack_type(kernel, access).text, pack.text);
-        if (access->overwritten)
-            ar_text_add(out, "; if (%s) %s", real.text, pack.text);
+        if (wanted.text[0])
+            ar_text_add(out, "; if (%s) %s", wanted.text, pack.text);
         ar_text_add(out, " = ");
         print_element(writer, instr, copy);
         ar_text_add(out, "; ");
     }
-    ar_text_add(out, "%s %s = %s(%s)%s%s;\n", type, name.text, unless_real.text,
+    ar_text_add(out, "%s %s = %s(%s)%s%s;\n", type, name.text, unless_wanted.text,
                 ar_type_name(access->dtype), pack.text,
                 component(kernel, access, lane, instr->part));
 }

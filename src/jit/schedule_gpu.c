@@ -26,12 +26,30 @@ static int group_size(const ar_layout *layout)
     return (int)ar_min64(GROUP_SIZE, layout->target->max_group_size);
 }
 
+/* Marks the accesses that a run of points along `axis` makes at neighbouring places, either all of
+ * them or none. */
+static void find_unbroken(const ar_layout *layout, int axis, bool *unbroken)
+{
+    const ar_kernel *kernel = layout->kernel;
+    bool varies[AR_MAX_INSTRS];
+    for (int i = 0; i < kernel->access_count; i++)
+        unbroken[i] = layout->accesses[i].plain;
+    for (int i = 0; i < kernel->instr_count; i++) {
+        const ar_instr *instr = &kernel->instrs[i];
+        varies[i] = instr->access >= 0 && layout->accesses[instr->access].step[axis];
+        for (int a = 0; a < 4; a++)
+            varies[i] |= instr->arg[a] >= 0 && varies[instr->arg[a]];
+        if (instr->op == AR_OP_LOAD && instr->arg[0] < 0 && instr->arg[1] >= 0)
+            unbroken[instr->access] = !varies[instr->arg[1]];
+    }
+}
+
 static bool is_aligned(const ar_layout *layout, const ar_layout_access *access, int axis, int width)
 {
     for (int other = 0; other < layout->kernel->axis_count; other++)
         if (other != axis && access->step[other] % width)
             return false;
-    return access->plain && access->offset % width == 0;
+    return access->offset % width == 0;
 }
 
 /* Whether the kernel shifts the position that an access describes to the right. Neighbours then
@@ -59,30 +77,52 @@ static bool gains_from_vectors(const ar_layout *layout, int access, int axis)
            (layout->accesses[access].node >= 0 || is_shifted(layout->kernel, access));
 }
 
-/* Vectors are used only if every contiguous access can take them: otherwise threads that take one
- * element each, several times over, coalesce better. */
+static bool is_read_in_vectors(const ar_layout *layout, int node)
+{
+    for (int i = 0; i < layout->kernel->access_count; i++)
+        if (layout->accesses[i].node == node && layout->accesses[i].packed)
+            return true;
+    return false;
+}
+
+/* A contiguous access that takes no vectors coalesces worse than if each thread took one element,
+ * several times over. A map can afford a few loads of that kind, as of a stencil's left and right,
+ * from an array that its vectors bring into the L1 cache. */
+static bool are_vectors_worthwhile(const ar_layout *layout, int axis)
+{
+    int packed = 0, loose = 0;
+    for (int i = 0; i < layout->kernel->access_count; i++) {
+        const ar_layout_access *access = &layout->accesses[i];
+        if (access->node < 0 || llabs(access->step[axis]) != 1)
+            continue;
+        if (!access->packed && (access->store || !is_read_in_vectors(layout, access->node)))
+            return false;
+        packed += access->packed;
+        loose += !access->packed;
+    }
+    return !loose || (layout->kernel->tier_count == 1 && 2 * loose <= packed);
+}
+
 static void vectorise(ar_layout *layout, int t)
 {
     ar_tier *tier = &layout->kernel->tiers[t];
     int axis = ar_last_axis(tier), widest = 0;
+    bool unbroken[AR_MAX_ACCESSES];
+    find_unbroken(layout, axis, unbroken);
     for (int i = 0; i < layout->kernel->access_count; i++)
         if (gains_from_vectors(layout, i, axis))
             widest = (int)ar_max64(widest, point_bytes(&layout->accesses[i]));
-    int width = widest ? (int)ar_min64(4, 16 / widest) : 1;
-    for (; width > 1; width /= 2) {
-        bool fits = !tier->ragged && layout->extent[axis] % width == 0;
-        for (int i = 0; fits && i < layout->kernel->access_count; i++) {
-            const ar_layout_access *access = &layout->accesses[i];
-            if (access->node >= 0 && llabs(access->step[axis]) == 1)
-                fits = access->step[axis] == 1 && is_aligned(layout, access, axis, width);
-        }
-        if (fits)
+    int width = widest && !tier->ragged ? (int)ar_min64(4, 16 / widest) : 1;
+    for (;; width /= 2) {
+        for (int i = 0; i < layout->kernel->access_count; i++)
+            layout->accesses[i].packed = width > 1 && unbroken[i] &&
+                                         gains_from_vectors(layout, i, axis) &&
+                                         is_aligned(layout, &layout->accesses[i], axis, width);
+        if (width == 1 ||
+            (layout->extent[axis] % width == 0 && are_vectors_worthwhile(layout, axis)))
             break;
     }
     tier->vector = (int16_t)width;
-    for (int i = 0; width > 1 && i < layout->kernel->access_count; i++)
-        layout->accesses[i].packed = gains_from_vectors(layout, i, axis) &&
-                                     is_aligned(layout, &layout->accesses[i], axis, width);
 }
 
 static int64_t vectors_of(const ar_layout *layout, int t)

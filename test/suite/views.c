@@ -177,6 +177,42 @@ static void joins_with_edges_anywhere_in_a_row(void **state)
     }
 }
 
+/* Each element is its neighbours along every axis, round the ends, with a weight for each. */
+static void assert_periodic_stencil(ar_dtype dtype, ar_shape shape)
+{
+    ar_array a = ar_astype(ar_remainder(numbered(shape), ar_int(251)), dtype), total = a;
+    assert_ok(ar_eval(a));
+    for (int k = 0; k < 2 * shape.rank; k++) {
+        ar_array moved = ar_roll(a, AR_AXES(k / 2), AR_SHAPE(k % 2 ? -1 : 1));
+        total = ar_add(total, ar_mul(ar_int(k + 2), moved));
+    }
+    assert_int_equal(launches_for(total), 1);
+    double *values = read_doubles(ar_real(total));
+    for (int64_t i = 0, size = ar_size(a); i < size; i++) {
+        int64_t wanted = i % 251, stride = size;
+        for (int axis = 0; axis < shape.rank; axis++) {
+            int64_t length = shape.dims[axis];
+            stride /= length;
+            int64_t place = i / stride % length, first = i - place * stride;
+            wanted += (2 * axis + 2) * ((first + (place + length - 1) % length * stride) % 251) +
+                      (2 * axis + 3) * ((first + (place + 1) % length * stride) % 251);
+        }
+        assert_near(values[i], (double)wanted, 0);
+    }
+    free(values);
+}
+
+static void periodic_stencils(void **state)
+{
+    (void)state;
+    const ar_dtype types[] = {AR_I16, AR_F32, AR_F64, AR_C64};
+    for (int i = 0; i < COUNT(types); i++)
+        assert_periodic_stencil(types[i], AR_SHAPE(5, 3, 12));
+    for (int length = 4; length <= 7; length++)
+        assert_periodic_stencil(AR_F32, AR_SHAPE(9, length));
+    assert_periodic_stencil(AR_F32, AR_SHAPE(37, 61, 516));
+}
+
 static void the_least_and_the_greatest_rank(void **state)
 {
     (void)state;
@@ -224,6 +260,7 @@ int main(void)
         TEST(broadcasts),
         TEST(joins),
         TEST(joins_with_edges_anywhere_in_a_row),
+        TEST(periodic_stencils),
         TEST(the_least_and_the_greatest_rank),
         TEST(empty_arrays_launch_nothing),
     };
