@@ -1,5 +1,8 @@
 # libFuzzer programs for the file readers. They are built from the sources that need no device.
 if(NOT AR_BUILD_FUZZERS)
+    # For the compiler's warnings and the linter.
+    add_library(fuzz_sources OBJECT market.c memory_file.c npy.c)
+    target_link_libraries(fuzz_sources PRIVATE arrayrt_base)
     return()
 endif()
 if(NOT CMAKE_C_COMPILER_ID MATCHES Clang)

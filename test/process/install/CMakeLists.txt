@@ -16,6 +16,14 @@ if(TARGET arrayrt_mpi)
     list(APPEND environment MPICC=${MPI_C_COMPILER})
 endif()
 
+# For the compiler's warnings and the linter.
+add_library(consumer_sources OBJECT consumer/program.c)
+target_link_libraries(consumer_sources PRIVATE arrayrt)
+if(TARGET arrayrt_mpi)
+    target_sources(consumer_sources PRIVATE consumer/ranks.c)
+    target_link_libraries(consumer_sources PRIVATE arrayrt_mpi)
+endif()
+
 function(add_install_test name)
     add_test(NAME install.${name} ${ARGN} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
     # Each install writes its list of files to the build folder.
