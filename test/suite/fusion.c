@@ -193,6 +193,34 @@ static void a_dead_input_is_overwritten(void **state)
     assert_values(ar_slice(next, AR_INDEX(AR_RANGE(0, 2))), 8, 3);
 }
 
+/* Reads the result of one launch, which on a GPU must load vectors of four. */
+static double *read_in_vectors(ar_array a)
+{
+    char *source = ar_explain(a, AR_EXPLAIN_SOURCE);
+    assert_true(source && (on_backend("cpu") || strstr(source, "= *(GLOBAL float4 *)(b")));
+    free(source);
+    assert_int_equal(launches_for(a), 1);
+    return read_doubles(a);
+}
+
+static void rolled_rows_keep_their_vectors_in_tiles_and_sums(void **state)
+{
+    (void)state;
+    enum { N = 36 };
+    ar_array x = ar_reshape(ar_arange(AR_F32, 0, N * N, 1), AR_SHAPE(N, N));
+    assert_ok(ar_eval(x));
+    double *tiled = read_in_vectors(ar_add(ar_roll(x, AR_AXES(0), AR_SHAPE(5)), ar_transpose(x)));
+    double *sums = read_in_vectors(ar_sum(ar_roll(x, AR_AXES(0), AR_SHAPE(5)), AR_AXES(1)));
+    for (int row = 0; row < N; row++) {
+        int first = (row + N - 5) % N * N;
+        for (int column = 0; column < N; column++)
+            assert_near(tiled[row * N + column], first + column + column * N + row, 0);
+        assert_near(sums[row], N * (first + (N - 1) / 2.0), 0);
+    }
+    free(tiled);
+    free(sums);
+}
+
 static void the_plan_is_explained_before_it_runs(void **state)
 {
     (void)state;
@@ -218,6 +246,7 @@ int main(void)
                                        TEST(weighted_components_reduce_as_stored_ones_do),
                                        TEST(a_stencil_is_one_launch_a_step),
                                        TEST(a_dead_input_is_overwritten),
+                                       TEST(rolled_rows_keep_their_vectors_in_tiles_and_sums),
                                        TEST(the_plan_is_explained_before_it_runs)};
     return RUN_TESTS(tests);
 }
