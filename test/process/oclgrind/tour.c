@@ -30,6 +30,9 @@ static void fused_kernels(void **state)
     assert_true(total(ar_matmul(ar_csr_from_dense(a), ar_ones(AR_F64, AR_SHAPE(70)))) ==
                 4899 * 2450);
     assert_true(total(ar_pad(a, AR_SHAPE(2), AR_SHAPE(3), AR_PAD_CONSTANT)) == 4899 * 2450);
+    ar_array rolled =
+        ar_add(ar_roll(a, AR_AXES(0), AR_SHAPE(1)), ar_roll(a, AR_AXES(1), AR_SHAPE(1)));
+    assert_true(read_element(ar_add(a, rolled), 0) == 69 * 70 + 69);
 }
 
 /* Points past the end must not read what has been overwritten, least of all as positions. */
