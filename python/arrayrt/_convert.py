@@ -151,7 +151,7 @@ def dtype_for(kind: type[Any], device: DeviceLike | None = None) -> DType:
     if issubclass(kind, bool):
         return types.bool_
     if hasattr(kind, "dtype"):  # one of NumPy's
-        return dtype_of_view(memoryview(kind()))
+        return as_dtype(kind().dtype.type)
     if issubclass(kind, numbers.Integral):
         return types.int64
     is_complex = issubclass(kind, numbers.Complex) and not issubclass(kind, numbers.Real)

@@ -36,8 +36,8 @@ class IntegerInfo:
     dtype: DType
 
 
-def _dtype_of(value: DTypeLike | Array) -> DType:
-    return value.dtype if isinstance(value, Array) else as_dtype(value)
+def _dtype_of(value: Any) -> DType:
+    return as_dtype(value if isinstance(value, type) else getattr(value, "dtype", value))
 
 
 def astype(x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLike | None = None) -> Array:

@@ -63,7 +63,7 @@ HALVES = (float16, bfloat16)
 COMPLEXES = (complex64, complex128)
 DTYPES_BY_CODE = (None, *STANDARD_DTYPES, *HALVES)
 _DTYPES_BY_NAME = {dtype.name: dtype for dtype in (*STANDARD_DTYPES, *HALVES)}
-_DTYPES_BY_NAME.update(int=int64, float=float64, complex=complex128, bool_=bool_)
+_DTYPES_BY_NAME.update(int=int64, float=float64, complex=complex128, bool_=bool_, longlong=int64, ulonglong=uint64)
 
 
 def as_dtype(dtype: DTypeLike) -> DType:

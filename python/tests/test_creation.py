@@ -153,3 +153,20 @@ def test_bounds_may_be_arrays_of_numpy():
 def test_a_scalar_of_numpy_that_meets_no_array_keeps_its_type():
     assert_matches(xp.bitwise_invert(np.uint8(3)), np.uint8(252))
     assert_matches(xp.stack([np.float32(1), np.float32(2)]), np.float32([1, 2]))
+
+
+@pytest.mark.parametrize("kind", [np.longlong, np.ulonglong, np.intc, np.uintp, np.half, np.csingle, np.bool_])
+def test_numpys_types_by_any_name(kind):
+    host = np.ones(2, kind)
+    assert_matches(xp.ones(2, dtype=kind), host)
+    assert_matches(xp.asarray(host), host)
+    assert_matches(xp.asarray(list(host)), host)
+    assert_matches(xp.asarray(host[0]), host[0])
+    assert xp.result_type(host, kind).name == host.dtype.name
+    assert xp.result_type(np.True_, kind).name == host.dtype.name
+
+
+@pytest.mark.parametrize("value", [np.timedelta64(1, "ns"), [np.timedelta64(1, "ns")]])
+def test_durations_are_not_integers(value):
+    with pytest.raises(TypeError, match="timedelta64"):
+        xp.asarray(value)
