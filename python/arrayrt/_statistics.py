@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Literal, TypeAlias, overload
 
 from ._choices import choose
-from ._convert import asarray, converted
+from ._convert import asarray, common_dtype, converted
 from ._core import Array, elementwise, manipulation, reductions, statistics
 from ._operands import as_arrays
-from ._types import ArrayLike, DTypeLike, Ints, as_dtype
+from ._types import COMPLEXES, ArrayLike, DTypeLike, Ints, as_dtype, complex64
 
 __all__ = [
     "average", "median", "nanargmax", "nanargmin", "nanmax", "nanmean", "nanmedian", "nanmin", "nanpercentile",
@@ -102,6 +103,17 @@ def _correction(ddof: float, correction: float | None) -> float:
     return ddof if correction is None else correction
 
 
+def _spread(
+    function: Callable[..., Array], a: ArrayLike, dtype: DTypeLike | None, *arguments: Ints | float | None
+) -> Array:
+    """That of complex numbers is real, so a real `dtype` is the result's and only gives the elements' precision."""
+    x = asarray(a)
+    if dtype is None or x.dtype not in COMPLEXES or as_dtype(dtype)._kind != "real floating":
+        return function(_in_floats(x, dtype), *arguments)
+    parts = asarray(x, dtype=common_dtype([], [complex64, as_dtype(dtype)]))
+    return asarray(function(parts, *arguments), dtype=dtype)
+
+
 def nanvar(
     a: ArrayLike,
     axis: Ints | None = None,
@@ -112,7 +124,7 @@ def nanvar(
     correction: float | None = None,
 ) -> Array:
     """The variance, leaving out NaN."""
-    return statistics.nanvar(_in_floats(a, dtype), axis, keepdims, _correction(ddof, correction))
+    return _spread(statistics.nanvar, a, dtype, axis, keepdims, _correction(ddof, correction))
 
 
 def nanstd(
@@ -125,7 +137,7 @@ def nanstd(
     correction: float | None = None,
 ) -> Array:
     """The standard deviation, leaving out NaN."""
-    return statistics.nanstd(_in_floats(a, dtype), axis, keepdims, _correction(ddof, correction))
+    return _spread(statistics.nanstd, a, dtype, axis, keepdims, _correction(ddof, correction))
 
 
 def nanmin(a: ArrayLike, axis: Ints | None = None, *, keepdims: bool = False) -> Array:

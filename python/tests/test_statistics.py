@@ -55,6 +55,14 @@ def test_their_types_and_corrections(holed):
         xp.nanmean(x, dtype=xp.int32)
 
 
+@pytest.mark.parametrize("name", ["nanvar", "nanstd"])
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+def test_the_spread_of_complex_numbers_in_a_real_type(rng, holed, name, dtype):
+    z = (holed + 1j * rng.normal(3, 1, holed.shape)).astype("complex64")
+    expected = getattr(np, name)(z.astype("complex128"), 1, ddof=1).astype(dtype)
+    assert_matches(getattr(xp, name)(z, 1, dtype, ddof=1), expected)
+
+
 @pytest.mark.parametrize("method", ["linear", "lower", "higher", "nearest", "midpoint"])
 def test_quantiles(rng, holed, method):
     a, q = rng.normal(size=(5, 7)), [0, 0.3, 0.8]
