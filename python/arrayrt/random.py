@@ -10,13 +10,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ._convert import asarray
-from ._core import Array, manipulation
+from ._core import Array, elementwise, manipulation, reductions
 from ._core import random as _random
 from ._dtypes import finfo
-from ._manipulation import broadcast_shapes
+from ._manipulation import broadcast_arrays, broadcast_shapes
 from ._operands import as_arrays, is_single
 from ._runtime import default_float, on
-from ._types import ArrayLike, DeviceLike, DTypeLike, Ints, as_dtype, bool_, int64, uint8, uint64
+from ._types import COMPLEXES, ArrayLike, DeviceLike, DTypeLike, Ints, as_dtype, bool_, int64, uint8, uint64
 
 __all__ = ["Generator", "default_rng", "philox"]
 
@@ -40,6 +40,33 @@ def _check_interval(low: float, high: float, dtype: DTypeLike) -> None:
         raise ValueError(f"high cannot be below low, as {high} is below {low}")
     if not all(abs(value) <= finfo(dtype).max for value in (low, high, high - low)):
         raise OverflowError(f"the bounds {low} and {high}, and their distance, must be finite in {as_dtype(dtype)}")
+
+
+def _parameters(pair: tuple[Any, Any], device: DeviceLike | None) -> list[Array]:
+    return as_arrays(*pair) if device is None else [asarray(value, device=device) for value in pair]
+
+
+def _check_intervals(low: Array, high: Array, dtype: DTypeLike | None) -> None:
+    """_check_interval of the first pair that would fail it. Complex bounds have no order."""
+    if low.dtype in COMPLEXES or high.dtype in COMPLEXES:
+        return
+    widest = default_float(low.device)
+    dtype = widest if dtype is None else dtype
+    least, most = broadcast_arrays(asarray(low, dtype=widest), asarray(high, dtype=widest))
+    reach = elementwise.maximum(elementwise.maximum(abs(least), abs(most)), most - least)
+    unfit = ~((least <= most) & (reach <= finfo(dtype).max))
+    if reductions.any(unfit, None, False):
+        _check_interval(float(least[unfit][0]), float(most[unfit][0]), dtype)
+
+
+def _check_scale(scale: ArrayLike) -> None:
+    if isinstance(scale, numbers.Real):
+        if float(scale) < 0:
+            raise ValueError(f"scale cannot be negative, as {scale} is")
+        return
+    scales = asarray(scale)
+    if scales.dtype._kind in ("signed integer", "real floating") and reductions.any(scales < 0, None, False):
+        _check_scale(float(scales[scales < 0][0]))
 
 
 class Generator:
@@ -79,7 +106,7 @@ class Generator:
         """A draw in the shape that goes with two parameters, and those in its type."""
         if all(isinstance(value, numbers.Real) for value in pair):
             return self._floats(function, size, dtype, device), float(pair[0]), float(pair[1])
-        first, second = as_arrays(*pair) if device is None else (asarray(value, device=device) for value in pair)
+        first, second = _parameters(pair, device)
         shape = broadcast_shapes(first.shape, second.shape, () if size is None else size)
         if size is not None and shape != broadcast_shapes(size):
             raise ValueError(f"parameters of shapes {first.shape} and {second.shape} do not broadcast to {size}")
@@ -110,6 +137,9 @@ class Generator:
         """Uniform from `low` to `high`."""
         if isinstance(low, numbers.Real) and isinstance(high, numbers.Real):
             _check_interval(float(low), float(high), default_float(device) if dtype is None else dtype)
+        else:
+            low, high = _parameters((low, high), device)
+            _check_intervals(low, high, dtype)
         drawn, least, most = self._scaled(_random.uniform, (low, high), size, dtype, device)
         return drawn * (most - least) + least
 
@@ -123,8 +153,9 @@ class Generator:
         device: DeviceLike | None = None,
     ) -> Array:
         """Normal, with mean `loc` and standard deviation `scale`."""
-        if isinstance(scale, numbers.Real) and float(scale) < 0:
-            raise ValueError(f"scale cannot be negative, as {scale} is")
+        if not isinstance(scale, numbers.Real):
+            loc, scale = _parameters((loc, scale), device)
+        _check_scale(scale)
         drawn, mean, deviation = self._scaled(_random.normal, (loc, scale), size, dtype, device)
         return drawn * deviation + mean
 
@@ -142,6 +173,8 @@ class Generator:
         least, most = map(operator.index, (0, low) if high is None else (low, high))
         most -= not endpoint
         shape = () if size is None else size
+        if most < least and 0 in broadcast_shapes(shape):  # nothing is drawn, so nothing need lie between
+            least = most = 0
         if as_dtype(dtype) is not bool_:
             return self._draw(device, _random.integers, least, most, dtype, shape)
         if most > 1:
