@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Literal, TypeAlias, overload
 
 from ._choices import choose
@@ -46,6 +47,12 @@ def _pair(in1: ArrayLike, in2: ArrayLike) -> tuple[Array, Array]:
     return x, weights
 
 
+def _cross(extents: Iterable[tuple[int, int]]) -> bool:
+    """Whether each of two shapes is the longer along some axis."""
+    excess = [first - second for first, second in extents]
+    return min(excess, default=0) < 0 < max(excess)
+
+
 def _keeping_integers(
     x: Array,
     weights: Array,
@@ -56,8 +63,7 @@ def _keeping_integers(
     value: float = 0.0,
     origin: tuple[int, ...] = (),
 ) -> Array:
-    excess = [extent - size for extent, size in zip(x.shape, weights.shape, strict=True)]
-    if mode == "valid" and min(excess, default=0) < 0 < max(excess):
+    if mode == "valid" and _cross(zip(x.shape, weights.shape, strict=True)):
         raise ValueError(f"neither of shapes {x.shape} and {weights.shape} lies within the other")
     dtype = common_dtype([], [x.dtype, weights.dtype])
     if dtype not in INTEGERS and dtype is not bool_:
@@ -85,7 +91,13 @@ def fftconvolve(in1: ArrayLike, in2: ArrayLike, mode: Mode = "full", axes: Ints 
     along = axes_of(x, axes)
     if any(extent != 1 for axis, extent in enumerate(weights.shape) if axis not in along):
         raise NotImplementedError(f"in2, of shape {weights.shape}, must be 1 long except along the axes {along}")
-    return slide(x, weights, True, mode, "fft")
+    extents = list(zip(x.shape, weights.shape, strict=True))
+    if mode != "valid" or not _cross(extents):
+        return slide(x, weights, True, mode, "fft")
+    # An axis along which either is 1 long is broadcast, and has no say in which lies within the other.
+    if _cross(pair for pair in extents if 1 not in pair):
+        raise ValueError(f"neither of shapes {x.shape} and {weights.shape} lies within the other")
+    return slide(x, weights, True, "full", "fft")[tuple(slice(min(pair) - 1, max(pair)) for pair in extents)]
 
 
 def _planar(in1: ArrayLike, in2: ArrayLike, reversed: bool, mode: str, boundary: str, fillvalue: float) -> Array:

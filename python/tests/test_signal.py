@@ -72,6 +72,14 @@ def test_fftconvolve(rng):
     assert_matches(*both("fftconvolve", np.arange(5), [1, 2]))
 
 
+@pytest.mark.parametrize(
+    "first, second", [((3, 5), (1, 7)), ((1, 7), (3, 5)), ((4, 1), (1, 3)), ((1, 6, 2), (3, 4, 1))]
+)
+def test_fftconvolve_broadcasts_axes_of_length_1(rng, first, second):
+    a, b = rng.random(first), rng.random(second)
+    assert_all_match({mode: both("fftconvolve", a, b, mode) for mode in MODES})
+
+
 @pytest.mark.parametrize("boundary", ["fill", "wrap", "symm"])
 @pytest.mark.parametrize("first, second", [((6, 7), (3, 2)), ((2, 3), (4, 4)), ((4, 5), (1, 2))])
 def test_two_dimensions(rng, first, second, boundary):
@@ -114,6 +122,7 @@ def test_it_has_the_functions_of_ndimage_whose_names_are_free():
         (lambda a: xp.signal.convolve(a, a, "circular"), ValueError, "mode"),
         (lambda a: xp.signal.correlate(a, a.T, "valid"), ValueError, "within"),
         (lambda a: xp.signal.convolve(a, xp.ones((1, 4)), "valid"), ValueError, "within"),
+        (lambda a: xp.signal.fftconvolve(a, a.T, "valid"), ValueError, "within"),
         (lambda a: xp.signal.fftconvolve(a, a, axes=1), NotImplementedError, "1 long"),
         (lambda a: xp.signal.convolve2d(a, a, boundary="edge"), ValueError, "boundary"),
         (lambda a: xp.signal.convolve(*[xp.ones((2, 2, 2, 2))] * 2), ValueError, "3 axes"),
