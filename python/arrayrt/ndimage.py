@@ -164,7 +164,10 @@ def _chosen(
     x = asarray(input)
     dtype, along = output_dtype(output, x), axes_of(x, axes)
     sizes, shifts = box_of(size, footprint, along), for_each("origin", origin, len(along))
-    if isinstance(mode, str) or function not in (filters.minimum, filters.maximum):
+    is_separable = function in (filters.minimum, filters.maximum)
+    if is_separable and len(along) > 1:  # as in SciPy, an axis that is not filtered has no use for its origin
+        shifts = [0 if extent == 1 else shift for extent, shift in zip(sizes, shifts, strict=True)]
+    if isinstance(mode, str) or not is_separable:
         return delivered(function(x, along, sizes, boundary_of(mode), cval, shifts), dtype, output)
     for axis, extent, name, shift in zip(along, sizes, for_each("mode", mode, len(along)), shifts, strict=True):
         x = function(x, axis, extent, boundary_of(name), cval, shift)

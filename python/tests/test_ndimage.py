@@ -66,6 +66,14 @@ def test_gaussian_options(rng, options):
 
 
 @pytest.mark.opencl
+@pytest.mark.parametrize("name", ["minimum_filter", "maximum_filter"])
+def test_one_origin_with_an_axis_that_is_not_filtered(rng, name):
+    a = rng.random((5, 6, 3))
+    assert_matches(*both(name, a, (3, 4, 1), origin=1))
+    with pytest.raises(ValueError, match="origin"):
+        getattr(xp.ndimage, f"{name}1d")(a, 1, origin=1)
+
+
 def test_an_image_in_single_precision(rng):
     assert_matches(*both("gaussian_filter", rng.random((9, 9, 3), "float32"), (1, 1, 0)))
 
