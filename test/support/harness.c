@@ -43,6 +43,11 @@ void require_backend(void)
     }
 }
 
+void filter_tests(void)
+{
+    cmocka_set_test_filter(getenv("AR_TEST_FILTER"));
+}
+
 bool on_backend(const char *name)
 {
     return strcmp(ar_get_backend(), name) == 0;

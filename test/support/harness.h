@@ -25,7 +25,10 @@ int close_test_scope(void **state);
 
 /* Exits as skipped, with the reason, if the backend named in AR_BACKEND is not available. */
 void require_backend(void);
-#define RUN_TESTS(tests) (require_backend(), cmocka_run_group_tests(tests, NULL, NULL) != 0)
+/* Leaves out the tests whose names do not match AR_TEST_FILTER, if that is set. */
+void filter_tests(void);
+#define RUN_TESTS(tests)                                                                           \
+    (require_backend(), filter_tests(), cmocka_run_group_tests(tests, NULL, NULL) != 0)
 
 bool on_backend(const char *name);
 
