@@ -22,6 +22,20 @@ static void for_each_case(const char *function, bool square, void (*check)(matri
         }
 }
 
+/* The library is given its matrix times this power of two. */
+static double magnitude = 1;
+
+static ar_array magnified(stack a, ar_dtype dtype)
+{
+    ar_array given = upload_stack(a, dtype);
+    return magnitude == 1 ? given : ar_mul(given, ar_num(magnitude));
+}
+
+static ar_array restored(ar_array result)
+{
+    return magnitude == 1 ? result : ar_mul(result, ar_num(1 / magnitude));
+}
+
 static int lesser_side(matrix_case c)
 {
     return c.rows < c.columns ? c.rows : c.columns;
@@ -68,9 +82,9 @@ static void check_qr(matrix_case c, bool complete)
 {
     int k = complete ? c.rows : lesser_side(c);
     stack a = sample_stack(c);
-    ar_qr_result result = ar_qr(upload_stack(a, c.dtype), complete);
+    ar_qr_result result = ar_qr(magnified(a, c.dtype), complete);
     stack q = read_stack("q", result.q, c.dtype, c.count, c.rows, k);
-    stack r = read_stack("r", result.r, c.dtype, c.count, k, c.columns);
+    stack r = read_stack("r", restored(result.r), c.dtype, c.count, k, c.columns);
     check_orthonormal(complete ? "Q^H Q, complete" : "Q^H Q, reduced", q);
     check_close("the triangle of R", r, stack_triangle(r, true));
     check_close(complete ? "Q R, complete" : "Q R, reduced", stack_product(q, r), a);
@@ -89,37 +103,39 @@ static void check_svd_of(matrix_case c, stack a, ar_array given, bool full)
     int k = lesser_side(c), left = full ? c.rows : k, right = full ? c.columns : k;
     ar_svd_result result = ar_svd(given, full);
     stack u = read_stack("u", result.u, c.dtype, c.count, c.rows, left);
-    stack s = read_stack("s", result.s, real_type_of(c.dtype), c.count, k, 1);
+    stack s = read_stack("s", restored(result.s), real_type_of(c.dtype), c.count, k, 1);
     stack vh = read_stack("vh", result.vh, c.dtype, c.count, right, c.columns);
     check_order(s, -1);
     check_orthonormal(full ? "U^H U, full" : "U^H U, thin", u);
     check_orthonormal(full ? "V^H V, full" : "V^H V, thin", stack_adjoint(vh, true));
     check_close(full ? "U S V^H, full" : "U S V^H, thin",
                 stack_product(stack_product(u, stack_diagonal(s, left, right)), vh), a);
-    check_close("svdvals",
-                read_stack("svdvals", ar_svdvals(given), real_type_of(c.dtype), c.count, k, 1), s);
+    check_close(
+        "svdvals",
+        read_stack("svdvals", restored(ar_svdvals(given)), real_type_of(c.dtype), c.count, k, 1),
+        s);
 }
 
 static void check_svd(matrix_case c, bool full)
 {
     stack a = sample_stack(c);
-    check_svd_of(c, a, upload_stack(a, c.dtype), full);
+    check_svd_of(c, a, magnified(a, c.dtype), full);
 }
 
 static void check_eigh(matrix_case c, bool lower_alone)
 {
     stack root = sample_stack(c), a = stack_sum(root, 1, stack_adjoint(root, true));
-    ar_array given = upload_stack(lower_alone ? stack_triangle(a, false) : a, c.dtype);
+    ar_array given = magnified(lower_alone ? stack_triangle(a, false) : a, c.dtype);
     ar_eigh_result result = ar_eigh(given);
     ar_dtype real = real_type_of(c.dtype);
-    stack w = read_stack("eigenvalues", result.eigenvalues, real, c.count, c.rows, 1);
+    stack w = read_stack("eigenvalues", restored(result.eigenvalues), real, c.count, c.rows, 1);
     stack v = read_stack("eigenvectors", result.eigenvectors, c.dtype, c.count, c.rows, c.rows);
     check_order(w, 1);
     check_orthonormal("V^H V", v);
     check_close(lower_alone ? "A V, from the lower triangle" : "A V", stack_product(a, v),
                 stack_product(v, stack_diagonal(w, c.rows, c.rows)));
-    check_close("eigvalsh", read_stack("eigvalsh", ar_eigvalsh(given), real, c.count, c.rows, 1),
-                w);
+    check_close("eigvalsh",
+                read_stack("eigvalsh", restored(ar_eigvalsh(given)), real, c.count, c.rows, 1), w);
 }
 
 /* The sum of each matrix's elements, or of those on its diagonal. */
@@ -136,10 +152,11 @@ static void check_eig(matrix_case c, bool vectors)
 {
     ar_dtype type = real_type_of(c.dtype) == AR_F32 ? AR_C64 : AR_C128;
     stack a = sample_stack(c);
-    ar_array given = upload_stack(a, c.dtype);
+    ar_array given = magnified(a, c.dtype);
     ar_eig_result result = vectors ? ar_eig(given) : (ar_eig_result){ar_eigvals(given), AR_NONE};
     stack w = stack_diagonal(
-        read_stack("eigenvalues", result.eigenvalues, type, c.count, c.rows, 1), c.rows, c.rows);
+        read_stack("eigenvalues", restored(result.eigenvalues), type, c.count, c.rows, 1), c.rows,
+        c.rows);
     check_close("the mean eigenvalue", totals(w, true), totals(a, true));
     check_close("the mean square", totals(stack_product(w, w), true),
                 totals(stack_product(a, a), true));
@@ -165,6 +182,23 @@ RESIDUAL_TEST(qr, false)
 RESIDUAL_TEST(svd, false)
 RESIDUAL_TEST(eigh, true)
 RESIDUAL_TEST(eig, true)
+
+static void elements_whose_squares_overflow_or_vanish(void **state)
+{
+    (void)state;
+    for (EACH_LAPACK_TYPE(dtype))
+        for (int i = 0; i < 8; i++) {
+            int side = i & 1 ? 67 : 5, exponent = real_type_of(dtype) == AR_F32 ? 90 : 700;
+            matrix_case c = {dtype, i & 2 ? 3 : 1, side, side, 0};
+            magnitude = ldexp(1, i & 4 ? exponent : -exponent);
+            begin_case(i & 4 ? "huge elements" : "tiny elements", c);
+            check_qr(c, false);
+            check_svd(c, false);
+            check_eigh(c, false);
+            check_eig(c, true);
+        }
+    magnitude = 1;
+}
 
 static void zeros_have_orthonormal_singular_vectors(void **state)
 {
@@ -314,6 +348,7 @@ int main(void)
         TEST(svd_by_residuals),
         TEST(eigh_by_residuals),
         TEST(eig_by_residuals),
+        TEST(elements_whose_squares_overflow_or_vanish),
         TEST(zeros_have_orthonormal_singular_vectors),
         TEST(a_long_stack),
         TEST(one_large_matrix),

@@ -14,13 +14,15 @@ static void eigh(ar_job *job)
     if (columns > MAX_EIGH_SIDE && job->a->size)
         ar_raise(call, AR_ERR_UNSUPPORTED, "takes at most %d rows, not shape %s", MAX_EIGH_SIDE,
                  AR_SHAPE_OF(job->a));
+    ar_node *a = ar_triangles_of(call, ar_checked_finite(job), 0, false);
+    ar_node *scale = ar_normalise(call, &a);
     ar_part parts[AR_DENSE_ROLES] = {
-        [AR_DENSE_A] = {ar_turned(call, ar_checked_finite(job)), .updated = true},
+        [AR_DENSE_A] = {ar_turned(call, a), .updated = true},
         [AR_DENSE_VALUES] = {.dtype = ar_dtypes[job->a->dtype].part, 1, {n}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_EIGH}, columns, parts))
         return;
     ar_heed_info(job, parts, NO_CONVERGENCE);
-    job->results[0] = parts[AR_DENSE_VALUES].node;
+    job->results[0] = ar_scaled_up(call, parts[AR_DENSE_VALUES].node, scale);
     if (job->options[0])
         job->results[1] = ar_turned(call, parts[AR_DENSE_A].node);
 }
@@ -58,15 +60,16 @@ static void eig(ar_job *job)
     ar_dtype dtype = job->a->dtype;
     bool vectors = job->options[0];
     int64_t n = ar_rows_of(job->a);
+    ar_node *a = ar_checked_finite(job), *scale = ar_normalise(call, &a);
     ar_part parts[AR_DENSE_ROLES] = {
-        [AR_DENSE_A] = {ar_turned(call, ar_checked_finite(job)), .updated = true},
+        [AR_DENSE_A] = {ar_turned(call, a), .updated = true},
         [AR_DENSE_VALUES] = {.dtype = ar_dtype_complex(dtype), 1, {n}},
         [AR_DENSE_V] = {.dtype = vectors ? dtype : AR_NO_DTYPE, 2, {n, n}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_EIG}, vectors ? n : 0, parts))
         return;
     ar_heed_info(job, parts, NO_CONVERGENCE);
     ar_node *values = parts[AR_DENSE_VALUES].node, *rows = parts[AR_DENSE_V].node;
-    job->results[0] = values;
+    job->results[0] = ar_scaled_up(call, values, scale);
     if (vectors)
         job->results[1] =
             ar_turned(call, dtype == values->dtype ? rows : unpacked(call, rows, values));

@@ -56,14 +56,16 @@ static void qr(ar_job *job)
     ar_call *call = &job->call;
     ar_node *a = job->a;
     int64_t m = ar_rows_of(a), columns = job->options[0] ? m : ar_min64(m, ar_columns_of(a));
-    ar_part parts[AR_DENSE_ROLES] = {[AR_DENSE_A] = {ar_turned(call, a), .updated = true},
-                                     [AR_DENSE_U] = {.dtype = a->dtype, 2, {columns, m}}};
+    ar_node *scales = ar_scale_of(call, a, ar_bit(a->rank - 2));
+    ar_part parts[AR_DENSE_ROLES] = {
+        [AR_DENSE_A] = {ar_turned(call, ar_scaled_down(call, a, scales)), .updated = true},
+        [AR_DENSE_U] = {.dtype = a->dtype, 2, {columns, m}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_QR}, columns, parts))
         return;
     job->results[0] = ar_turned(call, parts[AR_DENSE_U].node);
     ar_node *packed = ar_turned(call, parts[AR_DENSE_A].node);
-    job->results[1] =
-        ar_triangles_of(call, ar_run_along(call, packed, a->rank - 2, 0, columns), 0, true);
+    ar_node *r = ar_scaled_up(call, ar_run_along(call, packed, a->rank - 2, 0, columns), scales);
+    job->results[1] = ar_triangles_of(call, r, 0, true);
 }
 
 ar_qr_result ar_qr(ar_array a, bool complete)
@@ -90,7 +92,7 @@ bool ar_decompose(ar_job *job, bool vectors, bool full, ar_node *factors[3])
     int wide_side = job->a->device->target.wide_svd_side;
     if (vectors && wide_side && k >= wide_side)
         dtype = ar_promote(dtype, AR_F64);
-    ar_node *a = ar_cast(call, ar_checked_finite(job), dtype);
+    ar_node *a = ar_cast(call, ar_checked_finite(job), dtype), *scale = ar_normalise(call, &a);
     ar_part parts[AR_DENSE_ROLES] = {
         [AR_DENSE_A] = {m > n ? ar_turned(call, a) : a, .updated = true},
         [AR_DENSE_VALUES] = {.dtype = ar_dtypes[dtype].part, 1, {k}},
@@ -103,7 +105,8 @@ bool ar_decompose(ar_job *job, bool vectors, bool full, ar_node *factors[3])
     ar_node *u = ar_cast(call, parts[AR_DENSE_U].node, dtype);
     ar_node *v = ar_apply(call, AR_OP_CONJ, ar_cast(call, parts[AR_DENSE_V].node, dtype), NULL);
     factors[0] = ar_turned(call, m > n ? u : v);
-    factors[1] = ar_cast(call, parts[AR_DENSE_VALUES].node, ar_dtypes[dtype].part);
+    factors[1] = ar_cast(call, ar_scaled_up(call, parts[AR_DENSE_VALUES].node, scale),
+                         ar_dtypes[dtype].part);
     factors[2] = m > n ? v : u;
     return !call->error;
 }

@@ -40,6 +40,14 @@ ar_node *ar_reduce_last(ar_call *call, ar_op combine, ar_node *node);
 /* Whether any along the last axis is false. */
 ar_node *ar_not_all(ar_call *call, ar_node *truths);
 
+/* scaling.c. The power of two nearest to 1 that, as a divisor, makes the largest magnitude along
+ * `axes` moderate. The axes are kept. */
+ar_node *ar_scale_of(ar_call *call, ar_node *node, uint64_t axes);
+ar_node *ar_scaled_down(ar_call *call, ar_node *node, ar_node *scale);
+ar_node *ar_scaled_up(ar_call *call, ar_node *node, ar_node *scale);
+/* Scales each matrix of a stack down. Gives the scales, with an axis of 1 for the matrix's two. */
+ar_node *ar_normalise(ar_call *call, ar_node **stack);
+
 /* factorise.c. The job's `a` as u, s and vh; without `vectors` the two are null. */
 bool ar_decompose(ar_job *job, bool vectors, bool full, ar_node *factors[3]);
 
