@@ -9,9 +9,13 @@ import arrayrt as xp
 import pytest
 from support import assert_matches, counting
 
+# As it was before other tests loaded drivers and libraries, some of which change it.
+ENVIRONMENT = dict(os.environ)
+
 
 def run_module(*arguments):
-    return subprocess.run([sys.executable, "-m", "arrayrt", *arguments], capture_output=True, text=True, check=False)
+    command = [sys.executable, "-m", "arrayrt", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False, env=ENVIRONMENT)
 
 
 @pytest.mark.opencl
