@@ -200,6 +200,23 @@ static void elements_whose_squares_overflow_or_vanish(void **state)
     magnitude = 1;
 }
 
+/* Its squares are subnormal, although the column as a whole is of a moderate size. */
+static void a_tiny_remainder_of_a_column_keeps_q_orthonormal(void **state)
+{
+    (void)state;
+    for (EACH_LAPACK_TYPE(dtype)) {
+        matrix_case c = {dtype, 3, 5, 5, 0};
+        begin_case("qr with a tiny remainder", c);
+        stack a = sample_stack(c);
+        EACH_ELEMENT(a, b, i, j)
+        if (j < 2)
+            AT(a, b, i, j) =
+                i == 0 ? 1 : j * (i + b) * (real_type_of(dtype) == AR_F32 ? 3e-23 : 3e-162);
+        ar_array q = ar_qr(upload_stack(a, dtype), false).q;
+        check_orthonormal("Q^H Q", read_stack("q", q, dtype, 3, 5, 5));
+    }
+}
+
 static void zeros_have_orthonormal_singular_vectors(void **state)
 {
     (void)state;
@@ -349,6 +366,7 @@ int main(void)
         TEST(eigh_by_residuals),
         TEST(eig_by_residuals),
         TEST(elements_whose_squares_overflow_or_vanish),
+        TEST(a_tiny_remainder_of_a_column_keeps_q_orthonormal),
         TEST(zeros_have_orthonormal_singular_vectors),
         TEST(a_long_stack),
         TEST(one_large_matrix),
