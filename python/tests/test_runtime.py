@@ -9,7 +9,7 @@ import arrayrt as xp
 import pytest
 from support import assert_matches, counting
 
-# As it was before other tests loaded drivers and libraries, some of which change it.
+# As it was before other tests loaded drivers and libraries, which may change it.
 ENVIRONMENT = dict(os.environ)
 
 
