@@ -74,6 +74,7 @@ def test_one_origin_with_an_axis_that_is_not_filtered(rng, name):
         getattr(xp.ndimage, f"{name}1d")(a, 1, origin=1)
 
 
+@pytest.mark.opencl
 def test_an_image_in_single_precision(rng):
     assert_matches(*both("gaussian_filter", rng.random((9, 9, 3), "float32"), (1, 1, 0)))
 
