@@ -35,7 +35,6 @@ static void loads_by_name(void **state)
     ar_array total = ar_sum(ramp(AR_F32, 1, 100), AR_ALL_AXES);
     assert_string_equal(ar_backend_of(total), "unreliable");
     assert_values(total, 5050);
-    claimed_group = controls->claimed_group;
 }
 
 /* R4: the device has less shared memory than the tile of a wide type needs. */
@@ -119,6 +118,10 @@ static void a_device_that_takes_nothing_is_an_error(void **state)
 int main(void)
 {
     controls = find_controls();
+    require_backend();
+    /* Making an array opens the device. */
+    ar_release(ar_zeros(AR_F32, AR_SHAPE(1)));
+    claimed_group = controls->claimed_group;
     const struct CMUnitTest tests[] = {
         TEST(loads_by_name),
         TEST(a_tile_that_does_not_fit),
