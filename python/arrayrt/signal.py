@@ -53,6 +53,11 @@ def _cross(extents: Iterable[tuple[int, int]]) -> bool:
     return min(excess, default=0) < 0 < max(excess)
 
 
+def _check_within(x: Array, weights: Array, extents: Iterable[tuple[int, int]]) -> None:
+    if _cross(extents):
+        raise ValueError(f"neither of shapes {x.shape} and {weights.shape} lies within the other")
+
+
 def _keeping_integers(
     x: Array,
     weights: Array,
@@ -63,8 +68,8 @@ def _keeping_integers(
     value: float = 0.0,
     origin: tuple[int, ...] = (),
 ) -> Array:
-    if mode == "valid" and _cross(zip(x.shape, weights.shape, strict=True)):
-        raise ValueError(f"neither of shapes {x.shape} and {weights.shape} lies within the other")
+    if mode == "valid":
+        _check_within(x, weights, zip(x.shape, weights.shape, strict=True))
     dtype = common_dtype([], [x.dtype, weights.dtype])
     if dtype not in INTEGERS and dtype is not bool_:
         return slide(x, weights, reversed, mode, method, boundary, value, origin)
@@ -95,8 +100,7 @@ def fftconvolve(in1: ArrayLike, in2: ArrayLike, mode: Mode = "full", axes: Ints 
     if mode != "valid" or not _cross(extents):
         return slide(x, weights, True, mode, "fft")
     # An axis along which either is 1 long is broadcast, and has no say in which lies within the other.
-    if _cross(pair for pair in extents if 1 not in pair):
-        raise ValueError(f"neither of shapes {x.shape} and {weights.shape} lies within the other")
+    _check_within(x, weights, (pair for pair in extents if 1 not in pair))
     return slide(x, weights, True, "full", "fft")[tuple(slice(min(pair) - 1, max(pair)) for pair in extents)]
 
 
