@@ -155,26 +155,12 @@ static ar_status measure_qr(const ar_piece *piece, ar_needs *needs, ar_error *er
                        NULL, &length));
     if (needs->device < (size_t)length * ar_element_bytes(piece))
         needs->device = (size_t)length * ar_element_bytes(piece);
-    needs->interim = (size_t)piece->count * scale_bytes(piece);
+    needs->interim = scale_bytes(piece);
     return AR_OK;
 }
 
-/* No batched function does this. */
-static ar_status form_q(const ar_piece *piece, ar_error *error)
-{
-    const ar_dense_problem *p = piece->problem;
-    for (int i = 0; i < piece->count; i++) {
-        void *a = (char *)piece->a + i * p->bytes[AR_DENSE_A];
-        void *q = (char *)piece->u + i * p->bytes[AR_DENSE_U];
-        void *scales = (char *)piece->interim + (size_t)i * scale_bytes(piece);
-        AR_TRY(ar_copy_on_device(piece, q, a, (size_t)p->m * scale_bytes(piece), error));
-        AR_TRY(AR_TYPED_OF(p->dtype, cusolverDn, orgqr, ungqr, piece->solver->handle, p->m,
-                           p->columns, reflector_count(p), q, p->m, scales, piece->work,
-                           ar_work_length(piece), piece->info));
-    }
-    return AR_OK;
-}
-
+/* cuBLAS's batched QR takes norms without scaling, so tiny elements give it a Q that is not
+ * orthonormal. */
 static ar_status plain_qr(ar_piece *piece, ar_error *error)
 {
     const ar_dense_problem *p = piece->problem;
@@ -182,21 +168,10 @@ static ar_status plain_qr(ar_piece *piece, ar_error *error)
     AR_TRY(AR_VENDOR(cusolverDn, Xgeqrf, piece->solver->handle, piece->solver->defaults, p->m, p->n,
                      type, piece->a, p->m, type, piece->interim, type, piece->work,
                      piece->room.device, piece->host_work, piece->room.host, piece->info));
-    return form_q(piece, error);
-}
-
-static ar_status batched_qr(ar_piece *piece, ar_error *error)
-{
-    const ar_dense_problem *p = piece->problem;
-    int info = 0;
-    AR_TRY(list_part(piece, 0, piece->a, AR_DENSE_A, error));
-    AR_TRY(ar_list_matrices(piece, 1, piece->interim, (int64_t)scale_bytes(piece), error));
-    AR_TRY(AR_TYPED(p->dtype, cublas, geqrfBatched, piece->solver->blas, p->m, p->n,
-                    piece->lists[0], p->m, piece->lists[1], &info, piece->count));
-    AR_TRY(check_arguments(info, "cuBLAS's geqrfBatched", error));
-    return form_q(piece, error);
+    AR_TRY(ar_copy_on_device(piece, piece->u, piece->a, (size_t)p->m * scale_bytes(piece), error));
+    return AR_TYPED_OF(p->dtype, cusolverDn, orgqr, ungqr, piece->solver->handle, p->m, p->columns,
+                       reflector_count(p), piece->u, p->m, piece->interim, piece->work,
+                       ar_work_length(piece), piece->info);
 }
 
 const ar_method ar_plain_qr = {plain_qr, measure_qr, .most = 1};
-const ar_method ar_batched_qr = {batched_qr, measure_qr, .most = AR_MOST_LISTED,
-                                 .uses_lists = true};

@@ -49,8 +49,7 @@
     AR_FORMS(X, cublas, trsm)                                                                      \
     AR_FORMS(X, cublas, trsmBatched)                                                               \
     AR_FORMS(X, cublas, getrfBatched)                                                              \
-    AR_FORMS(X, cublas, getrsBatched)                                                              \
-    AR_FORMS(X, cublas, geqrfBatched)
+    AR_FORMS(X, cublas, getrsBatched)
 
 typedef struct {
     AR_CUSOLVER_FUNCTIONS(AR_MEMBER)

@@ -40,8 +40,7 @@ typedef struct {
 
 /* direct.c */
 extern const ar_method ar_plain_lu, ar_batched_lu, ar_plain_lu_solve, ar_batched_lu_solve,
-    ar_plain_triangular, ar_batched_triangular, ar_plain_cholesky, ar_batched_cholesky, ar_plain_qr,
-    ar_batched_qr;
+    ar_plain_triangular, ar_batched_triangular, ar_plain_cholesky, ar_batched_cholesky, ar_plain_qr;
 /* svd.c */
 extern const ar_method ar_plain_svd, ar_polar_svd, ar_jacobi_svd;
 /* eigen.c */

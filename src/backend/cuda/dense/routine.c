@@ -144,7 +144,7 @@ static void choose_method(dense_program *self)
         [AR_DENSE_LU_SOLVE] = {&ar_plain_lu_solve, &ar_batched_lu_solve},
         [AR_DENSE_TRIANGULAR] = {&ar_plain_triangular, &ar_batched_triangular},
         [AR_DENSE_CHOLESKY] = {&ar_plain_cholesky, &ar_batched_cholesky},
-        [AR_DENSE_QR] = {&ar_plain_qr, &ar_batched_qr},
+        [AR_DENSE_QR] = {&ar_plain_qr, &ar_plain_qr},
         [AR_DENSE_SVD] = {&ar_plain_svd, &ar_jacobi_svd},
         [AR_DENSE_EIGH] = {&ar_plain_eigh, &ar_jacobi_eigh},
         [AR_DENSE_EIG] = {&ar_plain_eig, &ar_plain_eig}};
