@@ -220,7 +220,8 @@ static void schedule_map(ar_layout *layout)
     int64_t row = layout->extent[ar_last_axis(root)];
     if (layout->points[0] >= 8 * enough_threads(layout) && row >= 64 &&
         row < layout->points[0] / 64 && reads_neighbouring_rows(layout)) {
-        root->unroll = unrolling(layout, ar_clamp64(32 / layout->kernel->access_count, 2, 8));
+        int64_t least = root->vector > 1 ? 1 : 2;
+        root->unroll = unrolling(layout, ar_clamp64(32 / layout->kernel->access_count, least, 8));
         layout->band = (row + 4) / 8 * 8;
     }
 }
