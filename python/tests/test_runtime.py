@@ -9,13 +9,10 @@ import arrayrt as xp
 import pytest
 from support import assert_matches, counting
 
-# As it was before other tests loaded drivers and libraries, which may change it.
-ENVIRONMENT = dict(os.environ)
-
 
 def run_module(*arguments):
     command = [sys.executable, "-m", "arrayrt", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, check=False, env=ENVIRONMENT)
+    return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 @pytest.mark.opencl

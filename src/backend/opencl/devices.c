@@ -53,12 +53,24 @@ static bool is_gpu(cl_device_id device)
     return number(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
 }
 
+/* Some loaders split OCL_ICD_FILENAMES in place, after which a child process would see only the
+ * first driver. It is mended in place too, since setenv is not safe beside other threads. */
+static cl_int list_platforms(cl_platform_id *platforms, cl_uint *count)
+{
+    char *drivers = getenv("OCL_ICD_FILENAMES");
+    size_t length = drivers ? strlen(drivers) : 0;
+    cl_int result = clGetPlatformIDs(MAX_PLATFORMS, platforms, count);
+    for (size_t i = 0; i < length; i++)
+        if (!drivers[i])
+            drivers[i] = ':';
+    return result;
+}
+
 ar_status ar_opencl_find_devices(int *count, ar_error *error)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS ||
-        !platform_count)
+    if (list_platforms(platforms, &platform_count) != CL_SUCCESS || !platform_count)
         return AR_FAIL(error, AR_ERR_BACKEND,
                        "no OpenCL driver is registered with the loader; install the "
                        "GPU vendor's, or pocl-opencl-icd");

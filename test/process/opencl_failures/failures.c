@@ -65,6 +65,23 @@ static void a_build_gives_its_log_or_is_made_smaller(void **state)
     IN_CHILD(builds_fail, "AR_CACHE_DIR=/dev/null");
 }
 
+#define DRIVERS "libfirst.so:libsecond.so:libthird.so"
+
+static void lists_devices(void)
+{
+    ar_backend_info info;
+    assert_ok(ar_get_backend_info("opencl", &info));
+    assert_string_equal(getenv("OCL_ICD_FILENAMES"), DRIVERS);
+}
+
+static void the_list_of_drivers_stays_whole_for_child_processes(void **state)
+{
+    (void)state;
+    shim = (shim_state){.splits_drivers = true};
+    char setting[] = "OCL_ICD_FILENAMES=" DRIVERS;
+    IN_CHILD(lists_devices, setting);
+}
+
 static cl_int code;
 
 static void a_finish_meets_it(void)
@@ -155,6 +172,7 @@ int main(void)
         cmocka_unit_test(a_kernel_past_its_limits_is_made_smaller),
         cmocka_unit_test(nvidias_stated_group_size_is_not_believed),
         cmocka_unit_test(a_build_gives_its_log_or_is_made_smaller),
+        cmocka_unit_test(the_list_of_drivers_stays_whole_for_child_processes),
         cmocka_unit_test(a_faulted_queue_is_a_fault),
     };
     require_backend_apart();

@@ -1,6 +1,7 @@
 #include "shim.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The prototypes are cl.h's. */
@@ -29,6 +30,15 @@ static cl_int answer(void *to, size_t *bytes, const void *value, size_t size)
     if (bytes)
         *bytes = size;
     return CL_SUCCESS;
+}
+
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+    cl_int result = REAL(clGetPlatformIDs)(room, platforms, count);
+    char *rest = shim.splits_drivers ? getenv("OCL_ICD_FILENAMES") : NULL;
+    while (rest)
+        strsep(&rest, ":");
+    return result;
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info which, size_t size, void *value,
