@@ -7,7 +7,7 @@
 /* Of what comes before the first error. The callers' prefixes need room too. */
 #define MAX_PREAMBLE_BYTES 1000
 
-/* The line with the first "error:", which ptxas pads and some passes capitalise; else the start. */
+/* The line with the first "error:", which ptxas pads and some passes capitalise; else null. */
 static const char *first_error(const char *log)
 {
     for (const char *word = log; (word = strcasestr(word, "error"));) {
@@ -17,7 +17,12 @@ static const char *first_error(const char *log)
             return before ? before + 1 : log;
         }
     }
-    return log;
+    return NULL;
+}
+
+bool ar_log_states_error(const char *log)
+{
+    return first_error(log);
 }
 
 static bool is_about_limits(const char *line)
@@ -40,6 +45,8 @@ static bool is_about_limits(const char *line)
 ar_status ar_add_compiler_log(ar_error *error, const char *log)
 {
     const char *first = first_error(log);
+    if (!first)
+        first = log;
     if (first - log > MAX_PREAMBLE_BYTES)
         ar_error_append(error, ":\n[%td bytes before the first error are left out]\n%s",
                         first - log, first);

@@ -7,6 +7,10 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
+/* Tries of a build that fails for no stated reason. PoCL 5's do so now and then, when another
+ * process is writing the same program to its cache. */
+#define AR_OPENCL_BUILD_TRIES 4
+
 struct ar_context {
     const ar_host *host;
     ar_counters *counters;

@@ -101,7 +101,12 @@ static ar_status make_plan(fft_program *self, const ar_fft_problem *problem, ar_
     if (!plain)
         return AR_FAIL_MEMORY(error);
     locale_t before = uselocale(plain);
-    VkFFTResult result = initializeVkFFT(&self->application, configure(self, problem, points));
+    VkFFTResult result;
+    int tries = 0;
+    do {
+        self->application = (VkFFTApplication){0};
+        result = initializeVkFFT(&self->application, configure(self, problem, points));
+    } while (result == VKFFT_ERROR_FAILED_TO_COMPILE_PROGRAM && ++tries < AR_OPENCL_BUILD_TRIES);
     uselocale(before);
     freelocale(plain);
     return check(result, "plan", error);

@@ -23,22 +23,19 @@ static ar_status check(CLBlastStatusCode result, ar_error *error)
 }
 
 /* With a beta of 0, what C held never reaches the result. */
-static ar_status launch(ar_program *program, const ar_launch *call, ar_error *error)
+static CLBlastStatusCode multiply(const gemm_program *p, const ar_launch *call)
 {
-    const gemm_program *p = (gemm_program *)program;
-    cl_mem work = program->work_bytes ? call->buffers[3] : NULL;
+    cl_mem work = p->base.work_bytes ? call->buffers[3] : NULL;
 #define GEMM(letter, one, zero)                                                                    \
-    check(p->batch == 1                                                                            \
-              ? CLBlast##letter##gemmWithTempBuffer(                                               \
-                    CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k, one,  \
-                    call->buffers[0], 0, p->a_pitch, call->buffers[1], 0, p->b_pitch, zero,        \
-                    call->buffers[2], 0, p->n, &p->context->queue, NULL, work)                     \
-              : CLBlast##letter##gemmStridedBatched(                                               \
-                    CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k, one,  \
-                    call->buffers[0], 0, p->a_pitch, p->a_stride, call->buffers[1], 0, p->b_pitch, \
-                    p->b_stride, zero, call->buffers[2], 0, p->n, p->m * p->n, p->batch,           \
-                    &p->context->queue, NULL),                                                     \
-          error)
+    (p->batch == 1 ? CLBlast##letter##gemmWithTempBuffer(                                          \
+                         CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k,  \
+                         one, call->buffers[0], 0, p->a_pitch, call->buffers[1], 0, p->b_pitch,    \
+                         zero, call->buffers[2], 0, p->n, &p->context->queue, NULL, work)          \
+                   : CLBlast##letter##gemmStridedBatched(                                          \
+                         CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k,  \
+                         one, call->buffers[0], 0, p->a_pitch, p->a_stride, call->buffers[1], 0,   \
+                         p->b_pitch, p->b_stride, zero, call->buffers[2], 0, p->n, p->m * p->n,    \
+                         p->batch, &p->context->queue, NULL))
     switch (p->dtype) {
     case AR_F32:
         return GEMM(S, 1, 0);
@@ -49,6 +46,17 @@ static ar_status launch(ar_program *program, const ar_launch *call, ar_error *er
     default:
         return GEMM(Z, (cl_double2){{1}}, (cl_double2){{0}});
     }
+}
+
+/* CLBlast builds its kernels when it first needs them. */
+static ar_status launch(ar_program *program, const ar_launch *call, ar_error *error)
+{
+    CLBlastStatusCode result;
+    int tries = 0;
+    do
+        result = multiply((gemm_program *)program, call);
+    while (result == CLBlastOpenCLBuildProgramFailure && ++tries < AR_OPENCL_BUILD_TRIES);
+    return check(result, error);
 }
 
 static void destroy(ar_program *program)

@@ -129,17 +129,21 @@ static char *renumber(const char *log, const char *source)
     return ar_text_finish(&out);
 }
 
-static ar_status report(const opencl_kernel *self, const char *source, cl_int result,
-                        ar_error *error)
+static char *read_log(const opencl_kernel *self)
 {
     size_t bytes = 0;
     clGetProgramBuildInfo(self->built, self->context->device, CL_PROGRAM_BUILD_LOG, 0, NULL,
                           &bytes);
     char *log = calloc(1, bytes + 1);
-    if (!log)
-        return AR_FAIL_MEMORY(error);
-    clGetProgramBuildInfo(self->built, self->context->device, CL_PROGRAM_BUILD_LOG, bytes, log,
-                          NULL);
+    if (log)
+        clGetProgramBuildInfo(self->built, self->context->device, CL_PROGRAM_BUILD_LOG, bytes, log,
+                              NULL);
+    return log;
+}
+
+static ar_status report(const opencl_kernel *self, const char *source, cl_int result,
+                        const char *log, ar_error *error)
+{
     char *renumbered = renumber(log, source);
     ar_status status = ar_opencl_check(result, "clBuildProgram", error);
     ar_error_append(error, " on %s", self->context->identity);
@@ -148,24 +152,42 @@ static ar_status report(const opencl_kernel *self, const char *source, cl_int re
     if (result == CL_OUT_OF_RESOURCES)
         status = error->status = AR_ERR_LIMIT;
     free(renumbered);
-    free(log);
     return status;
+}
+
+static ar_status build_source(opencl_kernel *self, const char *source, ar_error *error)
+{
+    ar_context *context = self->context;
+    for (int tries = 1;; tries++) {
+        cl_int result;
+        self->built = clCreateProgramWithSource(context->context, 1, &source, NULL, &result);
+        AR_TRY(ar_opencl_check(result, "clCreateProgramWithSource", error));
+        result = clBuildProgram(self->built, 1, &context->device, context->options, NULL, NULL);
+        if (result == CL_SUCCESS)
+            return AR_OK;
+        char *log = read_log(self);
+        if (!log)
+            return AR_FAIL_MEMORY(error);
+        bool final = result != CL_BUILD_PROGRAM_FAILURE || ar_log_states_error(log) ||
+                     tries == AR_OPENCL_BUILD_TRIES;
+        ar_status status = final ? report(self, source, result, log, error) : AR_OK;
+        free(log);
+        if (final)
+            return status;
+        clReleaseProgram(self->built);
+    }
 }
 
 static ar_status build(opencl_kernel *self, const char *source, const char *key, ar_error *error)
 {
     ar_context *context = self->context;
-    cl_int result;
     self->built = load_cached(context, key);
     if (!self->built) {
-        self->built = clCreateProgramWithSource(context->context, 1, &source, NULL, &result);
-        AR_TRY(ar_opencl_check(result, "clCreateProgramWithSource", error));
         context->counters->compilations++;
-        result = clBuildProgram(self->built, 1, &context->device, context->options, NULL, NULL);
-        if (result != CL_SUCCESS)
-            return report(self, source, result, error);
+        AR_TRY(build_source(self, source, error));
         store_cached(context, key, self->built);
     }
+    cl_int result;
     self->kernel = clCreateKernel(self->built, AR_KERNEL_NAME, &result);
     return ar_opencl_check(result, "clCreateKernel", error);
 }

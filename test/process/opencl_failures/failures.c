@@ -65,6 +65,47 @@ static void a_build_gives_its_log_or_is_made_smaller(void **state)
     IN_CHILD(builds_fail, "AR_CACHE_DIR=/dev/null");
 }
 
+static void builds_fail_mutely(void)
+{
+    shim.mute_failures = 1000;
+    assert_fails(ar_eval(large_map()), AR_ERR_COMPILE, "failed to build the program");
+    assert_int_equal(shim.mute_failures, 1000 - 4);
+    shim.mute_failures = 3;
+    expected_group = 256;
+    gives_the_right_result();
+    assert_int_equal(shim.mute_failures, 0);
+}
+
+static void a_build_that_fails_for_no_reason_is_tried_again(void **state)
+{
+    (void)state;
+    shim = (shim_state){0};
+    IN_CHILD(builds_fail_mutely, "AR_CACHE_DIR=/dev/null");
+}
+
+#ifdef WITH_LIBRARIES
+static void libraries_builds_fail_mutely(void)
+{
+    float values[] = {1, 2, 3, 4}, spectrum[4];
+    ar_array a = ar_from_host(values, AR_F32, AR_SHAPE(2, 2));
+    ar_array pair = ar_from_host(values, AR_C64, AR_SHAPE(2));
+    shim.mute_failures = 2;
+    assert_values(ar_matmul(a, a), 7, 10, 15, 22);
+    assert_int_equal(shim.mute_failures, 0);
+    shim.mute_failures = 2;
+    assert_ok(ar_to_host(ar_fft(pair), spectrum, sizeof spectrum));
+    assert_memory_equal(spectrum, ((float[]){4, 6, -2, -2}), sizeof spectrum);
+    assert_int_equal(shim.mute_failures, 0);
+}
+
+static void so_is_one_by_clblast_or_vkfft(void **state)
+{
+    (void)state;
+    shim = (shim_state){0};
+    IN_CHILD(libraries_builds_fail_mutely, NULL);
+}
+#endif
+
 #define DRIVERS "libfirst.so:libsecond.so:libthird.so"
 
 static void lists_devices(void)
@@ -172,6 +213,10 @@ int main(void)
         cmocka_unit_test(a_kernel_past_its_limits_is_made_smaller),
         cmocka_unit_test(nvidias_stated_group_size_is_not_believed),
         cmocka_unit_test(a_build_gives_its_log_or_is_made_smaller),
+        cmocka_unit_test(a_build_that_fails_for_no_reason_is_tried_again),
+#ifdef WITH_LIBRARIES
+        cmocka_unit_test(so_is_one_by_clblast_or_vkfft),
+#endif
         cmocka_unit_test(the_list_of_drivers_stays_whole_for_child_processes),
         cmocka_unit_test(a_faulted_queue_is_a_fault),
     };

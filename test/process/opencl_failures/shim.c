@@ -67,6 +67,10 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
 {
     failed_log = shim.build_log;
     shim.build_log = NULL;
+    if (shim.mute_failures > 0) {
+        shim.mute_failures--;
+        failed_log = "Device cpu failed to build the program";
+    }
     return failed_log ? CL_BUILD_PROGRAM_FAILURE
                       : REAL(clBuildProgram)(program, count, devices, options, notify, data);
 }

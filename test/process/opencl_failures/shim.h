@@ -18,6 +18,7 @@ typedef struct {
     size_t group_limit;  /* if not 0, a launch with larger groups gives `refusal` */
     cl_int refusal;
     const char *build_log; /* if set, the next build fails with it */
+    int mute_failures;     /* so many more builds fail with a log that states no error */
     cl_int wait_error;     /* what finishing, reading, writing and events give */
     bool events_linger;    /* until there is such an error, they are still running */
 } shim_state;
