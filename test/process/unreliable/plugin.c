@@ -62,7 +62,7 @@ static ar_status open_device(int device, ar_counters *counters, ar_context **con
 {
     ar_status status = UNLESS_DUE(inner->open(device, counters, context, target, error));
     if (status == AR_OK)
-        unreliable.claimed_group = target->max_group_size;
+        unreliable.claimed = *target;
     return status;
 }
 

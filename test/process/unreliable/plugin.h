@@ -15,7 +15,7 @@ typedef struct {
     bool refuses_late;
     int refusals, replays;
     int64_t bytes_held;
-    int claimed_group; /* the largest that the device claimed when it was opened */
+    ar_target claimed; /* by the device, when it was opened */
 } unreliable_controls;
 
 #endif

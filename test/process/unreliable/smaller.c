@@ -8,7 +8,7 @@
 #include <string.h>
 
 static unreliable_controls *controls;
-static int claimed_group;
+static ar_target claimed;
 
 static void need_groups(void)
 {
@@ -21,7 +21,17 @@ static void need_groups(void)
 static int plans_until_groups_of(int size)
 {
     int count = 0;
-    for (int largest = claimed_group; largest > size; largest /= 4)
+    for (int largest = claimed.max_group_size; largest > size; largest /= 4)
+        count++;
+    return count;
+}
+
+/* A tile takes groups of 256 and 32 x 33 elements. Each new plan has half the shared memory. */
+static int plans_with_a_tile(size_t element_bytes)
+{
+    int count = 0;
+    while (count < plans_until_groups_of(128) &&
+           claimed.shared_bytes >> count >= element_bytes * 32 * 33)
         count++;
     return count;
 }
@@ -42,16 +52,16 @@ static void a_tile_that_does_not_fit(void **state)
 {
     (void)state;
     need_groups();
-    *controls = (unreliable_controls){.forbidden = "SHARED f64 tile"};
     const ar_dtype dtypes[] = {AR_F64, AR_C128};
     for (int i = 0; i < COUNT(dtypes); i++) {
+        *controls = (unreliable_controls){.forbidden = "SHARED f64 tile"};
         ar_array a = ar_reshape(ar_astype(ramp(AR_F64, 0, 6400), dtypes[i]), AR_SHAPE(80, 80));
         assert_ok(ar_eval(a));
         double *sum = read_doubles(ar_add(a, ar_transpose(a)));
         for (size_t k = 0; k < 6400; k++)
             assert_int_equal(sum[k * (i + 1)], 81 * (k / 80 + k % 80));
         free(sum);
-        assert_int_equal(controls->refusals, (i + 1) * plans_until_groups_of(128));
+        assert_int_equal(controls->refusals, plans_with_a_tile(ar_dtype_size(dtypes[i])));
     }
 }
 
@@ -121,7 +131,7 @@ int main(void)
     require_backend();
     /* Making an array opens the device. */
     ar_release(ar_zeros(AR_F32, AR_SHAPE(1)));
-    claimed_group = controls->claimed_group;
+    claimed = controls->claimed;
     const struct CMUnitTest tests[] = {
         TEST(loads_by_name),
         TEST(a_tile_that_does_not_fit),
