@@ -7,6 +7,7 @@ import os
 
 os.environ.setdefault("AR_BACKEND", "cpu")
 os.environ["SCIPY_ARRAY_API"] = "1"  # read when SciPy is imported
+os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # else JAX takes most of a GPU that other tests share
 
 import arrayrt as xp
 import numpy as np
