@@ -67,6 +67,8 @@ if(TARGET fake_cuda_driver)
     ar_add_test_program(mpi_device_memory device_memory.c)
     target_link_libraries(test_mpi_device_memory PRIVATE test_ranks fake_cuda_driver)
     set_target_properties(test_mpi_device_memory PROPERTIES ENABLE_EXPORTS ON)
+    # mpirun may put the real driver's folder first in LD_LIBRARY_PATH, which only an RPATH precedes.
+    target_link_options(test_mpi_device_memory PRIVATE LINKER:--disable-new-dtags)
     add_mpi_test(fake_cuda RANKS 3 COMMAND $<TARGET_FILE:test_mpi_device_memory>
         ENVIRONMENT AR_BACKEND=cuda AR_CC=none FAKE_CUDA_CAPABILITY=90)
     set_tests_properties(mpi.fake_cuda PROPERTIES ENVIRONMENT_MODIFICATION

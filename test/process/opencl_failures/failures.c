@@ -101,7 +101,8 @@ static void libraries_builds_fail_mutely(void)
 static void so_is_one_by_clblast_or_vkfft(void **state)
 {
     (void)state;
-    shim = (shim_state){0};
+    /* On NVIDIA's devices CLBlast fails unless it is told their compute capability. */
+    shim = (shim_state){.is_nvidia = true};
     IN_CHILD(libraries_builds_fail_mutely, NULL);
 }
 #endif
