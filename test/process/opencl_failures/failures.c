@@ -1,8 +1,9 @@
 /* Limits and faults as OpenCL's drivers report them. Each case runs in a child. */
 #include "shim.h"
 #include "support/child.h"
-#include "support/harness.h"
+#include "support/files.h"
 
+#include <glob.h>
 #include <stdlib.h>
 
 #define LENGTH (1 << 20)
@@ -106,6 +107,31 @@ static void so_is_one_by_clblast_or_vkfft(void **state)
     IN_CHILD(libraries_builds_fail_mutely, NULL);
 }
 #endif
+
+static void builds_from_source(void)
+{
+    assert_values(ar_mul(ar_arange(AR_I32, 0, 2, 1), ar_int(3)), 0, 3);
+}
+
+static size_t pocl_folders_after_a_build(void)
+{
+    IN_CHILD(builds_from_source, "AR_CACHE_DIR=/dev/null", "POCL_CACHE_DIR=pocl");
+    glob_t found = {0};
+    glob("pocl/*/*/ar_kernel", 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+static void no_two_builds_share_a_folder_of_pocls_cache(void **state)
+{
+    (void)state;
+    shim = (shim_state){0};
+    size_t first = pocl_folders_after_a_build();
+    if (!first) /* another driver */
+        skip();
+    assert_int_equal(pocl_folders_after_a_build(), 2 * first);
+}
 
 #define DRIVERS "libfirst.so:libsecond.so:libthird.so"
 
@@ -218,9 +244,10 @@ int main(void)
 #ifdef WITH_LIBRARIES
         cmocka_unit_test(so_is_one_by_clblast_or_vkfft),
 #endif
+        cmocka_unit_test(no_two_builds_share_a_folder_of_pocls_cache),
         cmocka_unit_test(the_list_of_drivers_stays_whole_for_child_processes),
         cmocka_unit_test(a_faulted_queue_is_a_fault),
     };
     require_backend_apart();
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder) != 0;
 }
