@@ -10,6 +10,9 @@ int remove_scratch_folder(void **state);
     (require_backend(),                                                                            \
      cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder) != 0)
 
+/* With all that it holds. Gives 0 on success. */
+int remove_folder(const char *path);
+
 void write_file(const char *path, const void *data, size_t bytes);
 /* With a null after it. Release it with free(). */
 char *read_file(const char *path, size_t *bytes);

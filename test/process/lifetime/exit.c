@@ -1,9 +1,8 @@
 /* exit() with work queued, and with handlers that release arrays before and after the driver's own.
  */
 #include "support/child.h"
-#include "support/harness.h"
+#include "support/files.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,12 +52,6 @@ static void leave_a_first_launch_queued(void)
     exit(0);
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
-{
-    (void)about, (void)kind, (void)place;
-    return remove(path);
-}
-
 /* With its usual settings and an empty cache, PoCL compiles again when a launch's turn comes. */
 static void the_driver_may_still_be_compiling(void **state)
 {
@@ -66,7 +59,7 @@ static void the_driver_may_still_be_compiling(void **state)
     char setting[] = "POCL_CACHE_DIR=pocl-XXXXXX", *folder = strchr(setting, '=') + 1;
     assert_non_null(mkdtemp(folder));
     IN_CHILD(leave_a_first_launch_queued, setting, "POCL_WORK_GROUP_SPECIALIZATION=1");
-    assert_int_equal(nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
+    assert_int_equal(remove_folder(folder), 0);
 }
 
 int main(void)

@@ -1,7 +1,6 @@
 /* With a decimal comma and an empty cache, everything is as in the C locale. */
-#include "support/harness.h"
+#include "support/files.h"
 
-#include <ftw.h>
 #include <locale.h>
 #include <math.h>
 #include <spawn.h>
@@ -98,12 +97,6 @@ static void devices_are_described_alike(void **state)
     assert_int_equal(after.shared_memory_bytes, before.shared_memory_bytes);
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
-{
-    (void)about, (void)kind, (void)place;
-    return remove(path);
-}
-
 int main(void)
 {
     setenv("LOCPATH", LOCALES, 1);
@@ -115,5 +108,5 @@ int main(void)
     const struct CMUnitTest tests[] = {TEST(kernels_keep_their_numbers), TEST(a_transform_is_right),
                                        TEST(a_file_has_points), TEST(devices_are_described_alike)};
     int status = RUN_TESTS(tests);
-    return nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS) != 0 || status;
+    return remove_folder(folder) != 0 || status;
 }
