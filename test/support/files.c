@@ -1,6 +1,7 @@
 #include "support/files.h"
 
 #include <ftw.h>
+#include <glob.h>
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
@@ -35,6 +36,16 @@ int remove_scratch_folder(void **state)
 {
     (void)state;
     return remove_folder(folder);
+}
+
+size_t count_paths(const char *pattern)
+{
+    glob_t found = {0};
+    int result = glob(pattern, 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    assert_true(result == 0 || result == GLOB_NOMATCH);
+    return count;
 }
 
 void write_file(const char *path, const void *data, size_t bytes)

@@ -10,6 +10,9 @@ int remove_scratch_folder(void **state);
     (require_backend(),                                                                            \
      cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder) != 0)
 
+/* How many paths match a shell pattern. */
+size_t count_paths(const char *pattern);
+
 /* With all that it holds. Gives 0 on success. */
 int remove_folder(const char *path);
 

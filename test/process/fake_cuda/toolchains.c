@@ -1,8 +1,8 @@
 /* Which NVRTC, target and vendor libraries a GPU gets, and what is said when there is none. */
 #include "fakes.h"
+#include "support/files.h"
 
 #include <dlfcn.h>
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -146,10 +146,8 @@ static void only_the_second_gpu_has_libraries(void)
 
 static bool has_cuda_12_libraries(void)
 {
-    glob_t found = {0};
-    bool has = glob("/usr/local/cuda*/lib*/libcublas.so.12", 0, NULL, &found) == 0;
-    globfree(&found);
-    return has || dlopen("libcublas.so.12", RTLD_LAZY) || dlopen("libcufft.so.11", RTLD_LAZY);
+    return count_paths("/usr/local/cuda*/lib*/libcublas.so.12") > 0 ||
+           dlopen("libcublas.so.12", RTLD_LAZY) || dlopen("libcufft.so.11", RTLD_LAZY);
 }
 
 /* The fake libraries are CUDA 13's, which serve neither an old driver nor an old GPU. */

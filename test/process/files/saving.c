@@ -2,7 +2,6 @@
 #include "support/files.h"
 
 #include <fcntl.h>
-#include <glob.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -33,9 +32,7 @@ static struct stat about(const char *path)
 
 static void assert_no_draft(void)
 {
-    glob_t found;
-    assert_int_equal(glob(".*.tmp", 0, NULL, &found), GLOB_NOMATCH);
-    globfree(&found);
+    assert_int_equal(count_paths(".*.tmp"), 0);
 }
 
 /* The limit stands in for a full disk. Its signal would end this program. */

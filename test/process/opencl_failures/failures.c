@@ -3,7 +3,6 @@
 #include "support/child.h"
 #include "support/files.h"
 
-#include <glob.h>
 #include <stdlib.h>
 
 #define LENGTH (1 << 20)
@@ -116,11 +115,7 @@ static void builds_from_source(void)
 static size_t pocl_folders_after_a_build(void)
 {
     IN_CHILD(builds_from_source, "AR_CACHE_DIR=/dev/null", "POCL_CACHE_DIR=pocl");
-    glob_t found = {0};
-    glob("pocl/*/*/ar_kernel", 0, NULL, &found);
-    size_t count = found.gl_pathc;
-    globfree(&found);
-    return count;
+    return count_paths("pocl/*/*/ar_kernel");
 }
 
 static void no_two_builds_share_a_folder_of_pocls_cache(void **state)
