@@ -6,12 +6,16 @@
 
 /* Weak scalars. They have no device, reach kernels as arguments, and take the type of the other
  * operand within their kind. ar_num with an integer array gives f64, and an integer that does not
- * fit the array's type is an error. Alone they are f64, i64, u64, bool and c128. */
+ * fit the array's type is an error. Alone they are f64, i64, u64, bool and c128. The compiler
+ * warns of a value that would lose its fraction or its imaginary part. */
 AR_API ar_array ar_num(double value);
 AR_API ar_array ar_int(int64_t value);
 AR_API ar_array ar_uint(uint64_t value);
 AR_API ar_array ar_bool(bool value);
 AR_API ar_array ar_complex(double real, double imag);
+#define ar_num(...) ar_num(AR_REAL_(__VA_ARGS__))
+#define ar_int(...) ar_int(AR_WHOLE_(int64_t, __VA_ARGS__))
+#define ar_uint(...) ar_uint(AR_WHOLE_(uint64_t, __VA_ARGS__))
 
 /* Copies row-major data, and is done with it on return. */
 AR_API ar_array ar_from_host(const void *data, ar_dtype dtype, ar_shape shape);
@@ -57,7 +61,7 @@ typedef enum { AR_INDEXING_XY = 0, AR_INDEXING_IJ = 1 } ar_indexing;
 
 /* Each vector, broadcast over the grid that they span together. With IJ, vector i runs along axis
  * i; XY swaps the first two axes. `results` may be `vectors`, and are all errors on failure. */
-AR_API ar_status ar_meshgrid(int count, const ar_array *vectors, ar_indexing indexing,
-                             ar_array *results);
+AR_API_EFFECT ar_status ar_meshgrid(int count, const ar_array *vectors, ar_indexing indexing,
+                                    ar_array *results);
 
 #endif

@@ -17,11 +17,11 @@
  * the default that other threads take when they first need one. A failed switch changes nothing.
  *
  * The first default is AR_BACKEND and AR_DEVICE if set; else CUDA, an OpenCL GPU, or the CPU. */
-AR_API ar_status ar_set_backend(const char *name);
+AR_API_EFFECT ar_status ar_set_backend(const char *name);
 /* Selects a device of the backend in force, likewise. */
-AR_API ar_status ar_set_device(int device);
+AR_API_EFFECT ar_status ar_set_device(int device);
 /* Selects a backend and a device for the calling thread alone. */
-AR_API ar_status ar_set_thread_device(const char *backend, int device);
+AR_API_EFFECT ar_status ar_set_thread_device(const char *backend, int device);
 
 /* The backend in force. "none" if there is none, and then ar_last_error() says why. */
 AR_API const char *ar_get_backend(void);
@@ -65,11 +65,11 @@ AR_API const char *ar_backend_name(int index);
 
 /* Loads the backend if need be. One that is known but unusable gives AR_OK, with its reason. In
  * both functions a null `backend` means the one in force. */
-AR_API ar_status ar_get_backend_info(const char *backend, ar_backend_info *info);
-AR_API ar_status ar_get_device_info(const char *backend, int device, ar_device_info *info);
+AR_API_EFFECT ar_status ar_get_backend_info(const char *backend, ar_backend_info *info);
+AR_API_EFFECT ar_status ar_get_device_info(const char *backend, int device, ar_device_info *info);
 
 /* Gives the memory that the pools hold for reuse back to every device. */
-AR_API ar_status ar_trim_memory(void);
+AR_API_EFFECT ar_status ar_trim_memory(void);
 
 /* Caps the memory that a device's pool holds, in use and cached together; 0 means no cap. A null
  * `backend` means the one in force. An array counts with its size rounded up, by at most a
@@ -83,7 +83,7 @@ AR_API ar_status ar_trim_memory(void);
  * Each device starts with the cap in AR_MEMORY_LIMIT: a whole number of bytes, or of 2^10, 2^20 or
  * 2^30 bytes if K, M or G follows it, in any letter case. Any other text makes opening a device
  * fail with AR_ERR_ARGUMENT. */
-AR_API ar_status ar_set_memory_limit(const char *backend, int device, uint64_t bytes);
-AR_API ar_status ar_get_memory_limit(const char *backend, int device, uint64_t *bytes);
+AR_API_EFFECT ar_status ar_set_memory_limit(const char *backend, int device, uint64_t bytes);
+AR_API_EFFECT ar_status ar_get_memory_limit(const char *backend, int device, uint64_t *bytes);
 
 #endif

@@ -64,22 +64,23 @@ typedef struct {
  * With AR_READ_WRITE the consumer's writes show in `a`, and in no other array. The tensor is
  * flagged as read-only with AR_READ_ONLY, and also if `a` is over constant or read-only memory of
  * others. */
-AR_API ar_status ar_to_dlpack(ar_array a, ar_export_mode mode, const ar_to_dlpack_options *options,
-                              struct DLManagedTensorVersioned **tensor);
+AR_API_EFFECT ar_status ar_to_dlpack(ar_array a, ar_export_mode mode,
+                                     const ar_to_dlpack_options *options,
+                                     struct DLManagedTensorVersioned **tensor);
 /* A legacy tensor has no flags. So AR_READ_ONLY is your promise that the consumer does not write,
  * and AR_READ_WRITE is refused for memory that may not be written to, unless it is copied. */
-AR_API ar_status ar_to_dlpack_legacy(ar_array a, ar_export_mode mode,
-                                     const ar_to_dlpack_options *options,
-                                     struct DLManagedTensor **tensor);
+AR_API_EFFECT ar_status ar_to_dlpack_legacy(ar_array a, ar_export_mode mode,
+                                            const ar_to_dlpack_options *options,
+                                            struct DLManagedTensor **tensor);
 
 /* Call the deleter of anyone's tensor. They do nothing with null. */
-AR_API void ar_free_dlpack(struct DLManagedTensorVersioned *tensor);
-AR_API void ar_free_dlpack_legacy(struct DLManagedTensor *tensor);
+AR_API_EFFECT void ar_free_dlpack(struct DLManagedTensorVersioned *tensor);
+AR_API_EFFECT void ar_free_dlpack_legacy(struct DLManagedTensor *tensor);
 
 /* Where `a` is, in DLPack's numbers. Evaluates nothing. */
-AR_API ar_status ar_get_dlpack_device(ar_array a, int *device_type, int *device_id);
+AR_API_EFFECT ar_status ar_get_dlpack_device(ar_array a, int *device_type, int *device_id);
 /* The stream that will read a tensor on that device, for its producer to order its work before.
  * Null for host memory. */
-AR_API ar_status ar_get_dlpack_stream(int device_type, int device_id, void **stream);
+AR_API_EFFECT ar_status ar_get_dlpack_stream(int device_type, int device_id, void **stream);
 
 #endif

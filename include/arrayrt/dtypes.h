@@ -23,9 +23,10 @@ AR_API bool ar_can_cast(ar_dtype from, ar_dtype to);
 
 /* The type that arrays, weak scalars and types promote to, in whatever order. Either list may be
  * empty, but there must be an array or a type. AR_ERR_TYPE if they have no common type. */
-AR_API ar_status ar_result_type(int array_count, const ar_array *arrays, int dtype_count,
-                                const ar_dtype *dtypes, ar_dtype *result);
-#define AR_RESULT_TYPE(result, ...) ar_result_type(AR_LIST_(ar_array, __VA_ARGS__), 0, NULL, result)
+AR_API_EFFECT ar_status ar_result_type(int array_count, const ar_array *arrays, int dtype_count,
+                                       const ar_dtype *dtypes, ar_dtype *result);
+#define AR_RESULT_TYPE(result, ...)                                                                \
+    ar_result_type(AR_STRUCTS_(ar_array, __VA_ARGS__), 0, NULL, result)
 
 typedef struct {
     ar_dtype dtype; /* real, also for a complex type */
@@ -43,8 +44,8 @@ typedef struct {
 } ar_integer_info;
 
 /* The limits of a float type, or of a complex type's parts. AR_ERR_TYPE for any other. */
-AR_API ar_status ar_finfo(ar_dtype dtype, ar_float_info *info);
+AR_API_EFFECT ar_status ar_finfo(ar_dtype dtype, ar_float_info *info);
 /* The limits of an integer type. AR_ERR_TYPE for any other. */
-AR_API ar_status ar_iinfo(ar_dtype dtype, ar_integer_info *info);
+AR_API_EFFECT ar_status ar_iinfo(ar_dtype dtype, ar_integer_info *info);
 
 #endif

@@ -16,6 +16,6 @@
  *
  * Limits: 64 different axes in all, and 32 in any pair. */
 AR_API ar_array ar_einsum(const char *subscripts, int count, const ar_array *operands);
-#define AR_EINSUM(subscripts, ...) ar_einsum(subscripts, AR_LIST_(ar_array, __VA_ARGS__))
+#define AR_EINSUM(subscripts, ...) ar_einsum(subscripts, AR_STRUCTS_(ar_array, __VA_ARGS__))
 
 #endif

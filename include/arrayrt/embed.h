@@ -17,15 +17,15 @@
 
 /* The stream that a device's work runs on, in order, and its context. They last as long as the
  * process. You may submit to the stream, but not while another thread is evaluating. */
-AR_API ar_status ar_get_stream(const char *backend, int device, void **stream);
-AR_API ar_status ar_get_context(const char *backend, int device, void **context);
+AR_API_EFFECT ar_status ar_get_stream(const char *backend, int device, void **stream);
+AR_API_EFFECT ar_status ar_get_context(const char *backend, int device, void **context);
 
 /* What is submitted to the device from now on runs after what `stream` holds now. Neither function
  * evaluates anything or blocks the host. `stream` is yours, in the device's context; on CUDA, null
  * is the legacy default stream. */
-AR_API ar_status ar_order_after(const char *backend, int device, void *stream);
+AR_API_EFFECT ar_status ar_order_after(const char *backend, int device, void *stream);
 /* What `stream` is given from now on runs after what has been submitted to the device. */
-AR_API ar_status ar_order_before(const char *backend, int device, void *stream);
+AR_API_EFFECT ar_status ar_order_before(const char *backend, int device, void *stream);
 
 typedef enum { AR_READ_ONLY = 0, AR_READ_WRITE = 1 } ar_export_mode;
 
@@ -37,7 +37,7 @@ typedef enum { AR_READ_ONLY = 0, AR_READ_WRITE = 1 } ar_export_mode;
  * evaluated first. All other arrays and handles keep their values: if any still shares the memory,
  * this one moves to a copy, and a place given earlier for reading is no longer good. An array that
  * was wrapped as constant is refused. */
-AR_API ar_status ar_export(ar_array a, ar_export_mode mode, void **memory, size_t *offset);
+AR_API_EFFECT ar_status ar_export(ar_array a, ar_export_mode mode, void **memory, size_t *offset);
 
 /* Begin with {.size = sizeof options}. Zeros are the defaults. */
 typedef struct {
@@ -68,12 +68,13 @@ AR_API bool ar_is_changing(ar_array a);
 /* Submits the work that writes `a` to `destination`, a changing array of the same type, shape and
  * device. A pending `a` is computed straight into it where its plan allows, and may then stay
  * pending; otherwise it is copied. After a failure the destination may be partly written. */
-AR_API ar_status ar_eval_into(ar_array a, ar_array destination);
+AR_API_EFFECT ar_status ar_eval_into(ar_array a, ar_array destination);
 
 /* Host memory that the device can copy to and from while the host goes on, aligned for any element.
  * Freeing waits for the device's work, and does nothing with null. */
-AR_API ar_status ar_allocate_pinned(const char *backend, int device, size_t bytes, void **memory);
-AR_API ar_status ar_free_pinned(void *memory);
+AR_API_EFFECT ar_status ar_allocate_pinned(const char *backend, int device, size_t bytes,
+                                           void **memory);
+AR_API_EFFECT ar_status ar_free_pinned(void *memory);
 
 /* A point in a device's stream. It is a plain value that any thread may use and nobody releases.
  * All zeros is one that has been reached. */
@@ -82,15 +83,15 @@ typedef struct {
 } ar_event;
 
 /* The point after the work submitted so far. */
-AR_API ar_status ar_event_record(const char *backend, int device, ar_event *event);
-AR_API ar_status ar_event_poll(ar_event event, bool *reached);
+AR_API_EFFECT ar_status ar_event_record(const char *backend, int device, ar_event *event);
+AR_API_EFFECT ar_status ar_event_poll(ar_event event, bool *reached);
 /* Other threads can use the device meanwhile. */
-AR_API ar_status ar_event_wait(ar_event event);
+AR_API_EFFECT ar_status ar_event_wait(ar_event event);
 
 /* ar_from_host and ar_to_host, but `data` is in use until the event is reached. With pinned memory
  * they do not wait for the device. The array can be used or released at once. */
 AR_API ar_array ar_from_host_async(const void *data, ar_dtype dtype, ar_shape shape,
                                    ar_event *done);
-AR_API ar_status ar_to_host_async(ar_array a, void *data, size_t bytes, ar_event *done);
+AR_API_EFFECT ar_status ar_to_host_async(ar_array a, void *data, size_t bytes, ar_event *done);
 
 #endif

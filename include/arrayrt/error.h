@@ -8,7 +8,8 @@
 /* The message of the last call in this thread that returned a failing status, or "". It lasts until
  * the next such call. */
 AR_API const char *ar_last_error(void);
-/* The status that goes with that message, or AR_OK: for calls that fail by returning null or -1. */
+/* The status that goes with that message, or AR_OK: for calls that fail by returning null or a
+ * negative number. */
 AR_API ar_status ar_last_status(void);
 
 /* "AR_ERR_SHAPE" and so on. */

@@ -65,8 +65,8 @@ AR_API ar_array ar_fftshift(ar_array a, ar_axes axes);
 AR_API ar_array ar_ifftshift(ar_array a, ar_axes axes);
 
 /* The least length from `target` on that is fast on every backend: it has no prime factor above 7,
- * and for a real transform it is even. -1, with ar_last_error() set, unless the target is from 1 to
- * 2^58. */
+ * and for a real transform it is even. AR_NO_SIZE, with ar_last_error() set, unless the target is
+ * from 1 to 2^58. */
 AR_API int64_t ar_next_fast_len(int64_t target, bool real);
 
 #endif

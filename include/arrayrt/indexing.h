@@ -42,17 +42,19 @@ AR_API ar_index ar_make_index(int count, const ar_index_item *items);
 
 /* As a stop, runs to the end in the direction of the step. AR_STEP(-1, AR_END, -1) reverses. */
 #define AR_END INT64_MAX
-#define AR_STEP(start, stop, step) ar_make_item(AR_ITEM_RANGE, start, stop, step)
+#define AR_STEP(start, stop, step)                                                                 \
+    ar_make_item(AR_ITEM_RANGE, AR_WHOLE_(int64_t, start), AR_WHOLE_(int64_t, stop),               \
+                 AR_WHOLE_(int64_t, step))
 #define AR_RANGE(start, stop) AR_STEP(start, stop, 1)
 #define AR_ALL AR_RANGE(0, AR_END)
-#define AR_AT(index) ar_make_item(AR_ITEM_AT, index, 0, 0)
+#define AR_AT(index) ar_make_item(AR_ITEM_AT, AR_WHOLE_(int64_t, index), 0, 0)
 #define AR_NEWAXIS ar_make_item(AR_ITEM_NEWAXIS, 0, 0, 0)
 #define AR_ELLIPSIS ar_make_item(AR_ITEM_ELLIPSIS, 0, 0, 0)
 /* Integers of any type pick along one axis. Bools are a mask over as many axes as they have, whose
  * extents must be the array's or 0, and stand for the list of their true positions; a mask of rank
  * 0 adds an axis of length 1 or 0. A mask is evaluated by the call, which waits for its count. */
 #define AR_ARRAY(a) ar_make_array_item(a)
-#define AR_INDEX(...) ar_make_index(AR_LIST_(ar_index_item, __VA_ARGS__))
+#define AR_INDEX(...) ar_make_index(AR_STRUCTS_(ar_index_item, __VA_ARGS__))
 
 /* NumPy's indexing: a[1:-1, :, 0] is ar_slice(a, AR_INDEX(AR_RANGE(1, -1), AR_ALL, AR_AT(0))).
  * Ranges clamp. The AR_ARRAY items broadcast together, and their axes take the items' place if

@@ -36,13 +36,13 @@ typedef struct {
 /* Summed over all devices, since the process began. */
 AR_API ar_stats ar_get_stats(void);
 /* For one device. A null `backend` means the one in force. */
-AR_API ar_status ar_get_device_stats(const char *backend, int device, ar_stats *stats);
-AR_API void ar_reset_peak(void);
+AR_API_EFFECT ar_status ar_get_device_stats(const char *backend, int device, ar_stats *stats);
+AR_API_EFFECT void ar_reset_peak(void);
 
 /* In the debugging mode, which AR_DEBUG=1 also turns on, each launch is waited for, and fused and
  * users' kernels check their accesses. One that is out of bounds is not made, and gives
  * AR_ERR_INDEX with the names of the kernel and the array. It holds for the whole process. */
-AR_API void ar_set_debug(bool on);
+AR_API_EFFECT void ar_set_debug(bool on);
 AR_API bool ar_get_debug(void);
 
 typedef enum { AR_EXPLAIN_TEXT, AR_EXPLAIN_GRAPHVIZ, AR_EXPLAIN_SOURCE } ar_explain_format;

@@ -59,7 +59,7 @@ typedef struct {
  *
  * A file is replaced in one step, so a failure leaves the old one whole. A symbolic link is
  * followed, and a pipe or a device is written directly. */
-AR_API ar_status ar_save(ar_array a, const char *path, const ar_save_options *options);
+AR_API_EFFECT ar_status ar_save(ar_array a, const char *path, const ar_save_options *options);
 
 /* A member that is 0 takes its default. For a precision or a threshold of 0, give -1. */
 typedef struct {
@@ -77,6 +77,6 @@ typedef struct {
 AR_API char *ar_array_str(ar_array a, const ar_print_options *options);
 
 /* Writes that text, with the default options, and a newline to stdout. */
-AR_API ar_status ar_print(ar_array a);
+AR_API_EFFECT ar_status ar_print(ar_array a);
 
 #endif

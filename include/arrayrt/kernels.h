@@ -53,16 +53,16 @@ AR_API ar_argument ar_param_constant(const char *name, int64_t value);
  *
  * Limits: 256 KiB of source, 2^36 threads, and 240 parameters or as many as the device takes (at
  * least 120, counting a complex scalar twice). */
-AR_API ar_status ar_run_kernel(const char *source, const char *name, int64_t threads, int count,
-                               const ar_argument *arguments);
+AR_API_EFFECT ar_status ar_run_kernel(const char *source, const char *name, int64_t threads,
+                                      int count, const ar_argument *arguments);
 #define AR_RUN_KERNEL(source, name, threads, ...)                                                  \
-    ar_run_kernel(source, name, threads, AR_LIST_(ar_argument, __VA_ARGS__))
+    ar_run_kernel(source, name, threads, AR_STRUCTS_(ar_argument, __VA_ARGS__))
 
 /* Applies the function `name` of `source` to each element of its inputs, which broadcast together.
  * It fuses with its neighbours like a built-in function. It takes 1 to 32 parameters. */
 AR_API ar_array ar_map_function(const char *source, const char *name, int count,
                                 const ar_argument *arguments);
 #define AR_MAP_FUNCTION(source, name, ...)                                                         \
-    ar_map_function(source, name, AR_LIST_(ar_argument, __VA_ARGS__))
+    ar_map_function(source, name, AR_STRUCTS_(ar_argument, __VA_ARGS__))
 
 #endif

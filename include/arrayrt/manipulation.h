@@ -8,9 +8,9 @@
 #include <arrayrt/types.h>
 
 /* The shape that all of them broadcast to. No shapes give rank 0, and a failure gives rank -1. */
-AR_API ar_status ar_broadcast_shapes(int count, const ar_shape *shapes, ar_shape *result);
+AR_API_EFFECT ar_status ar_broadcast_shapes(int count, const ar_shape *shapes, ar_shape *result);
 /* Each array in that shape, with its own type. `results` may be `arrays`. */
-AR_API ar_status ar_broadcast_arrays(int count, const ar_array *arrays, ar_array *results);
+AR_API_EFFECT ar_status ar_broadcast_arrays(int count, const ar_array *arrays, ar_array *results);
 
 /* Adds axes of length 1. `axes` are their positions in the result. */
 AR_API ar_array ar_expand_dims(ar_array a, ar_axes axes);
@@ -29,9 +29,9 @@ AR_API ar_array ar_roll(ar_array a, ar_axes axes, ar_shape shifts);
 
 /* Joins arrays of one shape along a new axis, whose position in the result is `axis`. */
 AR_API ar_array ar_stack(int count, const ar_array *arrays, int axis);
-#define AR_STACK(axis, ...) ar_stack(AR_LIST_(ar_array, __VA_ARGS__), axis)
+#define AR_STACK(axis, ...) ar_stack(AR_STRUCTS_(ar_array, __VA_ARGS__), axis)
 /* The slices along an axis, without that axis. `count` must be its length. */
-AR_API ar_status ar_unstack(ar_array a, int axis, int count, ar_array *results);
+AR_API_EFFECT ar_status ar_unstack(ar_array a, int axis, int count, ar_array *results);
 
 /* Copies of the whole array, side by side. The shorter of its shape and `repetitions` is filled up
  * with leading ones. */

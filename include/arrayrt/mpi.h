@@ -44,11 +44,12 @@ typedef struct {
  * Rank i of a host selects GPU i of the backend, modulo their number, as ar_set_device does. With
  * no `backend`, AR_DEVICE overrides that. Ranks that share processors divide them: AR_NUM_THREADS
  * is set if it is not, which has effect only if the CPU backend has not been used yet. */
-AR_API ar_status ar_mpi_open(MPI_Comm ranks, const ar_mpi_options *options, ar_mpi_comm **comm);
+AR_API_EFFECT ar_status ar_mpi_open(MPI_Comm ranks, const ar_mpi_options *options,
+                                    ar_mpi_comm **comm);
 /* Waits until every rank closes, and makes the calls fail that they make meanwhile. It frees the
  * communicator whatever the status, unless called from a solver's callback, and does nothing with
  * null. Call it before MPI_Finalize. Arrays stay valid. */
-AR_API ar_status ar_mpi_close(ar_mpi_comm *comm);
+AR_API_EFFECT ar_status ar_mpi_close(ar_mpi_comm *comm);
 
 /* Local. These two give -1 for null. */
 AR_API int ar_mpi_rank(const ar_mpi_comm *comm);
@@ -73,7 +74,7 @@ typedef struct {
 } ar_mpi_stats;
 
 /* Local. The counts of null are zeros. */
-AR_API ar_status ar_mpi_get_info(const ar_mpi_comm *comm, ar_mpi_info *info);
+AR_API_EFFECT ar_status ar_mpi_get_info(const ar_mpi_comm *comm, ar_mpi_info *info);
 AR_API ar_mpi_stats ar_mpi_get_stats(const ar_mpi_comm *comm);
 
 typedef struct {
@@ -85,7 +86,7 @@ typedef struct {
 AR_API ar_mpi_range ar_mpi_even_part(const ar_mpi_comm *comm, int64_t length);
 
 /* Evaluates `a`, which may be anything or AR_NONE, and tells whether that succeeded on all. */
-AR_API ar_status ar_mpi_check(ar_mpi_comm *comm, ar_array a);
+AR_API_EFFECT ar_status ar_mpi_check(ar_mpi_comm *comm, ar_array a);
 
 typedef enum { AR_MPI_SUM = 0, AR_MPI_PROD = 1, AR_MPI_MIN = 2, AR_MPI_MAX = 3 } ar_mpi_op;
 
@@ -129,9 +130,10 @@ typedef struct ar_mpi_matrix ar_mpi_matrix;
 
 /* `rows` is this rank's: any number of them, with all the columns, following those of the rank
  * before. They are copied, by way of the host. A dense matrix is made sparse. */
-AR_API ar_status ar_mpi_matrix_from_rows(ar_mpi_comm *comm, ar_array rows, ar_mpi_matrix **matrix);
+AR_API_EFFECT ar_status ar_mpi_matrix_from_rows(ar_mpi_comm *comm, ar_array rows,
+                                                ar_mpi_matrix **matrix);
 /* Local. Does nothing with null. */
-AR_API void ar_mpi_free_matrix(ar_mpi_matrix *matrix);
+AR_API_EFFECT void ar_mpi_free_matrix(ar_mpi_matrix *matrix);
 /* Local. The rows that this rank has; none for null. */
 AR_API ar_mpi_range ar_mpi_matrix_rows(const ar_mpi_matrix *matrix);
 /* Local. This rank's part of the main diagonal. */

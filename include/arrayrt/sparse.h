@@ -51,7 +51,7 @@ AR_API ar_array ar_to_dense(ar_array a);
 
 /* False for anything but a sparse matrix, errors too. */
 AR_API bool ar_is_sparse(ar_array a);
-/* How many entries a sparse matrix stores; -1 for anything else. */
+/* How many entries a sparse matrix stores; AR_NO_SIZE for anything else. */
 AR_API int64_t ar_nnz(ar_array a);
 
 #endif

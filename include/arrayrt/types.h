@@ -2,6 +2,8 @@
 #ifndef ARRAYRT_TYPES_H
 #define ARRAYRT_TYPES_H
 
+#include <arrayrt/macros.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -9,25 +11,16 @@
 #define AR_VERSION "0.1.0"
 #define AR_MAX_RANK 32
 
-/* AR_LIST_(type, ...) expands to two arguments, a count and a pointer. It evaluates each item once,
- * and the pointer lasts until the call returns. */
+/* What ar_dim, ar_size and their like give on failure. It is negative, but not -1, which is a valid
+ * index, axis and extent to reshape to. Functions refuse it as a scalar, an extent, a shift, a
+ * bound or a diagonal, and mostly still do once it has been offset, negated or halved. */
+#define AR_NO_SIZE (-INT64_C(1234567890123456))
+/* Likewise from ar_ndim. It is also what is left of AR_NO_SIZE in an int. */
+#define AR_NO_RANK (-1015724736)
+
 #ifdef __cplusplus
-extern "C++" {
-#include <array>
-template <class T, class... Items> std::array<T, sizeof...(Items)> ar_list_(Items... items)
-{
-    return {{static_cast<T>(items)...}};
-}
-}
-#define AR_LIST_(type, ...)                                                                        \
-    static_cast<int>(std::tuple_size<decltype(ar_list_<type>(__VA_ARGS__))>::value),               \
-        ar_list_<type>(__VA_ARGS__).data()
-#define AR_API extern "C" __attribute__((visibility("default")))
 #define AR_NONE (ar_array{0})
 #else
-#define AR_LIST_(type, ...)                                                                        \
-    (int)(sizeof((type[]){__VA_ARGS__}) / sizeof(type)), ((const type[]){__VA_ARGS__})
-#define AR_API __attribute__((visibility("default")))
 #define AR_NONE ((ar_array){0})
 #endif
 
@@ -97,10 +90,10 @@ AR_API ar_shape ar_make_shape(int rank, const int64_t *dims);
 AR_API ar_axes ar_make_axes(int count, const int *axes, bool keep);
 AR_API ar_axes ar_all_axes(bool keep);
 
-#define AR_SHAPE(...) ar_make_shape(AR_LIST_(int64_t, __VA_ARGS__))
+#define AR_SHAPE(...) ar_make_shape(AR_INTEGERS_(int64_t, __VA_ARGS__))
 #define AR_SCALAR_SHAPE ar_make_shape(0, NULL)
-#define AR_AXES(...) ar_make_axes(AR_LIST_(int, __VA_ARGS__), false)
-#define AR_KEEP_AXES(...) ar_make_axes(AR_LIST_(int, __VA_ARGS__), true)
+#define AR_AXES(...) ar_make_axes(AR_INTEGERS_(int, __VA_ARGS__), false)
+#define AR_KEEP_AXES(...) ar_make_axes(AR_INTEGERS_(int, __VA_ARGS__), true)
 #define AR_ALL_AXES ar_all_axes(false)
 
 /* "f32", "c128" and so on, or "invalid". */

@@ -14,6 +14,6 @@ AR_API ar_array ar_permute_dims(ar_array a, ar_axes axes);
 AR_API ar_array ar_broadcast_to(ar_array a, ar_shape shape);
 /* Joins arrays along an axis that they all have. */
 AR_API ar_array ar_concat(int count, const ar_array *arrays, int axis);
-#define AR_CONCAT(axis, ...) ar_concat(AR_LIST_(ar_array, __VA_ARGS__), axis)
+#define AR_CONCAT(axis, ...) ar_concat(AR_STRUCTS_(ar_array, __VA_ARGS__), axis)
 
 #endif

@@ -27,7 +27,7 @@ def claims(header: Header) -> Iterator[Claim]:
     for name in enumerators(code):
         yield "VALUE", name, "", name
     for name, body in macros(code).items():
-        if name not in VARYING and re.fullmatch(r" \w+", body):
+        if name not in VARYING and re.fullmatch(r" \w+| \(-.*\)", body):
             yield "VALUE", name, "", name
     for function in functions(code):
         yield "FUNCTION", function.name, function.type, ""

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-# The plugin interface has a version of its own, and is outside the promise of compatibility.
-PRIVATE = {"backend.h"}
+# The plugin interface has a version of its own, and is outside the promise of compatibility. So is what the
+# headers are written with.
+PRIVATE = {"backend.h", "macros.h"}
 COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 LEADING_COMMENT = re.compile(r"^/\*.*?\*/\n", re.DOTALL | re.MULTILINE)
 PLUMBING = re.compile(
@@ -72,7 +73,7 @@ def one_line(text: str) -> str:
 
 
 def functions(code: str) -> Iterator[Function]:
-    for result, name, parameters in re.findall(r"^AR_API ([^;(]*?)(\w+)\(([^;]*?)\)\s*(?:__\w+.*)?;", code, re.M):
+    for result, name, parameters in re.findall(r"^AR_API\w* ([^;(]*?)(\w+)\(([^;]*?)\)\s*(?:__\w+.*)?;", code, re.M):
         yield Function(name, one_line(f"{result}({parameters})"))
 
 

@@ -18,10 +18,15 @@ def as_markdown(paragraph: str) -> str:
     return "".join(part if part.startswith("`") else re.sub(r"[*<\[]", r"\\\g<0>", part) for part in parts)
 
 
+def without_prefix(declaration: re.Match[str]) -> str:
+    prefix, rest = declaration.groups()
+    return re.sub(rf"\n {{1,{len(prefix)}}}", "\n", rest)
+
+
 def signatures(code: str) -> str:
     code = re.sub(r"^(#define \w+(\(.*?\))?)(?! -?\d+$)(?:.*\\\n)*.*", r"\1", code, flags=re.MULTILINE)
-    code = re.sub(r"^#define \w+_\b.*\n?", "", code, flags=re.MULTILINE)
-    return re.sub(r"^AR_API [^;]*", lambda found: re.sub(r"\n {1,7}", "\n", found[0][7:]), code, flags=re.MULTILINE)
+    code = re.sub(r"^#define (\w+_\b|ar_).*\n?", "", code, flags=re.MULTILINE)
+    return re.sub(r"^(AR_API\w* )([^;]*)", without_prefix, code, flags=re.MULTILINE)
 
 
 def lay_out(group: Group) -> list[str]:

@@ -92,11 +92,15 @@ bool ar_check_dtype(ar_call *call, ar_dtype dtype)
 
 bool ar_check_rank(ar_call *call, const ar_shape *shape)
 {
-    return (shape->rank >= 0 && shape->rank <= AR_MAX_RANK) ||
-           ar_raise(call, AR_ERR_SHAPE,
-                    "the shape is not valid: it has more than %d axes, or came "
-                    "from an array that is an error",
-                    AR_MAX_RANK);
+    if (shape->rank < 0 || shape->rank > AR_MAX_RANK)
+        return ar_raise(call, AR_ERR_SHAPE,
+                        "the shape is not valid: it has more than %d axes, or came "
+                        "from an array that is an error",
+                        AR_MAX_RANK);
+    for (int axis = 0; axis < shape->rank; axis++)
+        if ((uint64_t)shape->dims[axis] > INT32_MAX && !ar_check_known(call, shape->dims[axis], 0))
+            return false;
+    return true;
 }
 
 bool ar_check_kind(ar_call *call, const ar_node *node, int kinds)
@@ -110,7 +114,9 @@ int ar_resolve_axis(ar_call *call, const ar_node *node, int axis)
 {
     if (axis >= -node->rank && axis < node->rank)
         return axis < 0 ? axis + node->rank : axis;
-    ar_raise(call, AR_ERR_SHAPE, "axis %d is out of range for shape %s", axis, AR_SHAPE_OF(node));
+    if (ar_check_known(call, axis, 0))
+        ar_raise(call, AR_ERR_SHAPE, "axis %d is out of range for shape %s", axis,
+                 AR_SHAPE_OF(node));
     return -1;
 }
 

@@ -26,7 +26,7 @@ int64_t ar_next_fast_len(int64_t target, bool real)
     ar_call call = ar_begin(__func__);
     ar_raise(&call, AR_ERR_ARGUMENT, "the target %" PRId64 " is not from 1 to 2^58", target);
     ar_finish_status(&call);
-    return -1;
+    return AR_NO_SIZE;
 }
 
 bool ar_is_rough(int64_t length)

@@ -50,6 +50,10 @@ static int64_t clamp_bound(int64_t bound, int64_t extent, bool forward)
 static void add_range(reader *r, const ar_index_item *item)
 {
     int64_t extent = r->node->words[r->axis], stride = r->own_strides[r->axis++];
+    if (!ar_check_known(r->call, item->start, extent) ||
+        !ar_check_known(r->call, item->stop, extent) ||
+        !ar_check_known(r->call, item->step, extent))
+        return;
     bool forward = item->step > 0;
     int64_t step = ar_clamp64(item->step, -extent - 1, extent + 1);
     int64_t start = clamp_bound(item->start, extent, forward);

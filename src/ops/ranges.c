@@ -104,6 +104,8 @@ ar_array ar_arange(ar_dtype dtype, double start, double stop, double step)
                          ar_raise(&call, AR_ERR_ARGUMENT, "start, stop and step must be finite"));
     if (step == 0)
         return ar_finish(&call, ar_raise(&call, AR_ERR_ARGUMENT, "the step is 0"));
+    if (step > 0 && stop < start && fabs(stop) < 0x1p62 && !ar_check_known(&call, (int64_t)stop, 0))
+        return ar_finish(&call, NULL);
     return ar_finish(&call, (ar_dtype_is(dtype, AR_KINDS_INTEGER) ? integer_range : float_range)(
                                 &call, dtype, start, stop, step));
 }

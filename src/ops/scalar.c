@@ -31,17 +31,29 @@ static ar_array weak_handle(const char *function, ar_dtype dtype, uint64_t first
     return ar_finish(&call, make_weak(&call, dtype, first, second));
 }
 
-ar_array ar_num(double value)
+static ar_array refuse_size(const char *function)
 {
+    ar_call call = ar_begin(function);
+    ar_check_known(&call, AR_NO_SIZE, 0);
+    return ar_finish(&call, NULL);
+}
+
+/* The parentheses keep the macros of the same names out. */
+ar_array(ar_num)(double value)
+{
+    if (value == (double)AR_NO_SIZE)
+        return refuse_size(__func__);
     return weak_handle(__func__, AR_F64, ar_bits_of_double(AR_F64, value), 0);
 }
 
-ar_array ar_int(int64_t value)
+ar_array(ar_int)(int64_t value)
 {
+    if (value == AR_NO_SIZE)
+        return refuse_size(__func__);
     return weak_handle(__func__, AR_I64, (uint64_t)value, 0);
 }
 
-ar_array ar_uint(uint64_t value)
+ar_array(ar_uint)(uint64_t value)
 {
     return weak_handle(__func__, AR_U64, value, 0);
 }

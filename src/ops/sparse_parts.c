@@ -217,7 +217,7 @@ int64_t ar_nnz(ar_array a)
 {
     ar_call call = ar_begin(__func__);
     const ar_node *sparse = ar_lookup_sparse(&call, a);
-    int64_t entries = sparse ? ar_sparse_values(sparse)->size : -1;
+    int64_t entries = sparse ? ar_sparse_values(sparse)->size : AR_NO_SIZE;
     ar_finish_status(&call);
     return entries;
 }

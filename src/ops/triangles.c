@@ -11,6 +11,8 @@ static ar_node *against_diagonal(ar_call *call, ar_device *device, const int64_t
 {
     if (ar_shape_size(2, dims) <= 0)
         return ar_fill_int(call, device, 0, AR_BOOL, 2, dims);
+    if (!ar_check_known(call, k, dims[k > 0]))
+        return NULL;
     ar_dtype index = dims[0] + dims[1] < INT32_MAX ? AR_I32 : AR_I64;
     ar_node *diagonal = ar_positions(call, device, index, ar_clamp64(k, -dims[0], dims[1]), 2,
                                      (int64_t[]){dims[0], 1});
@@ -82,6 +84,8 @@ ar_node *ar_diagonals_of(ar_call *call, ar_node *stack, int64_t offset)
         return NULL;
     int last = stack->rank - 2;
     int64_t rows = stack->words[last], columns = stack->words[last + 1];
+    if (!ar_check_known(call, offset, offset > 0 ? columns : rows))
+        return NULL;
     int64_t dims[AR_MAX_RANK], strides[AR_MAX_RANK];
     memcpy(dims, stack->words, stack->rank * sizeof *dims);
     ar_shape_strides(stack->rank, dims, strides);

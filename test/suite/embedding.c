@@ -22,7 +22,7 @@ static void delete_block(void *data)
 {
     block *self = data;
     self->deleted++;
-    ar_get_stats();
+    (void)!ar_get_stats().launches;
     outside->release(self->memory);
 }
 

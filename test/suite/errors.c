@@ -47,7 +47,7 @@ static void bad_axes_and_indices(void **state)
     assert_error(ar_slice(a, AR_INDEX(AR_ALL, AR_ALL, AR_ALL)), AR_ERR_INDEX, "too many");
     assert_error(ar_slice(a, AR_INDEX(AR_STEP(0, 1, 0))), AR_ERR_INDEX, "step of 0");
     assert_error(ar_slice(a, AR_INDEX(AR_ELLIPSIS, AR_ELLIPSIS)), AR_ERR_INDEX, "only one");
-    assert_int_equal(ar_dim(a, 2), -1);
+    assert_int_equal(ar_dim(a, 2), AR_NO_SIZE);
     assert_non_null(strstr(ar_last_error(), "ar_dim"));
     assert_int_equal(ar_last_status(), AR_ERR_SHAPE);
     assert_work_goes_on(a);
@@ -121,7 +121,8 @@ static void assert_passed_on(ar_array bad, ar_status status, const char *words)
     assert_fails(AR_EVAL(a, bad), status, words);
     assert_fails(ar_to_double(bad, &(double){0}), status, words);
     assert_int_equal(ar_dtype_of(bad), AR_NO_DTYPE);
-    assert_true(ar_ndim(bad) == -1 && ar_size(bad) == -1 && ar_device_of(bad) == -1);
+    assert_true(ar_ndim(bad) == AR_NO_RANK && ar_size(bad) == AR_NO_SIZE &&
+                ar_device_of(bad) == -1);
     assert_string_equal(ar_backend_of(bad), "none");
     assert_null(ar_explain(bad, AR_EXPLAIN_TEXT));
     assert_error(ar_zeros(AR_F32, ar_shape_of(bad)), AR_ERR_SHAPE, "ar_zeros");
@@ -136,6 +137,44 @@ static void every_function_passes_on_what_is_no_array(void **state)
     assert_passed_on(gone, AR_ERR_STALE, "it was released");
     assert_passed_on(AR_NONE, AR_ERR_ARGUMENT, "AR_NONE");
     assert_passed_on((ar_array){0x123456789abcdef}, AR_ERR_STALE, "never given out");
+}
+
+#define assert_unknown(a) assert_error(a, AR_ERR_SHAPE, "AR_NO_SIZE", "ar_dim")
+
+static void what_a_failed_query_gives_is_no_argument(void **state)
+{
+    (void)state;
+    ar_array a = matrix(), bad = ar_fail(AR_ERR_IO, "bad"), row = ar_slice(a, AR_INDEX(AR_AT(0)));
+    const int64_t sizes[] = {ar_dim(bad, 0), ar_dim(row, 1),           ar_size(bad),
+                             ar_nnz(a),      ar_shape_of(bad).dims[1], ar_next_fast_len(0, false)};
+    for (int i = 0; i < COUNT(sizes); i++) {
+        int64_t n = sizes[i];
+        assert_true(n < 0);
+        assert_unknown(ar_div(a, ar_int(n)));
+        assert_unknown(ar_div(a, ar_num((double)n)));
+        assert_unknown(ar_zeros(AR_F32, AR_SHAPE(n + 2)));
+        assert_unknown(ar_arange(AR_I64, 0, (double)n, 1));
+        assert_error(ar_slice(a, AR_INDEX(AR_AT(n))), AR_ERR_INDEX, "out of range");
+        const int64_t derived[] = {n, n - 1, n + 100000, n / 2, -n, (int)n, (int)n - 1};
+        for (int k = 0; k < COUNT(derived); k++) {
+            int64_t m = derived[k];
+            ar_fft_options padded = {sizeof padded, .lengths = AR_SHAPE(m)};
+            assert_unknown(ar_reshape(a, AR_SHAPE(m, 2)));
+            assert_unknown(ar_slice(row, AR_INDEX(AR_RANGE(0, m))));
+            assert_unknown(ar_slice(row, AR_INDEX(AR_STEP(0, AR_END, m))));
+            assert_unknown(ar_set_slice(row, AR_INDEX(AR_RANGE(m, AR_END)), ar_int(0)));
+            assert_unknown(ar_roll(row, AR_AXES(0), AR_SHAPE(m)));
+            assert_unknown(ar_fftn(row, AR_AXES(0), &padded));
+            assert_unknown(ar_triu(a, m));
+            assert_unknown(ar_eye(AR_F32, 2, 2, m));
+            assert_unknown(ar_trace(a, m, AR_NO_DTYPE));
+        }
+    }
+    assert_unknown(ar_sum(a, AR_AXES(ar_ndim(bad) - 1)));
+    assert_error(ar_to_device(a, ar_backend_of(bad), ar_device_of(bad)), AR_ERR_BACKEND, "none");
+    assert_values(ar_slice(row, AR_INDEX(AR_RANGE(-1000000000, 1000000000000000))), 1, 2, 3);
+    ar_array vast = ar_ones(AR_U8, AR_SHAPE(2000000000));
+    assert_shape(ar_slice(vast, AR_INDEX(AR_RANGE(AR_NO_RANK, AR_END))), -AR_NO_RANK);
 }
 
 static void users_make_errors_of_their_own(void **state)
@@ -187,6 +226,7 @@ int main(void)
         TEST(arrays_that_cannot_be_made),
         TEST(bad_reads_leave_the_destination_alone),
         TEST(every_function_passes_on_what_is_no_array),
+        TEST(what_a_failed_query_gives_is_no_argument),
         TEST(users_make_errors_of_their_own),
         TEST(a_result_too_large_for_the_device),
         TEST(explaining_runs_and_compiles_nothing),

@@ -279,8 +279,8 @@ static void the_input_survives_and_lu_and_qr_stay_lazy(void **state)
     (void)state;
     ar_array a = upload_doubles((double[]){4, 2, 2, 10}, AR_F64, AR_SHAPE(2, 2));
     ar_stats before = ar_get_stats();
-    ar_lu_factor(a);
-    ar_qr(a, false);
+    assert_ok(ar_check(ar_lu_factor(a).lu));
+    assert_ok(ar_check(ar_qr(a, false).q));
     ar_stats after = ar_get_stats();
     assert_int_equal(after.host_fallbacks - before.host_fallbacks, on_backend("opencl") ? 2 : 0);
     assert_true(on_backend("opencl") || after.launches == before.launches);

@@ -175,7 +175,7 @@ static void the_next_fast_length_is_the_least_with_small_factors(void **state)
         }
     }
     assert_int_equal(ar_next_fast_len(((int64_t)1 << 58) - 1, true), (int64_t)1 << 58);
-    assert_int_equal(ar_next_fast_len(0, false), -1);
+    assert_int_equal(ar_next_fast_len(0, false), AR_NO_SIZE);
     assert_fails(AR_ERR_ARGUMENT, AR_ERR_ARGUMENT, "ar_next_fast_len", "target 0");
 }
 

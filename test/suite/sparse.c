@@ -192,7 +192,7 @@ static void dense_and_sparse_are_not_confused(void **state)
     (void)state;
     ar_array v = FLOATS(1, 2);
     assert_false(ar_is_sparse(v));
-    assert_int_equal(ar_nnz(v), -1);
+    assert_int_equal(ar_nnz(v), AR_NO_SIZE);
     assert_values(ar_to_dense(v), 1, 2);
     assert_error(ar_csr_from_dense(v), AR_ERR_SHAPE, "(2,)");
     assert_error(ar_csr_parts_of(v).values, AR_ERR_TYPE, "sparse");

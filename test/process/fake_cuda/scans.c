@@ -33,7 +33,7 @@ static void leave_ones_in_the_pool(void)
 {
     ar_scope scope = ar_scope_begin();
     for (int i = 0; i < 16; i++)
-        ar_from_host((int64_t[]){1}, AR_I64, AR_SHAPE(1));
+        assert_ok(ar_check(ar_from_host((int64_t[]){1}, AR_I64, AR_SHAPE(1))));
     ar_scope_end(scope, AR_NONE);
 }
 

@@ -67,7 +67,7 @@ static void a_fault_returns_wrapped_memory(void **state)
     fake_events.busy = true;
     assert_ok(ar_event_record(NULL, 0, &event));
     fake_cuda.next_fault = CUDA_ERROR_ILLEGAL_ADDRESS;
-    ar_exp(a);
+    (void)!ar_exp(a).bits;
     assert_fails(ar_event_wait(event), AR_ERR_FAULT, "has faulted", "exp");
     assert_ok(ar_release(a));
     assert_int_equal(deleted, 1);

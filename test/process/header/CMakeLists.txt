@@ -17,6 +17,17 @@ foreach(language IN LISTS programs)
     ar_add_test(header.${language} header_${language} AR_BACKEND=cpu)
 endforeach()
 
+find_package(Python3 3.10 COMPONENTS Interpreter QUIET)
+find_program(AR_CLANG clang)
+if(Python3_FOUND AND CMAKE_CXX_COMPILER AND NOT AR_SANITIZE)
+    set(compilers ${CMAKE_C_COMPILER})
+    if(AR_CLANG)
+        list(APPEND compilers ${AR_CLANG})
+    endif()
+    ar_add_command_test(header.diagnostics COMMAND Python3::Interpreter -B
+        ${CMAKE_CURRENT_SOURCE_DIR}/diagnostics.py ${PROJECT_SOURCE_DIR}/include ${compilers})
+endif()
+
 # Sanitizers bring symbols and libraries of their own.
 if(NOT AR_SANITIZE)
     add_test(NAME header.exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJDUMP=${CMAKE_OBJDUMP}

@@ -73,9 +73,9 @@ static void *keep_busy(void *array)
         if (array)
             ar_to_double(ar_sum(*(ar_array *)array, AR_ALL_AXES), &(double){0});
         else if (round % 64)
-            ar_add(ar_reshape(on_cpu, AR_SHAPE(2, -1)), ar_int(round));
+            (void)!ar_add(ar_reshape(on_cpu, AR_SHAPE(2, -1)), ar_int(round)).bits;
         else
-            ar_get_device_info("cpu", 0, &info), ar_get_stats(), ar_trim_memory();
+            ar_get_device_info("cpu", 0, &info), (void)!ar_get_stats().plans, ar_trim_memory();
         AR_SWEEP(scope);
         if (array || round % 64 == 0)
             usleep(50);

@@ -18,7 +18,7 @@ int main(void)
         }
         AR_SWEEP(scope);
     }
-    ar_from_host(data, AR_F32, AR_SHAPE(COUNT(data) / 2));
+    (void)!ar_from_host(data, AR_F32, AR_SHAPE(COUNT(data) / 2)).bits;
     ar_set_backend("broken");
     ar_sync();
     printf("%llu\n", (unsigned long long)ar_get_stats().launches);
