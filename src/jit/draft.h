@@ -129,6 +129,9 @@ void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int tier);
 /* expand.c: graph ops that take several instructions. */
 ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value *operands);
 
+/* expand_power.c. A POWER, whose exponent is half of `halves`. */
+ar_value ar_expand_power(ar_draft *draft, ar_dtype dtype, ar_value a, int halves);
+
 /* expand_cast.c */
 ar_value ar_expand_cast(ar_draft *draft, ar_dtype from, ar_dtype to, ar_value a);
 ar_value ar_expand_bitcast(ar_draft *draft, ar_dtype from, ar_dtype to, ar_value a);

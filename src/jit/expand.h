@@ -43,6 +43,9 @@ int ar_hypotenuse(ar_draft *draft, int a, int b);
 /* expand_complex.c */
 ar_value ar_complex_op(ar_draft *draft, ar_op op, ar_value a, ar_value b);
 
+/* expand_power.c */
+ar_value ar_complex_power(ar_draft *draft, ar_value a, ar_value b);
+
 /* expand_exponential.c */
 ar_value ar_complex_exp(ar_draft *draft, ar_value z);
 ar_value ar_complex_expm1(ar_draft *draft, ar_value z);

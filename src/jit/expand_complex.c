@@ -17,16 +17,6 @@ static ar_value divide(ar_draft *draft, ar_value a, ar_value b)
                       DIV(IF(flat, SUB(q, turned), SUB(turned, q)), scale)};
 }
 
-/* exp(b log a), but that anything to the power 0 is 1, and 0 to the right of that is 0. */
-static ar_value power(ar_draft *draft, ar_value a, ar_value b)
-{
-    ar_value result = ar_complex_exp(draft, multiply(draft, b, ar_complex_log(draft, a)));
-    int one = AND(IS_ZERO(b.re), IS_ZERO(b.im)), zero = LIKE(a.re, 0);
-    int vanishes = AND(AND(IS_ZERO(a.re), IS_ZERO(a.im)), FROM(LT, 0, b.re));
-    return (ar_value){IF(one, LIKE(a.re, 1), IF(vanishes, zero, result.re)),
-                      IF(OR(one, vanishes), zero, result.im)};
-}
-
 static ar_value scaled_log(ar_draft *draft, ar_value z, double factor)
 {
     ar_value natural = ar_complex_log(draft, z);
@@ -105,7 +95,7 @@ ar_value ar_complex_op(ar_draft *draft, ar_op op, ar_value a, ar_value b)
     case AR_OP_DIV:
         return divide(draft, a, b);
     case AR_OP_POW:
-        return power(draft, a, b);
+        return ar_complex_power(draft, a, b);
     case AR_OP_ABS:
         return (ar_value){ar_hypotenuse(draft, a.re, a.im), AR_NO_VALUE};
     case AR_OP_REAL:

@@ -52,6 +52,9 @@ static ar_value lower_elementwise(ar_draft *draft, int n, int position)
         return ar_expand_cast(draft, nodes[node->input[0]].dtype, node->dtype, operands[0]);
     if (node->op == AR_OP_BITCAST)
         return ar_expand_bitcast(draft, nodes[node->input[0]].dtype, node->dtype, operands[0]);
+    if (node->op == AR_OP_POWER)
+        return ar_expand_power(draft, node->dtype, operands[0],
+                               (int)ar_graph_attributes(draft->planner->graph, n)[0]);
     return ar_expand_op(draft, node->op, node->dtype, operands);
 }
 

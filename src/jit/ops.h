@@ -48,6 +48,10 @@ typedef enum {
     AR_OP_COUNT
 } ar_op;
 
+/* Each factor of a POWER may add an ULP to its error, or two if it is complex. */
+#define AR_LARGEST_POWER 16
+#define AR_LARGEST_COMPLEX_POWER 8
+
 /* What a RANDOM node makes of its stream. */
 typedef enum {
     AR_DRAW_UNIFORM, /* in a float or complex type */

@@ -177,6 +177,9 @@ ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b)
                         AR_SHAPE_OF(a));
     if (how == INEXACT && !ar_dtype_is(dtype, AR_KINDS_INEXACT))
         dtype = AR_F64;
+    ar_node *cheap = op == AR_OP_POW && b ? ar_cheap_power(call, a, b, dtype) : NULL;
+    if (cheap || call->error)
+        return cheap;
     bool real = !ar_dtype_is(dtype, AR_KIND_COMPLEX);
     if ((how == ROUNDING && !ar_dtype_is(dtype, AR_KINDS_INEXACT)) ||
         (real && (op == AR_OP_REAL || op == AR_OP_CONJ)))

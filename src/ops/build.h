@@ -57,6 +57,9 @@ ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b);
 ar_node *ar_apply_logical(ar_call *call, ar_op op, ar_node *a, ar_node *b);
 ar_node *ar_select(ar_call *call, ar_node *condition, ar_node *a, ar_node *b);
 
+/* power.c. The power in the operands' common type, or null if it takes the general method. */
+ar_node *ar_cheap_power(ar_call *call, ar_node *base, ar_node *exponent, ar_dtype dtype);
+
 /* views.c. The caller vouches that a view stays inside its input. */
 ar_node *ar_view(ar_call *call, ar_node *node, int rank, const int64_t *dims,
                  const int64_t *strides, int64_t offset);

@@ -68,7 +68,12 @@ static ar_node *component(ar_call *call, ar_node *node, int64_t size, int which)
     int64_t dims[AR_MAX_RANK];
     memcpy(dims, node->words, node->rank * sizeof *dims);
     dims[node->rank - 1] = 1;
-    return ar_make_node(call, node->op, node->dtype, node->rank, dims, 0, node->device, inputs);
+    int attributes = node->word_count - node->rank;
+    ar_node *part = ar_make_node(call, node->op, node->dtype, node->rank, dims, attributes,
+                                 node->device, inputs);
+    if (part)
+        memcpy(ar_attributes(part), ar_attributes(node), (size_t)attributes * sizeof *dims);
+    return part;
 }
 
 ar_node *ar_reduce_by_component(ar_call *call, ar_op combine, ar_node *node, uint64_t mask)

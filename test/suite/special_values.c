@@ -118,7 +118,7 @@ static void long_complex_chains_are_cut_into_few_kernels(void **state)
         skip();
     ar_array z = ar_from_host((double[]){0.3, 0.4, -0.2, 0.1}, AR_C128, AR_SHAPE(2));
     for (int i = 0; i < 20; i++)
-        z = ar_pow(ar_tanh(ar_atanh(ar_sin(ar_asin(z)))), ar_int(1));
+        z = ar_exp(ar_log(ar_tanh(ar_atanh(ar_sin(ar_asin(z))))));
     assert_in_range(launches_for(z), 2, 12);
     assert_near(read_element(z, 1), 0.4, 1e-12);
     assert_near(read_element(z, 2), -0.2, 1e-12);
