@@ -106,7 +106,7 @@ static exported *new_export(ar_call *call, ar_node *leaf, bool ordered)
 {
     exported *self = calloc(1, sizeof *self + (size_t)2 * leaf->rank * sizeof *self->words);
     if (self)
-        self->array = ar_handle_new(leaf, false);
+        self->array = ar_handle_new(leaf, false, call->name);
     if (!self || !self->array.bits) {
         free(self);
         ar_raise(call, AR_ERR_MEMORY, "out of host memory");

@@ -61,9 +61,9 @@ ar_index ar_make_index(int count, const ar_index_item *items)
     return index;
 }
 
-ar_node *ar_operand(ar_call *call, ar_array array)
+ar_node *ar_operand_as(ar_call *call, ar_array array, ar_role role)
 {
-    ar_node *node = ar_lookup(call, array);
+    ar_node *node = ar_lookup_as(call, array, role);
     if (node && node->op == AR_NODE_SPARSE)
         return ar_raise(call, AR_ERR_TYPE,
                         "takes dense arrays, but the one of shape %s is sparse; "
@@ -79,9 +79,9 @@ ar_node *ar_strengthen(ar_call *call, ar_node *node)
     return ar_fill(call, ar_call_device(call), node, node->dtype, 0, NULL);
 }
 
-ar_node *ar_dense(ar_call *call, ar_array array)
+ar_node *ar_dense_as(ar_call *call, ar_array array, ar_role role)
 {
-    return ar_strengthen(call, ar_operand(call, array));
+    return ar_strengthen(call, ar_operand_as(call, array, role));
 }
 
 bool ar_check_dtype(ar_call *call, ar_dtype dtype)

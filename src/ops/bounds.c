@@ -4,9 +4,9 @@
 
 #include <inttypes.h>
 
-ar_node *ar_lookup_indices(ar_call *call, const ar_node *node, ar_array array)
+ar_node *ar_lookup_indices_as(ar_call *call, const ar_node *node, ar_array array, ar_role role)
 {
-    ar_node *indices = ar_operand(call, array);
+    ar_node *indices = ar_operand_as(call, array, role);
     if (indices && indices->op == AR_NODE_WEAK)
         return ar_fill(call, node->device, indices, indices->dtype, 0, NULL);
     return indices && ar_check_together(call, "the arrays", node->device, indices->device) ? indices

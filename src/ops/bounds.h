@@ -11,7 +11,9 @@
 
 /* bounds.c */
 /* A dense array on the node's device, where a weak scalar becomes one. */
-ar_node *ar_lookup_indices(ar_call *call, const ar_node *node, ar_array array);
+ar_node *ar_lookup_indices_as(ar_call *call, const ar_node *node, ar_array array, ar_role role);
+#define ar_lookup_indices(call, node, array)                                                       \
+    ar_lookup_indices_as(call, node, array, AR_ROLE(#array))
 /* Fails the call for an index that is out of range. Always null. */
 ar_node *ar_refuse_index(ar_call *call, int64_t index, bool is_unsigned, const ar_node *node,
                          int axis);

@@ -11,9 +11,11 @@
 
 /* arguments.c */
 /* A dense array or a weak scalar. */
-ar_node *ar_operand(ar_call *call, ar_array array);
+ar_node *ar_operand_as(ar_call *call, ar_array array, ar_role role);
+#define ar_operand(call, array) ar_operand_as(call, array, AR_ROLE(#array))
 /* A dense array; a weak scalar becomes one of its own type, on the device in force. */
-ar_node *ar_dense(ar_call *call, ar_array array);
+ar_node *ar_dense_as(ar_call *call, ar_array array, ar_role role);
+#define ar_dense(call, array) ar_dense_as(call, array, AR_ROLE(#array))
 ar_node *ar_strengthen(ar_call *call, ar_node *node);
 bool ar_check_dtype(ar_call *call, ar_dtype dtype);
 bool ar_check_rank(ar_call *call, const ar_shape *shape);

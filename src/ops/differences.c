@@ -16,9 +16,8 @@ static ar_node *rise(ar_call *call, ar_node *node, int axis, int64_t first, int6
 }
 
 /* What is joined on at one end. A scalar becomes a slice. */
-static ar_node *end_piece(ar_call *call, ar_node *node, ar_array array, int axis)
+static ar_node *end_piece(ar_call *call, ar_node *node, ar_node *piece, int axis)
 {
-    ar_node *piece = ar_operand(call, array);
     if (!piece || piece->rank > 0)
         return piece;
     ar_shape shape = ar_node_shape(node);
@@ -38,10 +37,10 @@ ar_array ar_diff(ar_array a, ar_array prepend, ar_array append, int axis, int64_
         ar_raise(&call, AR_ERR_ARGUMENT, "the order %" PRId64 " is negative", n);
     int count = 0;
     if (prepend.bits)
-        pieces[count++] = end_piece(&call, node, prepend, axis);
+        pieces[count++] = end_piece(&call, node, ar_operand(&call, prepend), axis);
     pieces[count++] = node;
     if (append.bits)
-        pieces[count++] = end_piece(&call, node, append, axis);
+        pieces[count++] = end_piece(&call, node, ar_operand(&call, append), axis);
     node = ar_join(&call, count, pieces, axis);
     if (node && (n >= node->words[axis] || !node->size))
         return ar_finish(&call, ar_run_along(&call, node, axis, 0,

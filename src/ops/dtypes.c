@@ -44,7 +44,7 @@ ar_status ar_result_type(int array_count, const ar_array *arrays, int dtype_coun
     }
     dtype_sets sets = {0, 0};
     for (int i = 0; i < array_count; i++) {
-        const ar_node *node = ar_lookup(&call, arrays[i]);
+        const ar_node *node = ar_lookup_as(&call, arrays[i], (ar_role){"arrays", i});
         if (node)
             *(node->op == AR_NODE_WEAK ? &sets.weak : &sets.strong) |= 1U << node->dtype;
     }

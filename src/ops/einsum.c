@@ -201,7 +201,7 @@ static ar_dtype take_operands(ar_call *call, const ar_array *operands, ar_equati
 {
     ar_device *device = NULL;
     for (int i = 0; i < equation->count; i++) {
-        nodes[i] = ar_operand(call, operands[i]);
+        nodes[i] = ar_operand_as(call, operands[i], (ar_role){"operands", i});
         if (!nodes[i])
             return AR_NO_DTYPE;
         device = device ? device : nodes[i]->device;

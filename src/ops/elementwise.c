@@ -3,6 +3,13 @@
 #include "ops/build.h"
 #include "ops/sparse.h"
 
+ar_array ar_complex_from_parts(ar_array real, ar_array imag)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *first = ar_operand(&call, real);
+    return ar_finish(&call, ar_apply(&call, AR_OP_COMPLEX, first, ar_operand(&call, imag)));
+}
+
 ar_array ar_where(ar_array condition, ar_array a, ar_array b)
 {
     ar_call call = ar_begin(__func__);
@@ -142,7 +149,6 @@ BINARY(ar_fmod, FMOD, binary)
 BINARY(ar_logaddexp, LOGADDEXP, binary)
 BINARY(ar_copysign, COPYSIGN, binary)
 BINARY(ar_nextafter, NEXTAFTER, binary)
-BINARY(ar_complex_from_parts, COMPLEX, binary)
 BINARY(ar_bitwise_and, AND, binary)
 BINARY(ar_bitwise_or, OR, binary)
 BINARY(ar_bitwise_xor, XOR, binary)

@@ -18,9 +18,8 @@ ar_array ar_wrap(void *memory, ar_dtype dtype, ar_shape shape, const ar_wrap_opt
     return ar_finish_wrapping(&call, leaf, memory, &chosen);
 }
 
-static ar_node *lookup_row_major(ar_call *call, ar_array array)
+static ar_node *row_major(ar_call *call, ar_node *node)
 {
-    ar_node *node = ar_lookup_shareable(call, array);
     if (node && node->strided)
         return ar_raise(call, AR_ERR_ARGUMENT,
                         "the array was imported with strides that are not row-major");
@@ -30,7 +29,7 @@ static ar_node *lookup_row_major(ar_call *call, ar_array array)
 ar_status ar_export(ar_array a, ar_export_mode mode, void **memory, size_t *offset)
 {
     ar_call call = ar_begin(__func__);
-    lookup_row_major(&call, a);
+    row_major(&call, ar_lookup_shareable(&call, a));
     if (!memory || !offset) {
         ar_raise(&call, AR_ERR_ARGUMENT, "the place for the memory or for the offset is null");
         return ar_finish_status(&call);
@@ -75,7 +74,8 @@ static bool check_destination(ar_call *call, const ar_node *node, const ar_node 
 ar_status ar_eval_into(ar_array a, ar_array destination)
 {
     ar_call call = ar_begin(__func__);
-    ar_node *node = ar_dense(&call, a), *target = lookup_row_major(&call, destination);
+    ar_node *node = ar_dense(&call, a),
+            *target = row_major(&call, ar_lookup_shareable(&call, destination));
     if (check_destination(&call, node, target) && node->size)
         ar_write_into(&call, node, target);
     return ar_finish_status(&call);

@@ -6,7 +6,7 @@
 
 #define FEW 16
 
-static ar_status evaluate(const char *function, int count, const ar_array *arrays)
+static ar_status evaluate(const char *function, int count, const ar_array *arrays, bool listed)
 {
     ar_call call = ar_begin(function);
     ar_node *few[FEW], **nodes = count > FEW ? malloc((size_t)count * sizeof(ar_node *)) : few;
@@ -16,7 +16,8 @@ static ar_status evaluate(const char *function, int count, const ar_array *array
         ar_raise(&call, AR_ERR_MEMORY, "out of host memory");
     int pending = 0;
     for (int i = 0; nodes && arrays && i < count; i++) {
-        ar_node *node = ar_lookup_in_place(&call, arrays[i]);
+        ar_node *node =
+            ar_lookup_in_place_as(&call, arrays[i], listed ? (ar_role){"arrays", i} : AR_ROLE("a"));
         if (node && (ar_node_pending(node) || (node->device && ar_device_is_lost(node->device))))
             nodes[pending++] = node;
     }
@@ -28,12 +29,12 @@ static ar_status evaluate(const char *function, int count, const ar_array *array
 
 ar_status ar_eval(ar_array a)
 {
-    return evaluate(__func__, 1, &a);
+    return evaluate(__func__, 1, &a, false);
 }
 
 ar_status ar_eval_many(int count, const ar_array *arrays)
 {
-    return evaluate(__func__, count, arrays);
+    return evaluate(__func__, count, arrays, true);
 }
 
 static ar_status to_host(const char *function, ar_array a, void *data, size_t bytes, ar_event *done)

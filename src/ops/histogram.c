@@ -86,7 +86,7 @@ static ar_node *tally(ar_call *call, ar_node *values, const ar_bins *bins, ar_no
 /* Null for AR_NONE, as well as on failure. */
 static ar_node *check_weights(ar_call *call, const ar_node *values, ar_array given)
 {
-    ar_node *weights = values && given.bits ? ar_dense(call, given) : NULL;
+    ar_node *weights = values && given.bits ? ar_dense_as(call, given, AR_ROLE("weights")) : NULL;
     if (!weights || !ar_check_together(call, "the arrays", values->device, weights->device))
         return NULL;
     if (weights->rank != values->rank ||

@@ -97,9 +97,10 @@ static void add_pick(reader *r, pick *item)
 }
 
 /* Gives the number of axes that the array names. */
-static int look_up_pick(reader *r, const ar_index_item *item)
+static int look_up_pick(reader *r, const ar_index_item *item, int place)
 {
-    ar_node *array = ar_lookup_indices(r->call, r->node, (ar_array){(uint64_t)item->start});
+    ar_node *array = ar_lookup_indices_as(r->call, r->node, (ar_array){(uint64_t)item->start},
+                                          (ar_role){"index", place});
     if (!ar_make_bundle(r->call, array, r->node, NULL))
         return 0;
     r->picks[r->pick_count] = (pick){.array = array, .is_mask = array->dtype == AR_BOOL};
@@ -122,7 +123,7 @@ static void check_items(reader *r, const ar_index *index)
         else if (item->kind == AR_ITEM_RANGE && item->step == 0)
             ar_raise(call, AR_ERR_INDEX, "item %d of the index has a step of 0", i);
         else if (item->kind == AR_ITEM_ARRAY)
-            named += look_up_pick(r, item);
+            named += look_up_pick(r, item, i);
     }
     if (ellipses > 1)
         ar_raise(call, AR_ERR_INDEX, "an index may have only one AR_ELLIPSIS");

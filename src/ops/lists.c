@@ -16,7 +16,7 @@ ar_node **ar_new_list(ar_call *call, int count)
     return nodes;
 }
 
-ar_node **ar_dense_list(ar_call *call, int count, const ar_array *arrays)
+ar_node **ar_dense_list_as(ar_call *call, int count, const ar_array *arrays, ar_role role)
 {
     if (count > 0 && !arrays) {
         ar_raise(call, AR_ERR_ARGUMENT, "the list of arrays is null");
@@ -24,7 +24,7 @@ ar_node **ar_dense_list(ar_call *call, int count, const ar_array *arrays)
     }
     ar_node **nodes = ar_new_list(call, count);
     for (int i = 0; nodes && i < count; i++) {
-        nodes[i] = ar_dense(call, arrays[i]);
+        nodes[i] = ar_dense_as(call, arrays[i], (ar_role){role.name, i});
         if (!nodes[i]) {
             free(nodes);
             nodes = NULL;

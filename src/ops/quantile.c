@@ -203,7 +203,7 @@ static ar_array statistic(const char *function, ar_array a, const ar_array *q, c
     if ((unsigned)method > AR_QUANTILE_MIDPOINT)
         ar_raise(&call, AR_ERR_ARGUMENT, "%d is not an ar_quantile_method", (int)method);
     if (q)
-        asked.q = checked_fractions(&call, ar_operand(&call, *q), asked.over.node);
+        asked.q = checked_fractions(&call, ar_operand_as(&call, *q, AR_ROLE("q")), asked.over.node);
     return ar_finish(&call, call.error ? NULL : order_statistics(&call, &asked));
 }
 

@@ -102,13 +102,13 @@ static ar_node *at_least_a_vector(ar_call *call, ar_node *node)
     return node && node->rank == 0 ? ar_reshaped(call, node, 1, (int64_t[]){1}) : node;
 }
 
-static request check_request(ar_call *call, ar_array a, int axis, ar_scan_op op)
+static request check_request(ar_call *call, ar_node *given, int axis, ar_scan_op op)
 {
     static const ar_op combines[] = {[AR_SCAN_SUM] = AR_OP_ADD,
                                      [AR_SCAN_PROD] = AR_OP_MUL,
                                      [AR_SCAN_MIN] = AR_OP_MIN,
                                      [AR_SCAN_MAX] = AR_OP_MAX};
-    ar_node *node = at_least_a_vector(call, ar_dense(call, a));
+    ar_node *node = at_least_a_vector(call, given);
     bool extreme = op == AR_SCAN_MIN || op == AR_SCAN_MAX;
     if (node && (unsigned)op > AR_SCAN_MAX)
         node = ar_raise(call, AR_ERR_ARGUMENT, "%d is not an ar_scan_op", (int)op);
@@ -136,7 +136,7 @@ static ar_array cumulate(const char *function, ar_scan_op op, ar_array a, int ax
                          bool include_initial)
 {
     ar_call call = ar_begin(function);
-    request asked = check_request(&call, a, axis, op);
+    request asked = check_request(&call, ar_dense(&call, a), axis, op);
     if (!asked.node || (dtype && !ar_check_dtype(&call, dtype)))
         return ar_finish(&call, NULL);
     ar_node *result = ar_scanned(&call, asked.combine, asked.node, asked.axis,
@@ -159,7 +159,7 @@ ar_array ar_cumulative_prod(ar_array a, int axis, ar_dtype dtype, bool include_i
 ar_array ar_scan(ar_array a, int axis, ar_scan_op op, bool exclusive)
 {
     ar_call call = ar_begin(__func__);
-    request asked = check_request(&call, a, axis, op);
+    request asked = check_request(&call, ar_dense(&call, a), axis, op);
     return ar_finish(
         &call, ar_scanned(&call, asked.combine, asked.node, asked.axis, asked.dtype, exclusive));
 }
@@ -208,7 +208,7 @@ ar_array ar_scan_by_key(ar_array keys, ar_array values, int axis, ar_scan_op op,
 {
     ar_call call = ar_begin(__func__);
     ar_node *given = at_least_a_vector(&call, ar_dense(&call, keys));
-    request asked = check_request(&call, values, axis, op);
+    request asked = check_request(&call, ar_dense(&call, values), axis, op);
     return ar_finish(
         &call, scan_by_key(&call, check_keys(&call, given, &asked, false), &asked, exclusive));
 }
@@ -217,7 +217,7 @@ ar_reduce_by_key_result ar_reduce_by_key(ar_array keys, ar_array values, int axi
 {
     ar_call call = ar_begin(__func__);
     ar_node *given = at_least_a_vector(&call, ar_dense(&call, keys));
-    request asked = check_request(&call, values, axis, op);
+    request asked = check_request(&call, ar_dense(&call, values), axis, op);
     ar_node *running = scan_by_key(&call, check_keys(&call, given, &asked, true), &asked, false);
     ar_make_bundle(&call, given, NULL, NULL);
     ar_selection tails = ar_count_true(&call, run_bounds(&call, given, 0, false));

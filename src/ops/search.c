@@ -29,10 +29,10 @@ ar_node *ar_search(ar_call *call, ar_node *sorted, ar_node *queries, bool right)
     return ar_vouch_range(places, 0, sorted->size);
 }
 
-bool ar_read_pair(ar_call *call, ar_array a, ar_array b, ar_node *pair[2])
+bool ar_read_pair_as(ar_call *call, ar_array a, ar_array b, ar_node *pair[2], ar_role role)
 {
     pair[0] = ar_operand(call, a);
-    pair[1] = ar_operand(call, b);
+    pair[1] = ar_operand_as(call, b, role);
     ar_dtype dtype = call->error ? AR_NO_DTYPE : ar_common_dtype(call, pair, 2);
     if (dtype) {
         ar_device *device = pair[0]->device ? pair[0]->device : pair[1]->device;

@@ -25,6 +25,7 @@ ar_node *ar_with_axis_moved(ar_call *call, ar_node *node, int from, int to);
  * or with `right` are not greater. */
 ar_node *ar_search(ar_call *call, ar_node *sorted, ar_node *queries, bool right);
 /* Two arrays or weak scalars as arrays of their common type, on one device; or two nulls. */
-bool ar_read_pair(ar_call *call, ar_array a, ar_array b, ar_node *pair[2]);
+bool ar_read_pair_as(ar_call *call, ar_array a, ar_array b, ar_node *pair[2], ar_role role);
+#define ar_read_pair(call, a, b, pair) ar_read_pair_as(call, a, b, pair, AR_ROLE(#b))
 
 #endif

@@ -42,7 +42,8 @@ ar_node *ar_sparse_to_device(ar_call *call, ar_node *sparse, ar_device *device);
 /* sparse_parts.c. A vector of any integer type as i64, to be released with free(). */
 int64_t *ar_download_indices(ar_call *call, ar_node *node);
 /* These fail the call, and give null or false, for what is not as their names say. */
-ar_node *ar_lookup_sparse(ar_call *call, ar_array a);
+ar_node *ar_lookup_sparse_as(ar_call *call, ar_array a, ar_role role);
+#define ar_lookup_sparse(call, a) ar_lookup_sparse_as(call, a, AR_ROLE(#a))
 bool ar_check_sparse_part(ar_call *call, const char *name, const ar_node *part, int kinds);
 bool ar_check_sparse_shape(ar_call *call, const ar_shape *shape);
 

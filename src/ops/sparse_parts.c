@@ -180,9 +180,9 @@ ar_array ar_csr_from_parts(ar_array pointers, ar_array columns, ar_array values,
     return ar_finish(&call, fits ? from_parts(&call, parts, shape.dims) : NULL);
 }
 
-ar_node *ar_lookup_sparse(ar_call *call, ar_array a)
+ar_node *ar_lookup_sparse_as(ar_call *call, ar_array a, ar_role role)
 {
-    ar_node *node = ar_lookup(call, a);
+    ar_node *node = ar_lookup_as(call, a, role);
     if (node && node->op != AR_NODE_SPARSE)
         return ar_raise(call, AR_ERR_TYPE, "needs a sparse matrix, not a dense array of shape %s",
                         AR_SHAPE_OF(node));

@@ -42,7 +42,8 @@ ar_node *ar_rolled(ar_call *call, ar_node *node, int axis, int64_t shift);
 
 /* lists.c. Lists of nodes are released with free(), and are null on failure. */
 ar_node **ar_new_list(ar_call *call, int count);
-ar_node **ar_dense_list(ar_call *call, int count, const ar_array *arrays);
+ar_node **ar_dense_list_as(ar_call *call, int count, const ar_array *arrays, ar_role role);
+#define ar_dense_list(call, count, arrays) ar_dense_list_as(call, count, arrays, AR_ROLE(#arrays))
 /* A call holds every node that it made, and what is held is neither freed nor overwritten. This
  * lets go of all but these, some of which may be null. The call must not have failed; if it has
  * afterwards, these are gone too. */

@@ -82,6 +82,9 @@ static ar_array choose_dtype(ar_solver *solver, ar_array a, ar_array b)
         return REFUSE(AR_ERR_ARGUMENT, "%s", "`b` is AR_NONE");
     for (int i = 0; i < 3; i++) {
         ar_status status = operands[i].bits ? ar_check(operands[i]) : AR_OK;
+        if (status == AR_ERR_STALE)
+            return REFUSE(status, "`%s` cannot be used: %s", (const char *[]){"a", "b", "start"}[i],
+                          ar_last_error());
         if (status != AR_OK)
             return ar_solver_failure(status);
         if (operands[i].bits)

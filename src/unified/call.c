@@ -1,5 +1,6 @@
 #include "unified/call.h"
 
+#include "base/text.h"
 #include "unified/budget.h"
 #include "unified/external.h"
 #include "unified/handle.h"
@@ -82,7 +83,16 @@ ar_array ar_fail(ar_status status, const char *format, ...)
     return ar_finish(&call, fail_with(&call, &error));
 }
 
-static ar_node *refuse_handle(ar_call *call, ar_array array, ar_handle *handle)
+static ar_word describe_role(ar_role role)
+{
+    if (!role.name)
+        return ar_word_of("the handle");
+    return role.item < 0 ? ar_word_of("`%s`", role.name)
+                         : ar_word_of("`%s[%d]`", role.name, role.item);
+}
+
+__attribute__((cold)) static ar_node *refuse_handle(ar_call *call, ar_array array, ar_role role,
+                                                    ar_handle *handle)
 {
     if (call->error)
         return NULL;
@@ -91,10 +101,13 @@ static ar_node *refuse_handle(ar_call *call, ar_array array, ar_handle *handle)
             call->error = handle->node;
     } else if (array.bits == AR_NO_MEMORY_HANDLE.bits) {
         call->error = ar_no_memory_node;
-    } else if (array.bits == 0) {
-        ar_raise(call, AR_ERR_ARGUMENT, "an array is AR_NONE");
     } else {
-        ar_raise(call, AR_ERR_STALE, "the handle %s", ar_handle_fate(array));
+        ar_word subject = describe_role(role);
+        if (array.bits == 0)
+            return ar_raise(call, AR_ERR_ARGUMENT, "%s is AR_NONE", subject.text);
+        ar_error error;
+        ar_explain_stale(array, subject.text, &error);
+        ar_raise_error(call, &error);
     }
     return NULL;
 }
@@ -104,19 +117,19 @@ static bool is_refused(const ar_call *call, const ar_handle *handle)
     return !handle || handle->node->op == AR_NODE_ERROR || call->error;
 }
 
-ar_node *ar_lookup_in_place(ar_call *call, ar_array array)
+ar_node *ar_lookup_in_place_as(ar_call *call, ar_array array, ar_role role)
 {
     ar_handle *handle = ar_handle_find(array);
     if (is_refused(call, handle))
-        return refuse_handle(call, array, handle);
+        return refuse_handle(call, array, role, handle);
     return handle->node;
 }
 
-ar_node *ar_lookup(ar_call *call, ar_array array)
+ar_node *ar_lookup_as(ar_call *call, ar_array array, ar_role role)
 {
     ar_handle *handle = ar_handle_find(array);
     if (is_refused(call, handle))
-        return refuse_handle(call, array, handle);
+        return refuse_handle(call, array, role, handle);
     const ar_buffer *buffer = handle->node->buffer;
     return buffer && buffer->external ? ar_read_external(call, handle->node) : handle->node;
 }
@@ -216,7 +229,7 @@ ar_array ar_publish(const ar_call *call, ar_node *result)
 {
     if (call->error)
         result = call->error;
-    ar_array array = result == ar_no_memory_node ? AR_NONE : ar_scope_adopt(result);
+    ar_array array = result == ar_no_memory_node ? AR_NONE : ar_scope_adopt(result, call->name);
     return array.bits ? array : AR_NO_MEMORY_HANDLE;
 }
 
@@ -300,6 +313,7 @@ ar_status ar_finish_row(ar_call *call, int count, ar_node **results, ar_array *h
 ar_status ar_check(ar_array a)
 {
     ar_call call = ar_begin(__func__);
-    ar_lookup_in_place(&call, a);
+    /* Other functions check their own operands with this, under their own names. */
+    ar_lookup_in_place_as(&call, a, AR_ROLE(NULL));
     return ar_finish_status(&call);
 }

@@ -43,10 +43,21 @@ void ar_end(ar_call *call);
 ar_node *ar_raise(ar_call *call, ar_status status, const char *format, ...) AR_PRINTF(3);
 ar_node *ar_raise_error(ar_call *call, const ar_error *error);
 
-/* The node behind a handle: dense, weak or sparse. */
-ar_node *ar_lookup(ar_call *call, ar_array array);
+/* What the public header calls an operand, for messages: a parameter, or an item of one. */
+typedef struct {
+    const char *name; /* may be null */
+    int item;         /* -1 unless it is a list */
+} ar_role;
+
+#define AR_ROLE(name) ((ar_role){name, -1})
+
+/* The node behind a handle: dense, weak or sparse. Each of these macros takes the role from the
+ * variable's name. Where that is not the header's, call the function. */
+ar_node *ar_lookup_as(ar_call *call, ar_array array, ar_role role);
+#define ar_lookup(call, array) ar_lookup_as(call, array, AR_ROLE(#array))
 /* The same, but never a stand-in (see external.h): for a call that records no work on it. */
-ar_node *ar_lookup_in_place(ar_call *call, ar_array array);
+ar_node *ar_lookup_in_place_as(ar_call *call, ar_array array, ar_role role);
+#define ar_lookup_in_place(call, array) ar_lookup_in_place_as(call, array, AR_ROLE(#array))
 /* The device in force. */
 ar_device *ar_call_device(ar_call *call);
 /* The same if `backend` is null. */

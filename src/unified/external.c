@@ -93,9 +93,9 @@ ar_node *ar_copy_leaf(ar_call *call, ar_node *leaf)
     return ar_realize(call, &copy, 1) ? copy : NULL;
 }
 
-ar_node *ar_lookup_shareable(ar_call *call, ar_array array)
+ar_node *ar_lookup_shareable_as(ar_call *call, ar_array array, ar_role role)
 {
-    ar_node *node = ar_lookup_in_place(call, array);
+    ar_node *node = ar_lookup_in_place_as(call, array, role);
     if (node && node->op >= AR_OP_COUNT)
         return ar_raise(call, AR_ERR_TYPE, "needs a dense array, not a %s",
                         node->op == AR_NODE_WEAK ? "weak scalar" : "sparse matrix");
@@ -185,7 +185,7 @@ static ar_node *private_leaf(ar_call *call, ar_node *leaf)
 
 ar_node *ar_share(ar_call *call, ar_array array, bool writable)
 {
-    ar_node *node = ar_lookup_in_place(call, array);
+    ar_node *node = ar_lookup_in_place_as(call, array, AR_ROLE("a"));
     if (!ar_make_bundle(call, node, NULL, NULL) || !ar_realize(call, &node, 1))
         return NULL;
     if (node->size && !writable)
@@ -199,7 +199,7 @@ ar_node *ar_share(ar_call *call, ar_array array, bool writable)
         return node;
     ar_node *own = private_leaf(call, node);
     /* Meanwhile another thread may have released the handle, or exported it. */
-    ar_node *now = ar_lookup_in_place(call, array);
+    ar_node *now = ar_lookup_in_place_as(call, array, AR_ROLE("a"));
     if (!own || now != node)
         return now;
     own->buffer->external = own->buffer->may_change = true;

@@ -33,7 +33,8 @@ void ar_strides_of_leaf(const ar_node *leaf, int64_t *strides);
 ar_node *ar_copy_leaf(ar_call *call, ar_node *leaf);
 
 /* The node of a dense array, never a stand-in. */
-ar_node *ar_lookup_shareable(ar_call *call, ar_array array);
+ar_node *ar_lookup_shareable_as(ar_call *call, ar_array array, ar_role role);
+#define ar_lookup_shareable(call, array) ar_lookup_shareable_as(call, array, AR_ROLE(#array))
 bool ar_check_export_mode(ar_call *call, ar_export_mode mode);
 
 /* Gives the memory to a leaf that is not empty, as a loan with no deleter. Lets go of the lock. */

@@ -2,6 +2,16 @@
 
 #include "base/util.h"
 
+/* From the lowest bit up: the slot's number, the maker's, and the generation. The maker lies in the
+ * handle because a slot is reused at once, and would forget it. */
+#define SLOT_BITS 28
+#define MAKER_BITS 10
+#define MAKERS (1 << MAKER_BITS)
+#define MOST_SLOTS ((1 << SLOT_BITS) - 1)
+#define GENERATION_SHIFT (SLOT_BITS + MAKER_BITS)
+#define LAST_GENERATION ((UINT64_MAX >> GENERATION_SHIFT) - 1)
+
+static const char *makers[MAKERS];
 static ar_handle *slots;
 static int slot_count, slot_capacity;
 static uint32_t first_free; /* counted from 1 */
@@ -14,15 +24,28 @@ static union {
 } no_memory = {.node = {.op = AR_NODE_ERROR, .refs = 2}};
 ar_node *const ar_no_memory_node = &no_memory.node;
 
-ar_array ar_handle_new(ar_node *node, bool owned)
+/* A hash table of the names' addresses, with room for several times as many as the API has. */
+static uint64_t number_of_maker(const char *name)
+{
+    uint64_t place = (uintptr_t)name * UINT64_C(0x9e3779b97f4a7c15) >> (64 - MAKER_BITS);
+    for (int tries = 0; makers[place] != name && tries < MAKERS; tries++) {
+        if (makers[place])
+            place = (place + 1) % MAKERS;
+        else
+            makers[place] = name;
+    }
+    return place;
+}
+
+ar_array ar_handle_new(ar_node *node, bool owned, const char *maker)
 {
     uint32_t number = first_free;
     if (number) {
         first_free = slots[number - 1].next_free;
     } else {
-        if (!AR_RESERVE(slots, slot_capacity, (int64_t)slot_count + 1))
+        if (slot_count == MOST_SLOTS || !AR_RESERVE(slots, slot_capacity, (int64_t)slot_count + 1))
             return AR_NONE;
-        slots[slot_count] = (ar_handle){.generation = 1};
+        slots[slot_count] = (ar_handle){0};
         number = (uint32_t)++slot_count;
     }
     ar_handle *handle = &slots[number - 1];
@@ -32,19 +55,21 @@ ar_array ar_handle_new(ar_node *node, bool owned)
     node->refs++;
     ar_node_count_handles(node, 1, !owned);
     live++;
-    return (ar_array){(uint64_t)handle->generation << 32 | number};
+    uint64_t generation = (handle->bits >> GENERATION_SHIFT) + 1;
+    handle->bits = generation << GENERATION_SHIFT | number_of_maker(maker) << SLOT_BITS | number;
+    return (ar_array){handle->bits};
 }
 
 static ar_handle *slot_of(ar_array array)
 {
-    uint32_t index = (uint32_t)array.bits - 1;
+    uint32_t index = (uint32_t)(array.bits & MOST_SLOTS) - 1;
     return index < (uint32_t)slot_count ? &slots[index] : NULL;
 }
 
 ar_handle *ar_handle_find(ar_array array)
 {
     ar_handle *handle = slot_of(array);
-    return handle && handle->generation == array.bits >> 32 && handle->node ? handle : NULL;
+    return handle && handle->bits == array.bits && handle->node ? handle : NULL;
 }
 
 void ar_handle_keep(ar_handle *handle, bool kept)
@@ -70,25 +95,30 @@ void ar_handle_release(ar_handle *handle, bool by_scope)
     handle->swept = handle->swept << 1 | by_scope;
     live--;
     /* A slot that has used up its generations is retired. */
-    if (++handle->generation < UINT32_MAX) {
+    if (handle->bits >> GENERATION_SHIFT < LAST_GENERATION) {
         handle->next_free = first_free;
         first_free = (uint32_t)(handle - slots) + 1;
     }
 }
 
-const char *ar_handle_fate(ar_array stale)
+void ar_explain_stale(ar_array stale, const char *subject, ar_error *error)
 {
     const ar_handle *handle = slot_of(stale);
-    uint32_t generation = (uint32_t)(stale.bits >> 32);
-    if (!handle || generation == 0 || generation >= handle->generation)
-        return "was never given out by arrayrt";
-    uint32_t age = handle->generation - 1 - generation;
-    if (age >= 32)
-        return "is stale: it was released, or swept with its scope";
-    return handle->swept >> age & 1
-               ? "is stale: a sweep or the end of its scope released it; name it in AR_SWEEP or "
-                 "ar_scope_end to keep it"
-               : "is stale: it was released";
+    const char *maker = makers[(stale.bits >> SLOT_BITS) % MAKERS];
+    uint64_t generation = stale.bits >> GENERATION_SHIFT;
+    uint64_t released = handle ? (handle->bits >> GENERATION_SHIFT) - !!handle->node : 0;
+    if (!maker || generation == 0 || generation > released) {
+        ar_error_format(error, AR_ERR_STALE, "%s was never given out by arrayrt", subject);
+        return;
+    }
+    uint64_t age = released - generation;
+    const char *fate = age >= 32 ? "it was released, or swept with its scope"
+                       : handle->swept >> age & 1
+                           ? "a sweep or the end of its scope released it; name it in AR_SWEEP or "
+                             "ar_scope_end to keep it"
+                           : "it was released";
+    ar_error_format(error, AR_ERR_STALE, "%s is stale: it came from %s, and %s", subject, maker,
+                    fate);
 }
 
 uint64_t ar_live_handles(void)

@@ -39,17 +39,17 @@ static void drop_stale(stack *scopes)
     scopes->count = kept;
 }
 
-ar_array ar_scope_adopt(ar_node *node)
+ar_array ar_scope_adopt(ar_node *node, const char *maker)
 {
     stack *scopes = &thread_stack;
     if (!scopes->depth)
-        return ar_handle_new(node, false);
+        return ar_handle_new(node, false, maker);
     if (scopes->count == scopes->capacity) {
         drop_stale(scopes);
         if (!AR_RESERVE(scopes->owned, scopes->capacity, 2 * (int64_t)scopes->count + 1))
             return AR_NONE;
     }
-    return scopes->owned[scopes->count++] = ar_handle_new(node, true);
+    return scopes->owned[scopes->count++] = ar_handle_new(node, true, maker);
 }
 
 static void spare(int count, const ar_array *arrays, bool spared)
@@ -192,9 +192,9 @@ ar_status ar_release(ar_array a)
     return ar_finish_status(&call);
 }
 
-static ar_array retain(ar_node *node)
+static ar_array retain(const ar_call *call, ar_node *node)
 {
-    ar_array array = node == ar_no_memory_node ? AR_NONE : ar_handle_new(node, false);
+    ar_array array = node == ar_no_memory_node ? AR_NONE : ar_handle_new(node, false, call->name);
     return array.bits ? array : AR_NO_MEMORY_HANDLE;
 }
 
@@ -202,7 +202,7 @@ ar_array ar_retain(ar_array a)
 {
     ar_call call = ar_begin(__func__);
     ar_node *node = ar_lookup_in_place(&call, a);
-    ar_array retained = retain(node ? node : call.error);
+    ar_array retained = retain(&call, node ? node : call.error);
     ar_end(&call);
     return retained;
 }
@@ -215,7 +215,7 @@ ar_status ar_assign(ar_array *slot, ar_array value)
         return ar_finish_status(&call);
     }
     ar_node *node = ar_lookup_in_place(&call, value);
-    ar_array retained = node ? retain(node) : AR_NONE;
+    ar_array retained = node ? retain(&call, node) : AR_NONE;
     if (retained.bits == AR_NO_MEMORY_HANDLE.bits) {
         call.error = ar_no_memory_node;
     } else if (node) {

@@ -66,6 +66,31 @@ static void a_swept_loop_holds_steady(void **state)
     assert_values(step, 1);
 }
 
+static void a_stale_handle_tells_its_place_and_its_maker(void **state)
+{
+    (void)state;
+    ar_array kept = stored(1);
+    ar_scope scope = ar_scope_begin();
+    ar_array root = ar_sqrt(kept), place = ar_int(0), retained = ar_retain(root);
+    assert_ok(AR_SWEEP(scope));
+    assert_ok(ar_release(retained));
+    assert_error(ar_sub(kept, root), AR_ERR_STALE, "ar_sub: `b`", "ar_sqrt", "AR_SWEEP");
+    /* By now the slots have been others' many times. */
+    for (int i = 0; i < 100; i++) {
+        assert_ok(ar_check(ar_add(ar_exp(kept), ar_num(i))));
+        assert_ok(AR_SWEEP(scope));
+    }
+    assert_error(ar_sub(root, kept), AR_ERR_STALE, "ar_sub: `a`", "ar_sqrt");
+    assert_error(AR_STACK(0, kept, kept, retained), AR_ERR_STALE, "`arrays[2]`", "ar_retain");
+    assert_error(ar_slice(kept, AR_INDEX(AR_NEWAXIS, AR_ARRAY(place))), AR_ERR_STALE, "`index[1]`",
+                 "ar_int");
+    assert_error(AR_MAP_FUNCTION("T f(T x, T y) { return x; }", "f", ar_param_type("T", AR_F32),
+                                 ar_param_in(kept), ar_param_in(root)),
+                 AR_ERR_STALE, "`arguments[2]`", "ar_sqrt");
+    assert_error(ar_where(kept, AR_NONE, kept), AR_ERR_ARGUMENT, "`a` is AR_NONE");
+    ar_scope_end(scope, AR_NONE);
+}
+
 static void a_released_handle_stays_stale_when_its_slot_is_reused(void **state)
 {
     (void)state;
@@ -147,6 +172,7 @@ int main(void)
         TEST(a_result_from_outside_gets_a_handle_of_its_own),
         TEST(several_results_move_outwards),
         TEST(a_swept_loop_holds_steady),
+        TEST(a_stale_handle_tells_its_place_and_its_maker),
         TEST(a_released_handle_stays_stale_when_its_slot_is_reused),
         TEST(retained_and_assigned_handles_outlive_scopes),
         TEST(threads_share_handles_but_not_scopes_or_errors),

@@ -46,9 +46,9 @@ void ar_add_right_side(ar_job *job, ar_array b)
     job->b = held(call, job->b_is_vector ? ar_with_new_axes(call, node, ar_bit(1)) : node);
 }
 
-ar_node *ar_add_extra(ar_job *job, ar_array extra)
+ar_node *ar_add_extra_as(ar_job *job, ar_array extra, ar_role role)
 {
-    ar_node *node = ar_operand(&job->call, extra);
+    ar_node *node = ar_operand_as(&job->call, extra, role);
     if (node && node->device)
         ar_check_together(&job->call, "the arrays", job->a->device, node->device);
     return job->extra = held(&job->call, node);

@@ -31,7 +31,8 @@ ar_job ar_begin_job(const char *function, ar_array a, bool square);
 /* Checks `b` against the rows and the stack of `a`. */
 void ar_add_right_side(ar_job *job, ar_array b);
 /* Gives the array, which may be a weak scalar, or null on failure. */
-ar_node *ar_add_extra(ar_job *job, ar_array extra);
+ar_node *ar_add_extra_as(ar_job *job, ar_array extra, ar_role role);
+#define ar_add_extra(job, extra) ar_add_extra_as(job, extra, AR_ROLE(#extra))
 /* Runs the body, unless the call has failed, and ends the call with `count` handles. */
 void ar_finish_job(ar_job *job, void (*body)(ar_job *job), int count, ar_array *results);
 ar_array ar_finish_job_with_one(ar_job *job, void (*body)(ar_job *job));

@@ -160,7 +160,8 @@ static ar_array convolve(const char *name, ar_array a, ar_array given_weights, b
                          const ar_convolve_options *given)
 {
     ar_call call = ar_begin(name);
-    ar_node *node = ar_dense(&call, a), *weights = ar_dense(&call, given_weights);
+    ar_node *node = ar_dense(&call, a),
+            *weights = ar_dense_as(&call, given_weights, AR_ROLE("weights"));
     ar_convolve_options options = {0};
     ar_window window;
     if (call.error || !ar_read_options(&call, &options, sizeof options, given) ||

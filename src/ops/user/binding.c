@@ -104,7 +104,8 @@ static bool look_up(ar_call *call, ar_user_call *bound, int i)
                         AR_TOKEN_TEXT(parameter->name));
     if (argument->kind == AR_ARGUMENT_OUTPUT)
         return ar_check_rank(call, &argument->shape);
-    bound->nodes[i] = ar_operand(call, argument->array);
+    bound->nodes[i] = ar_operand_as(call, argument->array,
+                                    (ar_role){"arguments", (int)(argument - bound->arguments)});
     if (bound->nodes[i] && !bound->device)
         bound->device = bound->nodes[i]->device;
     return bound->nodes[i];

@@ -26,6 +26,8 @@ if(Python3_FOUND AND CMAKE_CXX_COMPILER AND NOT AR_SANITIZE)
     endif()
     ar_add_command_test(header.diagnostics COMMAND Python3::Interpreter -B
         ${CMAKE_CURRENT_SOURCE_DIR}/diagnostics.py ${PROJECT_SOURCE_DIR}/include ${compilers})
+    ar_add_command_test(header.stale ENVIRONMENT AR_BACKEND=cpu COMMAND Python3::Interpreter -B
+        ${CMAKE_CURRENT_SOURCE_DIR}/stale.py ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE_DIR:arrayrt>)
 endif()
 
 # Sanitizers bring symbols and libraries of their own.
