@@ -18,6 +18,13 @@ AR_API ar_rng ar_rng_seed(uint64_t seed);
 /* Uniform on [0, 1), in a float type; for a complex type, each part is. */
 AR_API ar_array ar_uniform(ar_rng *rng, ar_dtype dtype, ar_shape shape);
 
+/* Uniform from `low` up to `high`, which is never drawn unless the two are equal in `dtype`. The
+ * bounds are real arrays that broadcast to the shape, or weak scalars, and their distance must be
+ * finite in `dtype`; only that of weak scalars is checked. Each part of a complex number lies
+ * between them. The draw is on the device of the bounds, if they have one. */
+AR_API ar_array ar_uniform_between(ar_rng *rng, ar_array low, ar_array high, ar_dtype dtype,
+                                   ar_shape shape);
+
 /* Normal, with mean 0 and variance 1, in a float or complex type; the parts of a complex number
  * have half of that variance each. Backends differ in the last bits, as their logarithms do. The
  * tails end at 6.6 in f32 and at 8.5 in f64. */

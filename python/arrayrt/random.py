@@ -59,6 +59,14 @@ def _check_intervals(low: Array, high: Array, dtype: DTypeLike | None) -> None:
         _check_interval(float(least[unfit][0]), float(most[unfit][0]), dtype)
 
 
+def _shape_with(first: Array, second: Array, size: Ints | None) -> tuple[int, ...]:
+    """The shape of a draw with two parameters."""
+    shape = broadcast_shapes(first.shape, second.shape, () if size is None else size)
+    if size is not None and shape != broadcast_shapes(size):
+        raise ValueError(f"parameters of shapes {first.shape} and {second.shape} do not broadcast to {size}")
+    return shape
+
+
 def _check_scale(scale: ArrayLike) -> None:
     if isinstance(scale, numbers.Real):
         if float(scale) < 0:
@@ -95,24 +103,6 @@ class Generator:
             device, function, default_float(device) if dtype is None else dtype, () if size is None else size
         )
 
-    def _scaled(
-        self,
-        function: Callable[..., Array],
-        pair: tuple[Any, Any],
-        size: Ints | None,
-        dtype: DTypeLike | None,
-        device: DeviceLike | None,
-    ) -> tuple[Array, Array | float, Array | float]:
-        """A draw in the shape that goes with two parameters, and those in its type."""
-        if all(isinstance(value, numbers.Real) for value in pair):
-            return self._floats(function, size, dtype, device), float(pair[0]), float(pair[1])
-        first, second = _parameters(pair, device)
-        shape = broadcast_shapes(first.shape, second.shape, () if size is None else size)
-        if size is not None and shape != broadcast_shapes(size):
-            raise ValueError(f"parameters of shapes {first.shape} and {second.shape} do not broadcast to {size}")
-        drawn = self._floats(function, shape, dtype, first.device)
-        return drawn, asarray(first, dtype=drawn.dtype), asarray(second, dtype=drawn.dtype)
-
     def random(
         self, size: Ints | None = None, dtype: DTypeLike | None = None, *, device: DeviceLike | None = None
     ) -> Array:
@@ -134,14 +124,15 @@ class Generator:
         dtype: DTypeLike | None = None,
         device: DeviceLike | None = None,
     ) -> Array:
-        """Uniform from `low` to `high`."""
+        """Uniform from `low` up to `high`, which is never drawn."""
         if isinstance(low, numbers.Real) and isinstance(high, numbers.Real):
-            _check_interval(float(low), float(high), default_float(device) if dtype is None else dtype)
-        else:
-            low, high = _parameters((low, high), device)
-            _check_intervals(low, high, dtype)
-        drawn, least, most = self._scaled(_random.uniform, (low, high), size, dtype, device)
-        return drawn * (most - least) + least
+            low, high, dtype = float(low), float(high), default_float(device) if dtype is None else dtype
+            _check_interval(low, high, dtype)
+            return self._draw(device, _random.uniform_between, low, high, dtype, () if size is None else size)
+        least, most = _parameters((low, high), device)
+        _check_intervals(least, most, dtype)
+        dtype = default_float(least.device) if dtype is None else dtype
+        return self._draw(None, _random.uniform_between, least, most, dtype, _shape_with(least, most, size))
 
     def normal(
         self,
@@ -153,11 +144,13 @@ class Generator:
         device: DeviceLike | None = None,
     ) -> Array:
         """Normal, with mean `loc` and standard deviation `scale`."""
-        if not isinstance(scale, numbers.Real):
-            loc, scale = _parameters((loc, scale), device)
-        _check_scale(scale)
-        drawn, mean, deviation = self._scaled(_random.normal, (loc, scale), size, dtype, device)
-        return drawn * deviation + mean
+        if isinstance(loc, numbers.Real) and isinstance(scale, numbers.Real):
+            _check_scale(scale)
+            return self._floats(_random.normal, size, dtype, device) * float(scale) + float(loc)
+        mean, deviation = _parameters((loc, scale), device)
+        _check_scale(scale if isinstance(scale, numbers.Real) else deviation)
+        drawn = self._floats(_random.normal, _shape_with(mean, deviation, size), dtype, mean.device)
+        return drawn * asarray(deviation, dtype=drawn.dtype) + asarray(mean, dtype=drawn.dtype)
 
     def integers(
         self,

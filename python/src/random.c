@@ -14,6 +14,12 @@ BIND_DRAW(uniform, ar_uniform)
 BIND_DRAW(normal, ar_normal)
 BIND_DRAW(bits, ar_random_bits)
 
+static ar_array draw_between(uint64_t seed, uint64_t stream, ar_array low, ar_array high,
+                             ar_dtype dtype, ar_shape shape)
+{
+    return ar_uniform_between(&(ar_rng){seed, stream}, low, high, dtype, shape);
+}
+
 static ar_array draw_integers(uint64_t seed, uint64_t stream, ar_array low, ar_array high,
                               ar_dtype dtype, ar_shape shape)
 {
@@ -35,6 +41,7 @@ static ar_array draw_blocks(uint64_t seed, uint64_t stream, uint64_t first, int6
     return ar_philox((ar_rng){seed, stream}, first, count);
 }
 
+BIND(uniform_between, draw_between, UINT64, UINT64, ARRAY, ARRAY, DTYPE, SHAPE)
 BIND(integers, draw_integers, UINT64, UINT64, ARRAY, ARRAY, DTYPE, SHAPE)
 BIND(permutation, draw_permutation, UINT64, UINT64, INT64)
 BIND(shuffle, draw_shuffled, UINT64, UINT64, ARRAY)

@@ -64,6 +64,12 @@ def test_bounds():
     assert xp.floor(g.uniform(xp.arange(5), xp.arange(1, 6))).tolist() == [0, 1, 2, 3, 4]
 
 
+@pytest.mark.parametrize("high", [2, [2]])
+def test_uniform_never_gives_high(high):
+    drawn = np.asarray(default_rng(2).uniform(1, high, 100000, dtype=xp.float16))
+    assert (drawn.min(), drawn.max()) == (1, 2 - 2**-10)
+
+
 def test_permutations_move_whole_slices():
     order, a = np.asarray(default_rng(3).permutation(20)), np.arange(40).reshape(2, 20)
     assert sorted(order) == list(range(20)) != list(order)

@@ -3,6 +3,9 @@
 #include "ops/sort.h"
 #include "ops/whole.h"
 
+#include <float.h>
+#include <string.h>
+
 ar_rng ar_rng_seed(uint64_t seed)
 {
     return (ar_rng){seed, 0};
@@ -53,6 +56,78 @@ ar_array ar_uniform(ar_rng *rng, ar_dtype dtype, ar_shape shape)
     if (!check_draw(&call, rng, dtype, AR_KINDS_INEXACT, &shape))
         return ar_finish(&call, NULL);
     return finish_draw(&call, rng, draw(&call, rng, AR_DRAW_UNIFORM, dtype, &shape, NULL));
+}
+
+static double value_of(const ar_node *weak)
+{
+    double value;
+    memcpy(&value, weak->words, sizeof value);
+    return weak->dtype == AR_F64   ? value
+           : weak->dtype == AR_U64 ? (double)(uint64_t)weak->words[0]
+                                   : (double)weak->words[0];
+}
+
+static bool check_bounds(ar_call *call, const ar_node *low, const ar_node *high, ar_dtype real)
+{
+    if (!ar_check_kind(call, low, AR_KINDS_ORDERED) || !ar_check_kind(call, high, AR_KINDS_ORDERED))
+        return false;
+    if (low->op != AR_NODE_WEAK || high->op != AR_NODE_WEAK)
+        return true;
+    double most = real == AR_F64   ? DBL_MAX
+                  : real == AR_F32 ? FLT_MAX
+                  : real == AR_F16 ? 65504
+                                   : 0x1.fep127;
+    double sizes[] = {value_of(low), value_of(high), value_of(high) - value_of(low)};
+    for (int i = 0; i < 3; i++)
+        if (!(__builtin_fabs(sizes[i]) <= most))
+            return ar_raise(call, AR_ERR_ARGUMENT,
+                            "the bounds %g and %g, and their distance, must be finite in %s",
+                            sizes[0], sizes[1], ar_dtypes[real].name);
+    return true;
+}
+
+/* What rounds to `high` becomes `low`, which rounding gives only half of its share. */
+static ar_node *stretched(ar_call *call, ar_node *unit, ar_node *low, ar_node *high)
+{
+    if (call->error)
+        return NULL;
+    ar_node *start = ar_cast(call, low, unit->dtype);
+    ar_node *width = ar_apply(call, AR_OP_SUB, ar_cast(call, high, unit->dtype), start);
+    ar_node *point = ar_apply(call, AR_OP_ADD, ar_apply(call, AR_OP_MUL, unit, width), start);
+    point = ar_cast(call, point, low->dtype);
+    return ar_select(call, ar_apply(call, AR_OP_EQ, point, high), low, point);
+}
+
+static ar_node *bound_as(ar_call *call, ar_node *bound, ar_device *device, ar_dtype real,
+                         const ar_shape *shape)
+{
+    if (bound->op == AR_NODE_WEAK)
+        return ar_fill(call, device, bound, real, 0, NULL);
+    return ar_broadcast(call, ar_cast(call, bound, real), shape->rank, shape->dims);
+}
+
+ar_array ar_uniform_between(ar_rng *rng, ar_array low, ar_array high, ar_dtype dtype,
+                            ar_shape shape)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *least = ar_operand(&call, low), *most = ar_operand(&call, high);
+    if (call.error || !check_draw(&call, rng, dtype, AR_KINDS_INEXACT, &shape) ||
+        !check_bounds(&call, least, most, ar_dtypes[dtype].part))
+        return ar_finish(&call, NULL);
+    ar_device *device = least->device  ? least->device
+                        : most->device ? most->device
+                                       : ar_call_device(&call);
+    ar_node *unit =
+        draw_on(&call, device, rng, AR_DRAW_UNIFORM, ar_dtype_widened(dtype), &shape, NULL);
+    if (!unit)
+        return ar_finish(&call, NULL);
+    least = bound_as(&call, least, device, ar_dtypes[dtype].part, &shape);
+    most = bound_as(&call, most, device, ar_dtypes[dtype].part, &shape);
+    ar_node *node = stretched(&call, ar_apply(&call, AR_OP_REAL, unit, NULL), least, most);
+    if (ar_dtype_is(dtype, AR_KIND_COMPLEX))
+        node = ar_apply(&call, AR_OP_COMPLEX, node,
+                        stretched(&call, ar_apply(&call, AR_OP_IMAG, unit, NULL), least, most));
+    return finish_draw(&call, rng, node);
 }
 
 ar_array ar_normal(ar_rng *rng, ar_dtype dtype, ar_shape shape)

@@ -304,6 +304,39 @@ static void a_refused_draw_takes_no_stream(void **state)
     assert_int_equal(rng.stream, 2);
 }
 
+static void the_upper_bound_is_never_drawn(void **state)
+{
+    (void)state;
+    static const ar_dtype types[] = {AR_F16, AR_F32, AR_BF16, AR_F64, AR_C64};
+    /* Only this and the next number lie below the bound. */
+    static const double lows[] = {0x1p10, 0x1p23, 0x1p7, 0x1p52, 0x1p23};
+    ar_rng rng = ar_rng_seed(1);
+    for (int t = 0; t < (samples_kernels() ? 2 : COUNT(types)); t++) {
+        ar_array high =
+            t % 2 ? ar_full(ar_num(lows[t] + 2), AR_F64, AR_SHAPE(1)) : ar_num(lows[t] + 2);
+        ar_array drawn = ar_uniform_between(&rng, ar_num(lows[t]), high, types[t], AR_SHAPE(4000));
+        assert_int_equal(ar_dtype_of(drawn), types[t]);
+        assert_int_equal(launches_for(drawn), 1);
+        double *values = read_doubles(drawn), upper = 0;
+        for (int i = 0; i < 4000; i++) {
+            assert_true(values[i] == lows[t] || values[i] == lows[t] + 1);
+            upper += values[i] - lows[t];
+        }
+        assert_near(upper / 4000, 0.5, 0.03);
+        free(values);
+    }
+    ar_shape two = AR_SHAPE(2);
+    assert_values(ar_uniform_between(&rng, ar_int(3), ar_int(3), AR_F16, two), 3, 3);
+    uint64_t stream = rng.stream;
+    assert_error(ar_uniform_between(&rng, ar_num(-6e4), ar_num(6e4), AR_F16, two), AR_ERR_ARGUMENT,
+                 "finite in f16");
+    assert_error(ar_uniform_between(&rng, ar_int(0), ar_complex(1, 1), AR_C64, two), AR_ERR_TYPE,
+                 "c128");
+    assert_error(ar_uniform_between(&rng, ar_int(0), ar_ones(AR_F32, AR_SHAPE(3)), AR_F32, two),
+                 AR_ERR_SHAPE, "broadcast");
+    assert_int_equal(rng.stream, stream);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -317,6 +350,7 @@ int main(void)
         TEST(permutations_sort_random_keys),
         TEST(an_estimate_of_pi_stores_no_array),
         TEST(a_refused_draw_takes_no_stream),
+        TEST(the_upper_bound_is_never_drawn),
     };
     return RUN_TESTS(tests);
 }
