@@ -24,8 +24,8 @@ typedef struct {
 } ar_filter_options;
 
 /* convolve1d or correlate1d along each axis in turn, with a list of vectors that are not empty. The
- * result has the operands' common type, or f64 if that is not a float or complex one. A correlation
- * conjugates its weights. */
+ * result's type is as for ar_convolve, so integers are exact. A correlation conjugates its weights.
+ */
 AR_API ar_array ar_convolve_separable(ar_array a, ar_axes axes, int count, const ar_array *weights,
                                       ar_pad_mode boundary, const ar_filter_options *options);
 AR_API ar_array ar_correlate_separable(ar_array a, ar_axes axes, int count, const ar_array *weights,

@@ -21,6 +21,9 @@ def slide(
     boundary: str = "constant",
     value: float = 0.0,
     origin: Sequence[int] = (),
+    *,
+    integer_value: int = 0,
+    skip_zeros: bool = False,
 ) -> Array:
     """The convolution, or correlation, with weights of the same rank. Axes along which they are 1 long are a batch."""
     codes = (
@@ -29,14 +32,16 @@ def slide(
         PAD_MODES.index(boundary),
     )
     if not x.ndim:
-        return slide(x[None], weights[None], reversed, mode, method, boundary, value)[0]
+        return slide(x[None], weights[None], reversed, mode, method, boundary, value, skip_zeros=skip_zeros)[0]
     axes = [axis for axis in range(x.ndim) if weights.shape[axis] != 1 or (origin and origin[axis])] or [x.ndim - 1]
     if method == "direct" and x.ndim - axes[0] <= _MOST_AXES:
         axes = list(range(axes[0], x.ndim))
     weights = manipulation.reshape(weights, [weights.shape[axis] for axis in axes])
     last = range(-len(axes), 0)
     shifts = [origin[axis] for axis in axes] if origin else ()
-    result = filters.slide(manipulation.moveaxis(x, axes, last), weights, reversed, *codes, value, shifts)
+    result = filters.slide(
+        manipulation.moveaxis(x, axes, last), weights, reversed, *codes, value, shifts, integer_value, skip_zeros
+    )
     return manipulation.moveaxis(result, last, axes)
 
 

@@ -34,7 +34,7 @@ def _weighted(
     ):
         extents[axis], shifts[axis] = extent, shift + (reversed and extent % 2 == 0)
     x, window = for_arithmetic(dtype, x, manipulation.reshape(window, extents))
-    result = slide(x, window, reversed, "same", "direct", PAD_MODES[boundary_of(mode)], cval, shifts)
+    result = slide(x, window, reversed, "same", "direct", PAD_MODES[boundary_of(mode)], cval, shifts, skip_zeros=True)
     return delivered(result, dtype, output)
 
 
@@ -48,7 +48,7 @@ def convolve(
     *,
     axes: Ints | None = None,
 ) -> Array:
-    """The convolution with weights that are longer than 1 along at most three axes."""
+    """The convolution with weights that are longer than 1 along at most three axes. Those of 0 pass no NaN on."""
     return _weighted(input, weights, True, output, mode, cval, origin, axes)
 
 

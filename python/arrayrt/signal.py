@@ -7,10 +7,10 @@ from typing import Literal, TypeAlias, overload
 
 from ._choices import choose
 from ._convert import common_dtype
-from ._core import Array, filters, manipulation
+from ._core import Array, dtypes, filters, manipulation
 from ._operands import as_arrays, axes_of
+from ._runtime import default_float
 from ._types import INTEGERS, ArrayLike, Ints, bool_
-from ._whole_sums import convolve_exactly
 from ._windows import slide
 from .ndimage import (
     convolve1d,
@@ -73,11 +73,8 @@ def _keeping_integers(
     dtype = common_dtype([], [x.dtype, weights.dtype])
     if dtype not in INTEGERS and dtype is not bool_:
         return slide(x, weights, reversed, mode, method, boundary, value, origin)
-
-    def in_floats(x: Array, weights: Array, fill: int) -> Array:
-        return slide(x, weights, reversed, mode, method, boundary, fill, origin)
-
-    return convolve_exactly(in_floats, x, weights, int(value), method == "direct", dtype)
+    fill = (int(value) + 2**63) % 2**64 - 2**63
+    return dtypes.astype(slide(x, weights, reversed, mode, method, boundary, 0, origin, integer_value=fill), dtype)
 
 
 def convolve(in1: ArrayLike, in2: ArrayLike, mode: Mode = "full", method: Method = "auto") -> Array:
@@ -93,6 +90,8 @@ def correlate(in1: ArrayLike, in2: ArrayLike, mode: Mode = "full", method: Metho
 def fftconvolve(in1: ArrayLike, in2: ArrayLike, mode: Mode = "full", axes: Ints | None = None) -> Array:
     """convolve through the FFT, along `axes`. Along any other, `in2` must be 1 long."""
     x, weights = _pair(in1, in2)
+    if common_dtype([], [x.dtype, weights.dtype]) in (bool_, *INTEGERS):
+        x = dtypes.astype(x, default_float(x.device))
     along = axes_of(x, axes)
     if any(extent != 1 for axis, extent in enumerate(weights.shape) if axis not in along):
         raise NotImplementedError(f"in2, of shape {weights.shape}, must be 1 long except along the axes {along}")

@@ -4,9 +4,11 @@
 FAMILY(filters);
 
 static ar_array slide(ar_array a, ar_array weights, bool reversed, int mode, int method,
-                      int boundary, double value, ar_shape origin)
+                      int boundary, double value, ar_shape origin, int64_t integer_value,
+                      bool skip_zeros)
 {
-    ar_convolve_options options = {sizeof options, mode, method, boundary, value, origin};
+    ar_convolve_options options = {sizeof options, mode,   method,        boundary,
+                                   value,          origin, integer_value, skip_zeros};
     return (reversed ? ar_convolve : ar_correlate)(a, weights, &options);
 }
 
@@ -26,7 +28,7 @@ static ar_array smooth(ar_array a, int axis, double sigma, int64_t order, int bo
     return ar_gaussian_filter(a, AR_AXES(axis), 1, &sigma, boundary, &options);
 }
 
-BIND(slide, slide, ARRAY, ARRAY, FLAG, INT, INT, INT, DOUBLE, SHAPE)
+BIND(slide, slide, ARRAY, ARRAY, FLAG, INT, INT, INT, DOUBLE, SHAPE, INT64, FLAG)
 BIND(slide_along, slide_along, ARRAY, ARRAY, FLAG, INT, INT, DOUBLE, INT64)
 BIND(gaussian, smooth, ARRAY, INT, DOUBLE, INT64, INT, DOUBLE, DOUBLE, INT64)
 BIND(lfilter, ar_lfilter, ARRAY, ARRAY, ARRAY, OPTIONAL_ARRAY, INT)

@@ -3,6 +3,7 @@
 import arrayrt as xp
 import numpy as np
 import pytest
+import scipy.ndimage
 import scipy.signal
 from support import assert_all_match, assert_matches
 
@@ -57,6 +58,18 @@ def test_long_integer_signals_take_the_fft(rng):
     result = xp.signal.convolve(a, b)
     assert "fft" in xp.explain(result)
     assert_matches(result, np.convolve(a, b))
+
+
+def test_the_default_method_keeps_a_nan_local():
+    image = np.ones((200, 200))
+    image[0, 0] = np.nan
+    assert np.isnan(np.asarray(xp.signal.correlate(image, np.ones((25, 25))))).sum() == 625
+
+
+@pytest.mark.parametrize("name", ["convolve", "correlate", "convolve1d"])
+def test_weights_of_zero_are_skipped_where_ndimage_skips_them(name):
+    x, weights = np.array([1, np.nan, 1, 1, np.inf, 1]), np.array([1.0, 0, 2])
+    assert_matches(getattr(xp.ndimage, name)(x, weights), getattr(scipy.ndimage, name)(x, weights))
 
 
 def test_fftconvolve(rng):

@@ -199,12 +199,26 @@ static void operands_of_any_kind(void **state)
     assert_values(ar_correlate(b, a, &valid), 43, 32, 21);
     assert_values(ar_convolve(ar_flip(a, AR_AXES(0)), b, &valid), 43, 32, 21);
     assert_values(ar_convolve(ar_broadcast_to(a, AR_SHAPE(2, 4)), a, &valid), 20, 20);
-    assert_int_equal(ar_dtype_of(ar_convolve(b, b, NULL)), AR_F64);
+    assert_int_equal(ar_dtype_of(ar_convolve(b, b, NULL)), AR_I64);
     assert_shape(ar_convolve(ar_zeros(AR_F32, AR_SHAPE(0, 5)), a, NULL), 0, 8);
     ar_array empty = ar_zeros(AR_F32, AR_SHAPE(3, 0));
     assert_shape(ar_convolve(empty, a, NULL), 3, 0);
     assert_shape(ar_gaussian_filter(empty, AR_ALL_AXES, AR_SIGMAS(2), AR_PAD_WRAP, NULL), 3, 0);
     assert_shape(ar_median_filter(empty, AR_ALL_AXES, AR_SHAPE(3), AR_PAD_EDGE, NULL), 3, 0);
+}
+
+static void sums_of_integers_and_of_some_weights(void **state)
+{
+    (void)state;
+    int64_t large[] = {INT64_MAX / 3, -5}, got[3];
+    ar_array whole = ar_from_host(large, AR_I64, AR_SHAPE(2));
+    assert_ok(ar_to_host(ar_convolve(whole, whole, NULL), got, sizeof got));
+    assert_int_equal(got[0], (uint64_t)large[0] * (uint64_t)large[0]);
+    assert_int_equal(got[1], (uint64_t)large[0] * (uint64_t)-10);
+    ar_array gap = upload_doubles((double[]){1, NAN, 1, 1}, AR_F32, AR_SHAPE(4));
+    ar_array weights = upload_doubles((double[]){1, 0, 1}, AR_F32, AR_SHAPE(3));
+    ar_convolve_options skip = {sizeof skip, AR_CONVOLVE_VALID, .skip_zeros = true};
+    assert_values(ar_convolve(gap, weights, &skip), 2, NAN);
 }
 
 static void every_length_of_window(void **state)
@@ -460,6 +474,7 @@ int main(void)
         TEST(large_arrays_and_windows),
         TEST(convolution_by_fft),
         TEST(operands_of_any_kind),
+        TEST(sums_of_integers_and_of_some_weights),
         TEST(every_length_of_window),
         TEST(threads_keep_their_own_weights),
         TEST(gaussians_of_every_width),

@@ -1,7 +1,17 @@
 from . import Array, ArrayLike, Ints
 
 def slide(
-    a: Array, weights: Array, reversed: bool, mode: int, method: int, boundary: int, value: float, origin: Ints, /
+    a: Array,
+    weights: Array,
+    reversed: bool,
+    mode: int,
+    method: int,
+    boundary: int,
+    value: float,
+    origin: Ints,
+    integer_value: int,
+    skip_zeros: bool,
+    /,
 ) -> Array: ...
 def slide_along(
     a: Array, weights: Array, reversed: bool, axis: int, boundary: int, value: float, origin: int, /

@@ -19,9 +19,10 @@ static const char *const geometry[] = {
     NULL};
 
 static const char *const operations[] = {
-    [AR_WINDOW_SUM] = "#define ROUNDS 1\n#define HELD(x) (x)\n#define START 0\n"
-                      "#define TAKE(i, x) sum[i] = fma(*weight, x, sum[i])\n"
-                      "#define END_ROUND(i) best[i] = sum[i]\n#define RESULT(x) (x)\n",
+    [AR_WINDOW_SUM] = "#define TAKE(i, x) sum[i] = fma(*weight, x, sum[i])\n",
+    [AR_WINDOW_SPARSE_SUM] = "#define TAKE(i, x) { word taken = fma(*weight, x, sum[i]); \\\n"
+                             "  sum[i] = *weight != 0 ? taken : sum[i]; }\n",
+    [AR_WINDOW_WHOLE_SUM] = "#define TAKE(i, x) sum[i] += *weight * x\n",
     [AR_WINDOW_LEAST] = "#define ROUNDS 1\n#define START (~LOWEST)\n"
                         "#define TAKE(i, x) sum[i] = min(sum[i], x)\n"
                         "#define END_ROUND(i) best[i] = sum[i]\n",
@@ -30,6 +31,10 @@ static const char *const operations[] = {
                        "#define TAKE(i, x) sum[i] += x < TRIAL(i)\n"
                        "#define END_ROUND(i) if (sum[i] <= (word)p->rank) best[i] = TRIAL(i)\n",
 };
+
+static const char sums[] =
+    "#define ROUNDS 1\n#define HELD(x) (x)\n#define START 0\n#define LOWEST 0\n"
+    "#define END_ROUND(i) best[i] = sum[i]\n#define RESULT(x) (x)\n";
 
 static const char keys[] = "#define HELD(x) " AR_QUOTE(
     AR_KEY_OF(word, p, x)) "\n#define RESULT(x) " AR_QUOTE(AR_BITS_OF(word, p, x)) "\n";
@@ -168,10 +173,11 @@ static void print_words(ar_text *out, const ar_target *target, const ar_window_p
     ar_text_add(out, "#define POPCOUNT %s\n#define BITS %d\n%s",
                 target->dialect == AR_DIALECT_CUDA ? "__popc" : "popcount", bits,
                 operations[p->op]);
-    if (p->op == AR_WINDOW_SUM)
-        ar_text_add(out,
-                    "typedef f%d word;\n#define WORD_OF(x) as_f%d((u%d)(x))\n#define LOWEST 0\n",
-                    bits, bits, bits);
+    if (p->op == AR_WINDOW_WHOLE_SUM)
+        ar_text_add(out, "typedef u64 word;\n#define WORD_OF(x) (word)(x)\n%s", sums);
+    else if (!ar_window_has_keys(p->op))
+        ar_text_add(out, "typedef f%d word;\n#define WORD_OF(x) as_f%d((u%d)(x))\n%s", bits, bits,
+                    bits, sums);
     else
         ar_text_add(out,
                     "typedef i%d word;\n#define WORD_OF(x) (word)(x)\n"

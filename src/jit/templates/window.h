@@ -12,10 +12,17 @@
 #define AR_ROUTINE_WINDOW "window"
 
 typedef enum {
-    AR_WINDOW_SUM,   /* of floats, times weights */
-    AR_WINDOW_LEAST, /* key */
-    AR_WINDOW_RANK,  /* the key with `rank` others before it, found a bit at a time by counting */
+    AR_WINDOW_SUM,        /* of floats, times weights */
+    AR_WINDOW_SPARSE_SUM, /* likewise, but a weight of 0 takes nothing, not even a NaN */
+    AR_WINDOW_WHOLE_SUM,  /* of 64-bit integers, which wrap around */
+    AR_WINDOW_LEAST,      /* key */
+    AR_WINDOW_RANK, /* the key with `rank` others before it, found a bit at a time by counting */
 } ar_window_op;
+
+static inline bool ar_window_has_keys(int64_t op)
+{
+    return op == AR_WINDOW_LEAST || op == AR_WINDOW_RANK;
+}
 
 /* The array is (batch, length..., spacing) and the result (batch, count..., spacing), in words of
  * `bytes`, 4 or 8. Result i takes `size` elements from i - before on. The constant is `fill` in

@@ -54,7 +54,7 @@ static ar_node *prefiltered(ar_call *call, ar_node *node, int axis, const spline
     ar_boundary boundary = {(ar_pad_mode)how->problem.mode, how->value};
     if (how->problem.margin) {
         ar_span wider = {1, MARGIN, node->words[axis] + MARGIN + MARGIN};
-        node = ar_window_extended(call, node, &(ar_window){axis, 1, {wider}, boundary});
+        node = ar_window_extended(call, node, &(ar_window){axis, 1, {wider}, .boundary = boundary});
     }
     if (how->problem.ends || boundary.mode == AR_PAD_CONSTANT)
         boundary.mode = AR_PAD_REFLECT;

@@ -101,7 +101,7 @@ static ar_node *sorted_blocks(ar_call *call, ar_node *node, ar_dtype dtype, cons
                               const blocking *b, ar_node **origins)
 {
     int64_t reach = (b->across - 1) * b->step + b->length;
-    ar_window longer = {1, 1, {{1, window->spans[0].before, reach}}, window->boundary};
+    ar_window longer = {1, 1, {{1, window->spans[0].before, reach}}, .boundary = window->boundary};
     node = ar_reshaped(call, node, 2, (int64_t[]){b->rows, b->count});
     node = ar_view(call, ar_window_extreme(call, AR_OP_MIN, node, dtype, &longer), 3,
                    (int64_t[]){b->rows, b->across, b->length}, (int64_t[]){reach, b->step, 1}, 0);

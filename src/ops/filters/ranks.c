@@ -81,7 +81,7 @@ static ar_node *extreme_along(ar_call *call, ar_op combine, ar_node *node, int a
     bool wide = size > WIDEST_AT_ONCE;
     span = wide ? (ar_span){1, before, span.count + size - 1} : (ar_span){size, before, span.count};
     node = ar_window_extreme(call, combine, node, asked->dtype,
-                             &(ar_window){axis, 1, {span}, asked->boundary});
+                             &(ar_window){axis, 1, {span}, .boundary = asked->boundary});
     return wide ? in_passes(call, combine, node, axis, size) : node;
 }
 

@@ -1,5 +1,5 @@
 /* Linear filters that take one axis at a time. */
-#include "ops/filters/window.h"
+#include "ops/filters/convolution.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@ static ar_dtype check_vectors(ar_call *call, ar_dtype dtype, int count, ar_node 
                      AR_SHAPE_OF(vectors[i]));
         dtype = ar_promote_checked(call, dtype, vectors[i]->dtype);
     }
-    return ar_dtype_inexact(dtype);
+    return dtype;
 }
 
 static ar_node *with_vector(ar_call *call, ar_node *node, int axis, ar_node *weights, bool reversed,
@@ -28,6 +28,9 @@ static ar_node *with_vector(ar_call *call, ar_node *node, int axis, ar_node *wei
         !ar_centre_span(call, node->words[axis], weights->size, (weights->size - reversed) / 2,
                         reversed ? -1 : 1, origin, window.spans))
         return NULL;
+    if (!ar_dtype_is(node->dtype, AR_KINDS_INEXACT))
+        return ar_convolve_exactly(call, (ar_convolution){node, weights, reversed, window}, 0,
+                                   AR_CONVOLVE_DIRECT);
     return ar_window_sum(call, node, reversed ? weights : ar_conjugated(call, weights), reversed,
                          &window);
 }
@@ -48,11 +51,19 @@ static ar_array separable(const char *name, ar_array a, const ar_axes *axes, int
         return ar_finish(&call, NULL);
     ar_node **vectors = ar_dense_list(&call, count, weights);
     ar_dtype dtype = check_vectors(&call, node->dtype, count, vectors);
-    node = ar_in_precision_of(&call, node, dtype);
-    for (int i = 0; node && i < rank; i++)
+    ar_boundary around = {boundary, options.value};
+    bool whole = ar_sums_are_whole(dtype, around);
+    dtype = whole ? ar_dtype_summed(dtype) : ar_dtype_inexact(dtype);
+    /* Integers may be measured, which lets go of the lock. */
+    for (int i = 0; !call.error && whole && i < count; i++)
+        ar_make_bundle(&call, node, vectors[i], NULL);
+    node = whole ? node : ar_in_precision_of(&call, node, dtype);
+    for (int i = 0; !call.error && i < rank; i++) {
+        ar_node *vector = vectors[count == 1 ? 0 : i];
         node = with_vector(&call, node, positions[i],
-                           ar_in_precision_of(&call, vectors[count == 1 ? 0 : i], dtype), reversed,
-                           origin[i], (ar_boundary){boundary, options.value});
+                           whole ? vector : ar_in_precision_of(&call, vector, dtype), reversed,
+                           origin[i], around);
+    }
     free(vectors);
     return ar_finish(&call, ar_cast(&call, node, dtype));
 }

@@ -70,8 +70,13 @@ static ar_node *slide(ar_call *call, ar_window_problem *p, ar_node *node, ar_nod
 static ar_node *real_sum(ar_call *call, ar_node *node, ar_node *weights, bool reversed,
                          const ar_window *window)
 {
-    ar_window_problem problem = {.op = AR_WINDOW_SUM, .reversed = reversed};
-    return call->error ? NULL : slide(call, &problem, node, weights, node->dtype, window);
+    if (call->error)
+        return NULL;
+    ar_window_op op = ar_dtype_is(node->dtype, AR_KINDS_INTEGER) ? AR_WINDOW_WHOLE_SUM
+                      : window->skips_zeros                      ? AR_WINDOW_SPARSE_SUM
+                                                                 : AR_WINDOW_SUM;
+    ar_window_problem problem = {.op = op, .reversed = reversed};
+    return slide(call, &problem, node, weights, node->dtype, window);
 }
 
 static ar_node *part(ar_call *call, ar_op which, ar_node *node)
@@ -111,7 +116,7 @@ ar_node *ar_window_centred(ar_call *call, ar_node *node, int axis, double *weigh
         float narrow = (float)weights[i];
         memcpy((char *)weights + 4 * i, &narrow, sizeof narrow);
     }
-    ar_window window = {axis, 1, {{size, radius, node->words[axis]}}, boundary};
+    ar_window window = {axis, 1, {{size, radius, node->words[axis]}}, .boundary = boundary};
     return real_sum(call, node, ar_upload(call, node->device, weights, part_type, 1, &size), false,
                     &window);
 }

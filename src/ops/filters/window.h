@@ -23,11 +23,12 @@ typedef struct {
     int first_axis, rank;
     ar_span spans[AR_WINDOW_AXES];
     ar_boundary boundary;
+    bool skips_zeros; /* a weight of 0 takes nothing from a NaN or an infinity */
 } ar_window;
 
 /* window.c */
 /* The sums of elements times weights, which may be read backwards. Both are of one precision,
- * single or double, and either may be complex. */
+ * single or double, and either may be complex; or both are 64-bit integers. */
 ar_node *ar_window_sum(ar_call *call, ar_node *node, ar_node *weights, bool reversed,
                        const ar_window *window);
 /* The array, of such a type, from -before on. The window's sizes are 1. */

@@ -52,9 +52,9 @@ INLINE void hold_row(const tile_job *job, char *held, int64_t start, int64_t byt
     /* Lanes past the result's edge would be slow on stale subnormal numbers. */
     memset(held + count * bytes, 0, (size_t)(-job->columns * bytes & (AR_WINDOW_BLOCK_BYTES - 1)));
     const ar_window_problem order = *p;
-    for (int64_t x = 0; order.op != AR_WINDOW_SUM && bytes == 4 && x < count; x++)
+    for (int64_t x = 0; ar_window_has_keys(order.op) && bytes == 4 && x < count; x++)
         ((i32 *)held)[x] = AR_KEY_OF(i32, &order, ((i32 *)held)[x]);
-    for (int64_t x = 0; order.op != AR_WINDOW_SUM && bytes == 8 && x < count; x++)
+    for (int64_t x = 0; ar_window_has_keys(order.op) && bytes == 8 && x < count; x++)
         ((i64 *)held)[x] = AR_KEY_OF(i64, &order, ((i64 *)held)[x]);
 }
 
@@ -69,9 +69,9 @@ INLINE void hold(const tile_job *job, int64_t bytes)
                      source_row(p, job->corner.image, plane + z, row + y), bytes);
 }
 
-/* Takes the piece at hand into the sums. TAKE updates `sum[v]` from `x`, and may read weight `tap`
- * and `trial[v]`. */
-#define SLIDE(name, T, TAKE)                                                                       \
+/* Takes the piece at hand into the sums. Where WANTED, TAKE updates `sum[v]` from `x`. They may
+ * read weight `tap`, and `trial[v]`. */
+#define SLIDE(name, T, WANTED, TAKE)                                                               \
     static void name(const tile_job *job)                                                          \
     {                                                                                              \
         typedef T vector __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(T))));           \
@@ -93,11 +93,13 @@ INLINE void hold(const tile_job *job, int64_t bytes)
                         const T *from = (const T *)job->held + outer * walk.outer_step + column +  \
                                         (z * p->held_rows + row) * p->held_columns;                \
                         for (int64_t inner = 0; inner < walk.inner; inner++) {                     \
-                            EACH_VECTOR(v)                                                         \
-                            {                                                                      \
-                                vector x = ((const vector *)(from + inner * walk.inner_step))[v];  \
-                                TAKE;                                                              \
-                            }                                                                      \
+                            if (WANTED)                                                            \
+                                EACH_VECTOR(v)                                                     \
+                                {                                                                  \
+                                    vector x =                                                     \
+                                        ((const vector *)(from + inner * walk.inner_step))[v];     \
+                                    TAKE;                                                          \
+                                }                                                                  \
                             tap += walk.inner_weights;                                             \
                         }                                                                          \
                         (void)tap;                                                                 \
@@ -106,16 +108,25 @@ INLINE void hold(const tile_job *job, int64_t bytes)
             }                                                                                      \
     }
 
-SLIDE(sum_4, f32, sum[v] += ((const f32 *)job->weights)[tap] * x)
-SLIDE(sum_8, f64, sum[v] += ((const f64 *)job->weights)[tap] * x)
-SLIDE(least_4, i32, sum[v] ^= (sum[v] ^ x) & (vector)(x < sum[v]))
-SLIDE(least_8, i64, sum[v] ^= (sum[v] ^ x) & (vector)(x < sum[v]))
-SLIDE(count_4, i32, sum[v] -= (vector)(x < trial[v]))
-SLIDE(count_8, i64, sum[v] -= (vector)(x < trial[v]))
+#define WEIGHT(T) ((const T *)job->weights)[tap]
 
-static void (*const slides[][2])(const tile_job *) = {[AR_WINDOW_SUM] = {sum_4, sum_8},
-                                                      [AR_WINDOW_LEAST] = {least_4, least_8},
-                                                      [AR_WINDOW_RANK] = {count_4, count_8}};
+SLIDE(sum_4, f32, true, sum[v] += WEIGHT(f32) * x)
+SLIDE(sum_8, f64, true, sum[v] += WEIGHT(f64) * x)
+SLIDE(sparse_sum_4, f32, WEIGHT(f32) != 0, sum[v] += WEIGHT(f32) * x)
+SLIDE(sparse_sum_8, f64, WEIGHT(f64) != 0, sum[v] += WEIGHT(f64) * x)
+SLIDE(whole_sum, u64, true, sum[v] += WEIGHT(u64) * x)
+SLIDE(least_4, i32, true, sum[v] ^= (sum[v] ^ x) & (vector)(x < sum[v]))
+SLIDE(least_8, i64, true, sum[v] ^= (sum[v] ^ x) & (vector)(x < sum[v]))
+SLIDE(count_4, i32, true, sum[v] -= (vector)(x < trial[v]))
+SLIDE(count_8, i64, true, sum[v] -= (vector)(x < trial[v]))
+
+static void (*const slides[][2])(const tile_job *) = {
+    [AR_WINDOW_SUM] = {sum_4, sum_8},
+    [AR_WINDOW_SPARSE_SUM] = {sparse_sum_4, sparse_sum_8},
+    [AR_WINDOW_WHOLE_SUM] = {NULL, whole_sum},
+    [AR_WINDOW_LEAST] = {least_4, least_8},
+    [AR_WINDOW_RANK] = {count_4, count_8},
+};
 
 static void take_window(tile_job *job, bool again)
 {
@@ -172,7 +183,7 @@ static void make_tile(const void *problem, void *const *buffers, uint32_t tile, 
     job.held = job.best + p->tile_rows * pitch;
     job.rows = ar_min64(p->tile_rows, p->count[1] - job.corner.row);
     job.columns = ar_min64(p->tile_columns, width - job.corner.column);
-    if (p->op == AR_WINDOW_SUM) {
+    if (!ar_window_has_keys(p->op)) {
         memset(job.sums, 0, (size_t)(job.rows * pitch));
         take_window(&job, false);
     } else {
