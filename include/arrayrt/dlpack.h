@@ -13,6 +13,7 @@
 #define ARRAYRT_DLPACK_H
 
 #include <arrayrt/embed.h>
+#include <arrayrt/views.h>
 
 /* The version of exported tensors. Any with the same major version can be imported. */
 #define AR_DLPACK_MAJOR 1
@@ -55,6 +56,9 @@ typedef struct {
     /* The consumer's. What it is given from now on runs after the elements are written. On CUDA,
      * null and 1 are the legacy default stream, and 2 the thread's. On OpenCL, null waits. */
     void *stream;
+    /* The tensor is only these elements, of an array that is row-major in memory. Null means all.
+     */
+    const ar_layout *layout;
 } ar_to_dlpack_options;
 
 /* Evaluates `a` and shares it as ar_export does, but the tensor keeps the memory until its deleter

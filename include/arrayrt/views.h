@@ -12,6 +12,27 @@ AR_API ar_array ar_transpose(ar_array a);
 /* Axis i of the result is axis axes[i] of `a`. */
 AR_API ar_array ar_permute_dims(ar_array a, ar_axes axes);
 AR_API ar_array ar_broadcast_to(ar_array a, ar_shape shape);
+
+/* Names some of an array's elements. Element (i, j, ...) of `shape` is the array's at the row-major
+ * position offset + i * strides[0] + j * strides[1] + ... */
+typedef struct {
+    ar_shape shape;
+    int64_t strides[AR_MAX_RANK];
+    int64_t offset;
+} ar_layout;
+
+/* The elements that a layout names. Strides may be negative or 0, and may overlap, as those of
+ * sliding windows do. A layout that reaches outside the array is AR_ERR_INDEX. */
+AR_API ar_array ar_as_strided(ar_array a, const ar_layout *layout);
+/* `a` after a write through a view: ar_set_slice of ar_as_strided(a, layout), with the result put
+ * back, at the cost of the elements that are indexed. Each step of the layout must be longer than
+ * all that its shorter steps span, as is so for any slice, reshape, permutation or diagonal. */
+AR_API ar_array ar_set_strided(ar_array a, const ar_layout *layout, ar_index index,
+                               ar_array values);
+/* Likewise for ar_add_at. */
+AR_API ar_array ar_add_strided(ar_array a, const ar_layout *layout, ar_index index,
+                               ar_array values);
+
 /* Joins arrays along an axis that they all have. */
 AR_API ar_array ar_concat(int count, const ar_array *arrays, int axis);
 #define AR_CONCAT(axis, ...) ar_concat(AR_STRUCTS_(ar_array, __VA_ARGS__), axis)

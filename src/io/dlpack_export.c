@@ -1,6 +1,7 @@
 /* An exported tensor holds a handle of its own, which no scope owns. */
 #include "io/dlpack.h"
 #include "ops/options.h"
+#include "ops/strided.h"
 #include "unified/handle.h"
 #include "unified/loans.h"
 
@@ -52,7 +53,7 @@ static ar_node *choose_leaf(ar_call *call, ar_array a, ar_export_mode mode,
                             const ar_to_dlpack_options *options, uint64_t *flags)
 {
     ar_node *node = ar_lookup_shareable(call, a);
-    if (!node)
+    if (!node || (options->layout && !ar_check_layout(call, node, options->layout)))
         return NULL;
     ar_device *destination = options->device_type
                                  ? ar_open_dl_device(call, options->device_type, options->device_id)
@@ -66,6 +67,9 @@ static ar_node *choose_leaf(ar_call *call, ar_array a, ar_export_mode mode,
         *flags = AR_DL_COPIED;
         return private_copy(call, a, node, destination);
     }
+    if (options->layout && node->strided)
+        return ar_raise(call, AR_ERR_UNSUPPORTED,
+                        "a part of memory that is not row-major can only be exported as a copy");
     bool writable = mode == AR_READ_WRITE && !(node->buffer && node->buffer->read_only);
     *flags = writable ? 0 : AR_DL_READ_ONLY;
     return ar_share(call, a, writable);
@@ -85,26 +89,36 @@ static bool hand_over(ar_call *call, ar_device *device, void *stream)
     return ar_work_on(call, device, ar_order_streams, &(ar_ordering){stream, true});
 }
 
-static ar_dl_tensor describe(ar_node *leaf, int64_t *words)
+static void lay_out_whole(const ar_node *leaf, ar_layout *layout)
 {
+    layout->shape = ar_make_shape(leaf->rank, leaf->words);
+    layout->offset = 0;
+    ar_strides_of_leaf(leaf, layout->strides);
+}
+
+static ar_dl_tensor describe(ar_node *leaf, const ar_layout *layout, int64_t *words)
+{
+    int rank = layout->shape.rank;
     ar_dl_tensor tensor = {.device_type = ar_dl_device_type(leaf->device),
                            .device_id = leaf->device->id,
-                           .rank = leaf->rank,
+                           .rank = rank,
                            .type = ar_dl_type_of(leaf->dtype),
                            .dims = words,
-                           .strides = words + leaf->rank};
-    for (int axis = 0; axis < leaf->rank; axis++)
-        words[axis] = leaf->words[axis];
-    ar_strides_of_leaf(leaf, tensor.strides);
+                           .strides = words + rank};
+    for (int axis = 0; axis < rank; axis++) {
+        tensor.dims[axis] = layout->shape.dims[axis];
+        tensor.strides[axis] = layout->strides[axis];
+    }
     size_t offset = 0;
-    tensor.memory = leaf->size ? ar_place_of(leaf, &offset) : NULL;
+    if (ar_shape_size(rank, layout->shape.dims))
+        tensor.memory = ar_place_of(leaf, layout->offset, &offset);
     tensor.offset = offset;
     return tensor;
 }
 
-static exported *new_export(ar_call *call, ar_node *leaf, bool ordered)
+static exported *new_export(ar_call *call, ar_node *leaf, int rank, bool ordered)
 {
-    exported *self = calloc(1, sizeof *self + (size_t)2 * leaf->rank * sizeof *self->words);
+    exported *self = calloc(1, sizeof *self + (size_t)2 * rank * sizeof *self->words);
     if (self)
         self->array = ar_handle_new(leaf, false, call->name);
     if (!self || !self->array.bits) {
@@ -137,10 +151,13 @@ static exported *export_array(ar_call *call, ar_array a, ar_export_mode mode,
     if (!leaf || !ar_make_bundle(call, leaf, NULL, NULL) ||
         (!options.unordered && !hand_over(call, leaf->device, options.stream)))
         return NULL;
-    exported *self = new_export(call, leaf, !options.unordered);
+    ar_layout whole;
+    lay_out_whole(leaf, &whole);
+    const ar_layout *layout = options.layout ? options.layout : &whole;
+    exported *self = new_export(call, leaf, layout->shape.rank, !options.unordered);
     if (!self)
         return NULL;
-    ar_dl_tensor tensor = describe(leaf, self->words);
+    ar_dl_tensor tensor = describe(leaf, layout, self->words);
     if (legacy)
         self->legacy = (ar_dl_legacy){tensor, self, delete_legacy};
     else

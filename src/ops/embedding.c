@@ -37,7 +37,7 @@ ar_status ar_export(ar_array a, ar_export_mode mode, void **memory, size_t *offs
     ar_check_export_mode(&call, mode);
     ar_node *node = ar_share(&call, a, mode == AR_READ_WRITE);
     *offset = 0;
-    *memory = node && node->size ? ar_place_of(node, offset) : NULL;
+    *memory = node && node->size ? ar_place_of(node, 0, offset) : NULL;
     return ar_finish_status(&call);
 }
 

@@ -15,4 +15,11 @@ typedef struct {
 /* Checks the index. It may let go of the lock, as ar_check_indices does. */
 bool ar_resolve_index(ar_call *call, ar_node *node, const ar_index *index, ar_indexed *found);
 
+/* slice.c */
+/* Narrows the places to where the mask is true, if there is one. It waits for the count. */
+bool ar_apply_mask(ar_call *call, ar_indexed *found);
+/* Sets or adds one value where the mask is true, which needs no count. */
+ar_node *ar_update_masked(ar_call *call, ar_node *node, ar_indexed *found, ar_node *value,
+                          bool add);
+
 #endif

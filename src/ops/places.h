@@ -51,8 +51,8 @@ ar_node *ar_read_places(ar_call *call, ar_node *node, const ar_places *places);
 /* A weak scalar or an array, as an array of the node's type that broadcasts to `dims`. */
 ar_node *ar_fit_values(ar_call *call, const ar_node *node, ar_node *values, int rank,
                        const int64_t *dims);
-/* Sets the places to the values, or adds those. Places with no indices have their axes in the order
- * of the array's. */
+/* Sets the places to the values, or adds those. Where there are no indices, each step is longer
+ * than all that the later axes span. */
 ar_node *ar_write_places(ar_call *call, ar_node *node, const ar_places *places, ar_node *values,
                          bool add);
 

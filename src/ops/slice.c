@@ -15,8 +15,7 @@ static ar_node *along_mask(ar_call *call, const ar_indexed *found, ar_node *vect
     return ar_with_unit_axes(call, vector, found->places.rank - 1 - found->mask_axis);
 }
 
-/* Narrows the places to where the mask is true. */
-static bool apply_mask(ar_call *call, ar_indexed *found)
+bool ar_apply_mask(ar_call *call, ar_indexed *found)
 {
     ar_places *places = &found->places;
     if (!found->mask)
@@ -42,7 +41,7 @@ static ar_node *slice(ar_call *call, ar_node *node, const ar_index *index)
         ar_selection selection = ar_count_true(call, found.mask);
         return ar_selected(call, ar_read_places(call, node, places), selection, found.mask_axis);
     }
-    return apply_mask(call, &found) ? ar_read_places(call, node, places) : NULL;
+    return ar_apply_mask(call, &found) ? ar_read_places(call, node, places) : NULL;
 }
 
 ar_array ar_slice(ar_array a, ar_index index)
@@ -67,9 +66,7 @@ static void restore_order(ar_indexed *found)
     found->mask_axis = d;
 }
 
-/* One value needs no count of the mask. */
-static ar_node *update_lazily(ar_call *call, ar_node *node, ar_indexed *found, ar_node *value,
-                              bool add)
+ar_node *ar_update_masked(ar_call *call, ar_node *node, ar_indexed *found, ar_node *value, bool add)
 {
     const ar_places *places = &found->places;
     restore_order(found);
@@ -89,8 +86,9 @@ static ar_node *update(ar_call *call, ar_array a, const ar_index *index, ar_arra
         !ar_make_bundle(call, given, NULL, NULL) || !ar_resolve_index(call, node, index, &found))
         return NULL;
     if (found.mask && given->size == 1)
-        return update_lazily(call, node, &found, given, add);
-    return apply_mask(call, &found) ? ar_write_places(call, node, &found.places, given, add) : NULL;
+        return ar_update_masked(call, node, &found, given, add);
+    return ar_apply_mask(call, &found) ? ar_write_places(call, node, &found.places, given, add)
+                                       : NULL;
 }
 
 ar_array ar_set_slice(ar_array a, ar_index index, ar_array values)

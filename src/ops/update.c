@@ -3,6 +3,8 @@
 #include "ops/gather.h"
 #include "ops/places.h"
 
+#include <stdlib.h>
+
 /* An array that is no slower to go over than to launch on. */
 #define SMALL_ARRAY 4096
 /* Small boxes that one pass takes in, for each axis: two layers at each end. */
@@ -61,6 +63,30 @@ static ar_node *in_rising_order(ar_call *call, ar_node *values, const ar_places 
     return ar_view(call, values, places->rank, places->dims, strides, offset);
 }
 
+/* Whether the places, turned round where they go down, go through the box in its own order. Each of
+ * their axes must then make up a run of the box's that is whole in memory, or a part of one. */
+static bool fills_box(const ar_node *node, const ar_places *places, const ar_box *box)
+{
+    int64_t passed = 1, strides[AR_MAX_RANK];
+    ar_shape_strides(node->rank, node->words, strides);
+    int64_t step = 1, left = 1; /* of the run */
+    int axis = node->rank;
+    for (int d = places->rank - 1; d >= 0; d--) {
+        if (places->dims[d] == 1)
+            continue;
+        while (axis > 0 && (left == 1 || strides[axis - 1] == step * left)) {
+            step = left == 1 ? strides[axis - 1] : step;
+            left *= box->dims[--axis];
+        }
+        if (left <= 0 || left % places->dims[d] || llabs(places->strides[d]) != step)
+            return false;
+        left /= places->dims[d];
+        step *= places->dims[d];
+        passed *= places->dims[d];
+    }
+    return passed == ar_shape_size(node->rank, box->dims);
+}
+
 static ar_node *set(ar_call *call, ar_node *node, const ar_places *places, ar_node *values)
 {
     if (call->error || places->indices)
@@ -68,7 +94,7 @@ static ar_node *set(ar_call *call, ar_node *node, const ar_places *places, ar_no
     int64_t size = ar_shape_size(places->rank, places->dims);
     ar_box box;
     ar_bounding_box(node, places, &box);
-    if (ar_shape_size(node->rank, box.dims) != size || !is_worth_fusing(node, &box, size))
+    if (!fills_box(node, places, &box) || !is_worth_fusing(node, &box, size))
         return ar_call_scatter(call, node, places, values, false);
     values = ar_reshaped(call, in_rising_order(call, values, places), node->rank, box.dims);
     return ar_embed(call, node, values, box.corner);

@@ -6,13 +6,12 @@
 
 #include <stdlib.h>
 
-ar_memory ar_place_of(const ar_node *leaf, size_t *offset)
+ar_memory ar_place_of(const ar_node *leaf, int64_t position, size_t *offset)
 {
-    *offset = ar_skew_of(leaf);
-    if (!*offset || !leaf->device->backend->embedding->alignment)
-        return leaf->buffer->memory;
-    *offset = 0;
-    return (char *)leaf->buffer->memory + ar_skew_of(leaf);
+    size_t bytes = ar_skew_of(leaf) + (size_t)position * (size_t)ar_dtypes[leaf->dtype].size;
+    bool is_address = bytes && leaf->device->backend->embedding->alignment;
+    *offset = is_address ? 0 : bytes;
+    return is_address ? (char *)leaf->buffer->memory + bytes : leaf->buffer->memory;
 }
 
 static ar_node *leaf_over(ar_call *call, const ar_node *model, int rank, const int64_t *dims)

@@ -19,8 +19,8 @@ static inline size_t ar_skew_of(const ar_node *leaf)
     return leaf->buffer->wrapped ? leaf->buffer->bytes - ar_bytes_of(leaf) : 0;
 }
 
-/* The place of a leaf's first element. Only an opaque handle needs an offset. */
-ar_memory ar_place_of(const ar_node *leaf, size_t *offset);
+/* The place of the element so far after a leaf's first. Only an opaque handle needs an offset. */
+ar_memory ar_place_of(const ar_node *leaf, int64_t position, size_t *offset);
 
 /* What an op is given for a leaf with an external buffer. */
 ar_node *ar_read_external(ar_call *call, ar_node *leaf);

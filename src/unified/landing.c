@@ -42,7 +42,7 @@ bool ar_write_into(ar_call *call, ar_node *node, ar_node *destination)
     if (flush.landed)
         return true;
     size_t offset;
-    ar_memory place = ar_place_of(destination, &offset);
+    ar_memory place = ar_place_of(destination, 0, &offset);
     copy_job copy = {{node->buffer->memory, place}, {(int64_t)ar_bytes_of(node), (int64_t)offset}};
     return ar_work_on(call, node->device, run_copy, &copy);
 }

@@ -107,6 +107,24 @@ static void a_copy_is_the_consumers_alone(void **state)
                      AR_ERR_DEVICE, "needs a copy");
 }
 
+static void a_layout_names_the_part_to_export(void **state)
+{
+    (void)state;
+    ar_array a = ar_arange(AR_F32, 0, 12, 1);
+    ar_layout part = {AR_SHAPE(2, 2), {1, 4}, 5};
+    ar_array back = ar_from_dlpack(exported(a, AR_READ_WRITE, OPTIONS(.layout = &part)), NULL);
+    assert_values(back, 5, 9, 6, 10);
+    assert_ok(ar_eval_into(ar_negative(a), a));
+    assert_values(back, -5, -9, -6, -10);
+    foreign_tensor *tensor;
+    part.offset = 0;
+    assert_fails(ar_to_dlpack(back, AR_READ_WRITE, OPTIONS(.layout = &part), &tensor), AR_ERR_INDEX,
+                 "reaches outside");
+    part.strides[1] = 2;
+    assert_fails(ar_to_dlpack(back, AR_READ_WRITE, OPTIONS(.layout = &part), &tensor),
+                 AR_ERR_UNSUPPORTED, "not row-major");
+}
+
 static void strides_are_passed_on(void **state)
 {
     (void)state;
@@ -192,7 +210,7 @@ int main(void)
         TEST(every_type_goes_there_and_back),        TEST(a_consumers_writes_reach_one_array),
         TEST(a_copy_is_the_consumers_alone),         TEST(strides_are_passed_on),
         TEST(scalars_and_empty_arrays_are_exported), TEST(a_tensor_outlives_its_scope_and_thread),
-        TEST(bad_requests_leave_no_tensor)};
+        TEST(bad_requests_leave_no_tensor),          TEST(a_layout_names_the_part_to_export)};
     if (atexit(delete_at_exit) != 0 || RUN_TESTS(tests))
         return 1;
     ar_array a = floats(0);
