@@ -6,7 +6,24 @@ from math import inf as inf
 from math import nan as nan
 from math import pi as pi
 
-from . import _core, _methods, _types
+from ml_dtypes import bfloat16 as bfloat16
+from numpy import bool as bool
+from numpy import complex64 as complex64
+from numpy import complex128 as complex128
+from numpy import dtype as dtype
+from numpy import float16 as float16
+from numpy import float32 as float32
+from numpy import float64 as float64
+from numpy import int8 as int8
+from numpy import int16 as int16
+from numpy import int32 as int32
+from numpy import int64 as int64
+from numpy import uint8 as uint8
+from numpy import uint16 as uint16
+from numpy import uint32 as uint32
+from numpy import uint64 as uint64
+
+from . import _core, _methods
 from . import fft as fft
 from . import linalg as linalg
 from . import ndimage as ndimage
@@ -34,8 +51,6 @@ from ._selection import *
 from ._statistics import *
 from ._types import AxisError as AxisError
 from ._types import Device as Device
-from ._types import DType as DType
-from ._types import LostWriteWarning as LostWriteWarning
 from .linalg import matmul as matmul
 from .linalg import matrix_transpose as matrix_transpose
 from .linalg import tensordot as tensordot
@@ -45,8 +60,3 @@ __version__ = _core.version
 __array_api_version__ = _methods.API_VERSIONS[-1]
 
 newaxis = None
-bool = _types.bool_
-int8, int16, int32, int64 = _types.int8, _types.int16, _types.int32, _types.int64
-uint8, uint16, uint32, uint64 = _types.uint8, _types.uint16, _types.uint32, _types.uint64
-float16, bfloat16, float32, float64 = _types.float16, _types.bfloat16, _types.float32, _types.float64
-complex64, complex128 = _types.complex64, _types.complex128

@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
-import array
 import itertools
 import numbers
 import operator
-import sys
-from collections.abc import Iterable
 from typing import Any
 
+import numpy
+
 from . import _types as types
-from ._core import Array, creation, dlpack, dtypes, host, manipulation, runtime
+from ._core import Array, creation, dlpack, dtypes, host, manipulation, runtime, views
 from ._dlpack import from_dlpack
-from ._runtime import default_complex, default_float, get_device, on, place_of
-from ._types import COMPLEXES, HALVES, INTEGERS, Device, DeviceLike, DType, DTypeLike, as_dtype
+from ._promotion import common_dtype, offered
+from ._runtime import get_device, on, place_of
+from ._types import INTEGERS, Device, DeviceLike, DType, DTypeLike, as_dtype
 
 _MAX_RANK = 32
 _SEQUENCES = (list, tuple, range)
-_KINDS_BY_FORMAT = {
-    "?": "bool",
-    **dict.fromkeys("bhilqn", "signed integer"),
-    **dict.fromkeys("BHILQN", "unsigned integer"),
-    **dict.fromkeys("efd", "real floating"),
-    **dict.fromkeys(("Zf", "Zd", "F", "D"), "complex floating"),
-}
-_DTYPES_BY_LAYOUT = {(dtype._kind, dtype.itemsize): dtype for dtype in (*types.STANDARD_DTYPES, types.float16)}
-_NATIVE_ORDERS = "@=" + ("<" if sys.byteorder == "little" else ">!")
+_NUMBERS = (numbers.Number, numpy.bool, types.bfloat16.type)
 
 
 def asarray(
@@ -38,19 +30,24 @@ def asarray(
     """
     wanted = None if dtype is None else as_dtype(dtype)
     if isinstance(obj, Array):
+        if views.is_scalar(obj):
+            obj = views.never_scalar(dtypes.astype(obj, obj.dtype))
         return converted(obj, wanted, device, copy)
     if copy is not None and not copy:
         return converted(_share(obj), wanted, device, False)
     return on(device, _from_host, obj, wanted)
 
 
-def _share(obj: object) -> Array:
+def _share(obj: Any) -> Array:
     if hasattr(obj, "__dlpack__"):
         return from_dlpack(obj, copy=False)
-    view = _view_of(obj)
-    if view is None:
+    if not _is_buffer(obj):
         raise ValueError(f"a {type(obj).__name__} cannot become an array without a copy")
-    return dlpack.share_buffer(view, dtype_of_view(view))
+    view = memoryview(obj)
+    dtype = numpy.asarray(view).dtype
+    if not dtype.isnative:
+        raise ValueError("a buffer in another byte order cannot become an array without a copy")
+    return dlpack.share_buffer(view, dtype)
 
 
 def converted(x: Array, dtype: DType | None, device: DeviceLike | None, copy: bool | None) -> Array:
@@ -63,8 +60,16 @@ def converted(x: Array, dtype: DType | None, device: DeviceLike | None, copy: bo
     if moves and not narrows:
         x = runtime.to_device(x, *place_of(device))
     if casts or (copy and not moves):
-        x = dtypes.astype(x, dtype or x.dtype)
+        x = dtypes.astype(x, x.dtype if dtype is None else dtype)
     return runtime.to_device(x, *place_of(device)) if moves and narrows else x
+
+
+def _is_buffer(obj: Any) -> bool:
+    try:
+        memoryview(obj)
+    except (TypeError, ValueError, BufferError):  # the last two for arrays that are not on the host
+        return False
+    return True
 
 
 def _from_host(obj: Any, dtype: DType | None) -> Array:
@@ -73,50 +78,28 @@ def _from_host(obj: Any, dtype: DType | None) -> Array:
         return converted(creation.arange_int(obj.start, obj.stop, obj.step, whole, False), dtype, None, None)
     if isinstance(obj, _SEQUENCES):
         return _from_nested(obj, dtype)
-    view = _view_of(obj)
-    if view is not None:
-        return _from_view(view, dtype)
+    if isinstance(obj, numpy.ndarray | numpy.generic):
+        types.check_plain(obj)
+        return _from_numpy(numpy.asarray(obj), dtype)
     if isinstance(obj, numbers.Number):
-        return _from_numbers([obj], {type(obj)}, (), dtype)
+        return _from_numbers([obj], (), dtype)
+    if _is_buffer(obj):
+        return _from_numpy(numpy.asarray(memoryview(obj)), dtype)
     if hasattr(obj, "__dlpack__"):
         return converted(from_dlpack(obj, device=get_device(), copy=True), dtype, None, None)
-    if hasattr(obj, "__array__") and (view := _view_of(obj.__array__())) is not None:
-        return _from_view(view, dtype)
+    if hasattr(obj, "__array__"):
+        return _from_host(numpy.asanyarray(obj), dtype)
     raise TypeError(f"a {type(obj).__name__} cannot become an array")
 
 
-def _view_of(obj: Any) -> memoryview | None:
-    try:
-        view = memoryview(obj)
-    except (TypeError, ValueError, BufferError):  # the last two for dates, and for arrays that are not on the host
-        return None
-    return view if view.ndim == getattr(obj, "ndim", view.ndim) else None  # one date of NumPy's shows as bytes
-
-
-def dtype_of_view(view: memoryview) -> DType:
-    dtype = _DTYPES_BY_LAYOUT.get((_KINDS_BY_FORMAT.get(view.format.lstrip(_NATIVE_ORDERS), ""), view.itemsize))
-    if dtype is None:
-        raise TypeError(f"arrayrt has no element type for a buffer of format {view.format!r}")
-    return dtype
-
-
-def _from_view(view: memoryview, dtype: DType | None) -> Array:
-    source: Any = view.obj
-    is_numpy = hasattr(source, "__array_interface__") and hasattr(source, "astype")
-    if is_numpy and (not source.dtype.isnative or not view.contiguous):  # NumPy is the faster at these
-        import numpy
-
-        part: Any = numpy.asarray(view)  # which may be a slice of the source
-        view = memoryview(part.astype(part.dtype.newbyteorder("="), order="A"))
-    own, shape = dtype_of_view(view), view.shape or ()
-    if dtype is not None and own in (types.float64, types.complex128) and default_float() is not types.float64:
-        return converted(on("cpu", _from_view, view, None), dtype, get_device(), None)  # cast on the host
-    if view.f_contiguous and not view.c_contiguous:
-        axes = range(view.ndim)[::-1]
-        x = manipulation.permute_dims(host.from_buffer(view, own, shape[::-1]), axes)
-    else:
-        x = host.from_buffer(view if view.contiguous else view.tobytes(), own, shape)
-    return converted(x, dtype, None, None)
+def _from_numpy(source: numpy.ndarray[Any, Any], dtype: DType | None) -> Array:
+    own = as_dtype(source.dtype)
+    if offered(own, None) is not own:  # the device could not hold it to cast it
+        own = offered(own, None) if dtype is None else dtype
+    by_columns = source.flags.f_contiguous and not source.flags.c_contiguous
+    rows = numpy.asarray(source.T if by_columns else source, own, order="C")
+    x = host.from_buffer(rows.reshape(-1).view(numpy.uint8), own, rows.shape)
+    return converted(manipulation.permute_dims(x, range(x.ndim)[::-1]) if by_columns else x, dtype, None, None)
 
 
 def _check_depth(obj: Any) -> None:
@@ -139,74 +122,63 @@ def _from_nested(obj: Any, dtype: DType | None) -> Array:
         shape.append(lengths.pop())
         level = list(itertools.chain.from_iterable(level))
         kinds = set(map(type, level))
-    if all(issubclass(kind, numbers.Number) for kind in kinds):
-        return _from_numbers(level, kinds, tuple(shape), dtype)
+    if all(issubclass(kind, _NUMBERS) for kind in kinds):
+        return _from_numbers(level, tuple(shape), dtype)
     device = next((item.device for item in level if isinstance(item, Array)), None)
-    stacked = manipulation.stack([asarray(item, dtype=dtype, device=device) for item in level], 0)
+    items = [asarray(item, dtype=dtype, device=device) for item in level]
+    common = common_dtype({item.dtype for item in items}, device)
+    stacked = manipulation.stack([converted(item, common, None, None) for item in items], 0)
     return manipulation.reshape(stacked, (*shape, *stacked.shape[1:]))
 
 
-def dtype_for(kind: type[Any], device: DeviceLike | None = None) -> DType:
-    """The type of an array of such numbers."""
-    if issubclass(kind, bool):
-        return types.bool_
-    if hasattr(kind, "dtype"):  # one of NumPy's
-        return as_dtype(kind().dtype.type)
-    if issubclass(kind, numbers.Integral):
-        return types.int64
-    is_complex = issubclass(kind, numbers.Complex) and not issubclass(kind, numbers.Real)
-    return default_complex(device) if is_complex else default_float(device)
+def _from_numbers(values: list[Any], shape: tuple[int, ...], dtype: DType | None) -> Array:
+    with numpy.errstate(over="ignore"):
+        listed = numpy.array(values, dtype)
+    if listed.dtype == object:  # such as fractions, or integers of over 64 bits
+        if all(isinstance(value, numbers.Integral) for value in values):
+            raise OverflowError("an integer does not fit in 64 bits")
+        listed = listed.astype(complex if any(map(numpy.iscomplexobj, values)) else float)
+    return _from_numpy(listed.reshape(shape), dtype)
 
 
-def _from_numbers(values: list[Any], kinds: set[type], shape: tuple[int, ...], dtype: DType | None) -> Array:
-    if dtype is None:
-        dtype = common_dtype([], [dtype_for(kind) for kind in kinds or [float]])
-    items: Iterable[Any] = values
-    if dtype is types.bool_:
-        return host.from_buffer(bytes(map(bool, values)), dtype, shape)
-    if dtype in HALVES:
-        return dtypes.astype(_from_numbers(values, kinds, shape, default_float()), dtype)
-    if dtype in COMPLEXES:
-        items = [part for value in map(complex, values) for part in (value.real, value.imag)]
-    elif dtype in INTEGERS and not kinds <= {int, bool}:
-        items = map(int, values)
-    return host.from_buffer(array.array(dtype._format, items), dtype, shape)
-
-
-def common_dtype(operands: Iterable[Any], listed: Iterable[DType]) -> DType:
-    return dtypes.result_type(operands, bytes({dtype._code for dtype in listed}))
-
-
-def as_operand(obj: Any, like: Array | None) -> Array | complex | None:
-    """For the extension: an Array or a plain number for an argument that is neither, or None if it is foreign."""
-    if isinstance(obj, int):
-        if like is None or like.dtype._kind not in ("real floating", "complex floating"):
-            raise OverflowError("the integer does not fit in 64 bits")
-        return float(obj)
-    if isinstance(obj, bytes | bytearray):
-        return None
-    if isinstance(obj, _SEQUENCES):
+def as_operand(obj: Any, like: Array | None) -> Any:
+    """For the extension: an Array or a plain number for an operand that is neither, or None if it is foreign."""
+    if isinstance(obj, numpy.ndarray | numpy.generic):
+        types.check_plain(obj)
+        if isinstance(obj, numpy.matrix):
+            raise TypeError("a numpy.matrix gives * and ** another meaning; pass numpy.asarray of it")
+        if obj.dtype.kind not in "biufc" and obj.dtype != types.bfloat16:
+            return None
+        if obj.ndim == 0:
+            return as_dtype(obj.dtype).type(obj)
+    if isinstance(obj, int | float | complex):  # a subclass, such as an enum
+        return int(obj) if isinstance(obj, int) else float(obj) if isinstance(obj, float) else complex(obj)
+    if isinstance(obj, (*_SEQUENCES, numpy.ndarray)) or (_is_buffer(obj) and not isinstance(obj, bytes | bytearray)):
         return asarray(obj, device=None if like is None else like.device)
-    view = _view_of(obj)
-    if view is None:
-        return None
-    if like is not None and view.ndim == 0 and hasattr(obj, "item"):
-        dtype_of_view(view)
-        number: complex = obj.item()
-        return number
-    return asarray(obj, device=None if like is None else like.device)
+    return None
+
+
+def as_argument(obj: Any, like: Array | None) -> Any:
+    """For the extension: likewise for an argument of a function, where a foreign one raises."""
+    plain = as_operand(numpy.asarray(obj) if isinstance(obj, numpy.matrix) else obj, like)
+    if plain is None:
+        raise TypeError(f"expected an array or a number, not {type(obj).__name__}")
+    return asarray(plain) if like is None and isinstance(plain, numpy.generic) else plain
 
 
 def as_index(obj: Any, like: Array) -> Array | int:
     """For the extension: likewise for an item of an index."""
-    item = obj if isinstance(obj, int) else as_operand(obj, like)
-    if isinstance(item, bool):
-        return asarray(item, device=like.device)
-    if isinstance(item, Array):
+    if isinstance(obj, (*_SEQUENCES, bool, numpy.bool, numpy.ndarray)):
+        try:
+            item = asarray(obj, device=like.device)
+        except TypeError as error:
+            raise IndexError(str(error)) from None
         return dtypes.astype(item, types.int64) if item.size == 0 and isinstance(obj, _SEQUENCES) else item
     try:
         return int(operator.index(obj))
     except TypeError:
+        if isinstance(item := as_operand(obj, like), Array):
+            return item
         raise IndexError(f"a {type(obj).__name__} is not an index") from None
 
 
@@ -223,19 +195,11 @@ def to_bytes(x: Array) -> bytearray:
     return data
 
 
-def to_list(x: Array) -> Any:
-    if x.ndim == 0:
-        return host.item(x)
-    if x.dtype in HALVES:
-        x = dtypes.astype(x, types.float32)
-    letter: Any = x.dtype._format
-    items: list[Any] = memoryview(to_bytes(x)).cast(letter).tolist()
-    if x.dtype in COMPLEXES:
-        items = list(map(complex, items[::2], items[1::2]))
-    counts = list(itertools.accumulate(x.shape, operator.mul))
-    for count, extent in zip(counts[-2::-1], x.shape[:0:-1], strict=True):
-        items = [items[i * extent : (i + 1) * extent] for i in range(count)]
-    return items
+def to_numpy(x: Array) -> numpy.ndarray[Any, Any]:
+    """A writable copy."""
+    result = numpy.empty(x.shape, x.dtype)
+    host.read_into(x, result.reshape(-1).view(numpy.uint8))
+    return result
 
 
 def unpickle(data: bytes, dtype: str, shape: tuple[int, ...], backend: str, id: int) -> Array:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from ._convert import common_dtype, converted
+from ._convert import converted
 from ._core import Array, manipulation, reductions, statistics
 from ._operands import as_arrays, as_integers, at_least_one, is_single
+from ._promotion import common_dtype
 from ._runtime import default_float
-from ._types import ArrayLike, DTypeLike, as_dtype
+from ._types import ArrayLike, DTypeLike, as_dtype, float64
 
 __all__ = ["bincount", "corrcoef", "cov", "histogram"]
 
@@ -17,7 +18,7 @@ def _variables(m: ArrayLike, y: ArrayLike | None, rowvar: bool, dtype: DTypeLike
     """A row for each variable, or a vector if there is just one."""
     parts = as_arrays(m) if y is None else as_arrays(m, y)
     if dtype is None:
-        dtype = common_dtype([], [default_float(parts[0].device), *(part.dtype for part in parts)])
+        dtype = common_dtype([float64, *(part.dtype for part in parts)], parts[0].device)
     if any(part.ndim > 2 for part in parts):
         raise ValueError("the observations must be a vector or a matrix")
     parts = [manipulation.reshape(part, (1, -1)) if part.ndim < 2 else part if rowvar else part.T for part in parts]
@@ -63,6 +64,8 @@ def histogram(
         counts, edges = statistics.histogram(a, weights, None, _equal_bins(bins), range is not None, low, high)
     else:
         counts, edges = statistics.histogram(a, weights, bins, 0, False, 0, 0)
+    if weights is not None:
+        counts = converted(counts, as_arrays(a, weights)[1].dtype, None, None)
     if density:
         widths = converted(edges[1:] - edges[:-1], default_float(edges.device), None, None)
         counts = counts / widths / reductions.sum(counts, None, False, None)
@@ -70,5 +73,8 @@ def histogram(
 
 
 def bincount(x: ArrayLike, /, weights: ArrayLike | None = None, minlength: int = 0) -> Array:
-    """How often each of 0, 1, ... occurs, or the sum of its weights, in the type that sum gives."""
+    """How often each of 0, 1, ... occurs, or the sum of its weights, as the default float."""
+    if weights is not None:
+        weights = as_arrays(as_integers(x, weights), weights)[1]
+        weights = converted(weights, default_float(weights.device), None, None)
     return statistics.bincount(as_integers(x, weights), weights, minlength)

@@ -5,14 +5,17 @@ from __future__ import annotations
 import functools
 import numbers
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
+
+import numpy
 
 from ._choices import choose
-from ._convert import asarray, dtype_for
-from ._core import Array, creation, manipulation
+from ._convert import asarray
+from ._core import Array, creation, manipulation, views
 from ._operands import as_number
-from ._runtime import default_complex, default_float, on
-from ._types import COMPLEXES, INTEGERS, ArrayLike, DeviceLike, DTypeLike, Ints, as_dtype, int64
+from ._promotion import offered, result_dtype
+from ._runtime import default_float, on
+from ._types import INTEGERS, ArrayLike, DeviceLike, DTypeLike, Ints, as_dtype, int64
 
 __all__ = [
     "arange", "empty", "empty_like", "eye", "full", "full_like", "linspace", "meshgrid", "ones", "ones_like",
@@ -43,9 +46,11 @@ def full(
     shape: Ints, fill_value: ArrayLike, *, dtype: DTypeLike | None = None, device: DeviceLike | None = None
 ) -> Array:
     """An array with one value everywhere."""
-    if not isinstance(fill_value, int | float | complex):
-        return manipulation.broadcast_to(asarray(fill_value, dtype=dtype, device=device), shape)
-    dtype = dtype_for(type(fill_value), device) if dtype is None else as_dtype(dtype)
+    if type(fill_value) not in (bool, int, float, complex):
+        return views.never_scalar(manipulation.broadcast_to(asarray(fill_value, dtype=dtype, device=device), shape))
+    dtype = offered(as_dtype(numpy.result_type(fill_value)), device) if dtype is None else as_dtype(dtype)
+    if isinstance(fill_value, float) and dtype in INTEGERS:
+        fill_value = int(fill_value)
     if isinstance(fill_value, int) and abs(fill_value) >= 2**63 and dtype not in INTEGERS:
         fill_value = float(fill_value)
     return on(device, creation.full, fill_value, dtype, shape)
@@ -116,13 +121,8 @@ def arange(
     return on(device, creation.arange, dtype, *bounds)
 
 
-def _end(value: object, device: DeviceLike | None) -> complex | Array:
-    value = as_number(value)
-    return value * 1.0 if isinstance(value, int | float | complex) else asarray(value, device=device)
-
-
-def _is_complex(value: complex | Array) -> bool:
-    return value.dtype in COMPLEXES if isinstance(value, Array) else isinstance(value, complex)
+def _end(value: Any, device: DeviceLike | None) -> complex | Array:
+    return value * 1.0 if type(value) in (bool, int, float, complex) else asarray(value, device=device)
 
 
 def linspace(
@@ -140,7 +140,8 @@ def linspace(
         device = next((end.device for end in (start, stop) if isinstance(end, Array)), None)
     ends = _end(start, device), _end(stop, device)
     if dtype is None:
-        dtype = default_complex(device) if any(map(_is_complex, ends)) else default_float(device)
+        typed = [end.dtype for end in ends if isinstance(end, Array)]
+        dtype = offered(result_dtype(typed, [0.0, *(end for end in ends if not isinstance(end, Array))]), device)
     return on(device, creation.linspace, *ends, dtype, num, endpoint)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ._core import Array, dlpack
 from ._runtime import place_of
-from ._types import DeviceLike, as_device
+from ._types import DeviceLike, as_device, check_plain
 
 _VERSION = (1, 0)
 _CPU = 1
@@ -56,8 +56,15 @@ def to_capsule(
     device_type, device_id = dl_device or source
     ordered = _stream_to_order(stream, source[0], device_type)
     versioned = max_version is not None and max_version[0] >= _VERSION[0]
+    copies = bool(copy) or (device_type, device_id) != source
+    shares = not copies and dlpack.can_share(x)
+    if not copies and not shares and copy is not None:
+        raise ExchangeError("a read-only array, a reversed view and a part of complex numbers can only be copied")
+    # A stand-in for the memory is flagged, so that a write to it is refused and not lost.
+    read_only = versioned and not copies and not shares
     with _exchanging():
-        return dlpack.to_capsule(x, versioned, device_type, device_id, _copy_mode(copy), ordered)
+        exported = x if shares else x.copy()
+        return dlpack.to_capsule(exported, versioned, device_type, device_id, _copy_mode(copy), ordered, read_only)
 
 
 def _ask_for_capsule(x: Any, backend: str | None, copy: bool | None) -> object:
@@ -88,6 +95,7 @@ def from_dlpack(x: object, /, *, device: DeviceLike | None = None, copy: bool | 
         if copy is not None and not copy:
             raise ExchangeError(f"going from {x.device} to {device} needs a copy")
         return x.to_device(device)
+    check_plain(x)
     backend, id = (None, 0) if device is None else place_of(device)
     capsule = _ask_for_capsule(x, backend, copy)
     with _exchanging():

@@ -2,38 +2,29 @@
 
 from __future__ import annotations
 
-import numbers
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
+
+import ml_dtypes
+import numpy
 
 from . import _runtime, _types
 from ._choices import choose
-from ._convert import asarray, common_dtype
-from ._core import Array, dtypes
-from ._types import STANDARD_DTYPES, ArrayLike, Device, DeviceLike, DType, DTypeLike, as_dtype, int64
+from ._convert import asarray, converted
+from ._core import Array
+from ._promotion import offered, result_dtype
+from ._types import ArrayLike, Device, DeviceLike, DType, DTypeLike, as_dtype, int64
 
 __all__ = ["__array_namespace_info__", "astype", "can_cast", "finfo", "iinfo", "isdtype", "result_type"]
 
-_SIMPLE_KINDS = ("bool", "signed integer", "unsigned integer", "real floating", "complex floating")
-_KINDS = {kind: (kind,) for kind in _SIMPLE_KINDS} | {"integral": _SIMPLE_KINDS[1:3], "numeric": _SIMPLE_KINDS[1:]}
-
-
-@dataclass(frozen=True)
-class FloatInfo:
-    bits: int
-    eps: float
-    max: float
-    min: float
-    smallest_normal: float
-    dtype: DType
-
-
-@dataclass(frozen=True)
-class IntegerInfo:
-    bits: int
-    max: int
-    min: int
-    dtype: DType
+_KINDS = {
+    "bool": frozenset([_types.bool_]),
+    "signed integer": _types.SIGNED,
+    "unsigned integer": _types.UNSIGNED,
+    "real floating": _types.FLOATS,
+    "complex floating": _types.COMPLEXES,
+    "integral": _types.INTEGERS,
+    "numeric": _types.INTEGERS | _types.INEXACT,
+}
 
 
 def _dtype_of(value: Any) -> DType:
@@ -42,39 +33,63 @@ def _dtype_of(value: Any) -> DType:
 
 def astype(x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLike | None = None) -> Array:
     """`x` in another type. Without `copy`, it is `x` itself if nothing changes."""
-    return asarray(x, dtype=as_dtype(dtype), device=device, copy=copy or None)
+    if isinstance(x, Array):
+        return converted(x, as_dtype(dtype), device, copy or None)
+    return asarray(x, dtype=as_dtype(dtype), device=device)
 
 
-def can_cast(from_: DTypeLike | Array, to: DTypeLike, /) -> bool:
-    """Whether the two types promote to the second."""
-    return dtypes.can_cast(_dtype_of(from_), as_dtype(to))
+def can_cast(
+    from_: DTypeLike | Array, to: DTypeLike, /, casting: Literal["no", "equiv", "safe", "same_kind", "unsafe"] = "safe"
+) -> bool:
+    """Whether NumPy's rule allows the cast. A safe one is to the type that the two promote to."""
+    return bool(numpy.can_cast(_dtype_of(from_), as_dtype(to), casting))
 
 
-def finfo(type: DTypeLike | Array, /) -> FloatInfo:
-    """The limits of a float type, or of the parts of a complex one."""
-    return FloatInfo(*dtypes.finfo(_dtype_of(type)))
+class finfo:
+    """numpy.finfo of a type or of an array's, whose numbers are all floats to Python, as the standard asks."""
+
+    def __init__(self, type: DTypeLike | Array, /) -> None:
+        self._limits = ml_dtypes.finfo(_dtype_of(type))  # type: ignore[no-untyped-call]
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        value = getattr(self._limits, name)
+        return float(value) if isinstance(value, numpy.generic) and not isinstance(value, float) else value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, finfo) and bool(self.dtype == other.dtype)
+
+    def __hash__(self) -> int:
+        return hash(self.dtype)
+
+    def __repr__(self) -> str:
+        return repr(self._limits)
 
 
-def iinfo(type: DTypeLike | Array, /) -> IntegerInfo:
-    """The limits of an integer type."""
-    return IntegerInfo(*dtypes.iinfo(_dtype_of(type)))
+def iinfo(type: DTypeLike | Array, /) -> numpy.iinfo[Any]:
+    """numpy.iinfo of a type or of an array's."""
+    return numpy.iinfo(_dtype_of(type))
 
 
-def isdtype(dtype: DTypeLike, kind: DType | str | tuple[DType | str, ...]) -> bool:
+def isdtype(dtype: DTypeLike, kind: DTypeLike | tuple[DTypeLike, ...]) -> bool:
     """Whether a type is a given one, or of a kind such as "integral", or any of several."""
     if isinstance(kind, tuple):
         return any([isdtype(dtype, one) for one in kind])  # noqa: C419  each is checked
     if not isinstance(kind, str):
         return as_dtype(dtype) is as_dtype(kind)
     choose("kind", kind, tuple(_KINDS))
-    return as_dtype(dtype)._kind in _KINDS[kind]
+    return as_dtype(dtype) in _KINDS[kind]
 
 
 def result_type(*arrays_and_dtypes: Array | complex | DTypeLike) -> DType:
-    """The type that arrays, types and Python numbers promote to."""
+    """The type that arrays, types and Python's numbers promote to."""
     values: tuple[Any, ...] = arrays_and_dtypes
-    scalars = [value for value in values if isinstance(value, numbers.Number)]
-    return common_dtype(scalars, [_dtype_of(value) for value in values if not isinstance(value, numbers.Number)])
+    numbers = [value for value in values if isinstance(value, int | float | complex) and not hasattr(value, "dtype")]
+    listed = [_dtype_of(value) for value in values if not any(value is number for number in numbers)]
+    result = result_dtype(listed, numbers)
+    device = next((value.device for value in values if isinstance(value, Array)), None)
+    return result if device is None else offered(result, device)
 
 
 class __array_namespace_info__:
@@ -100,6 +115,5 @@ class __array_namespace_info__:
     def dtypes(
         self, *, device: DeviceLike | None = None, kind: str | tuple[str, ...] | None = None
     ) -> dict[str, DType]:
-        absent = () if _runtime.default_float(device) is _types.float64 else (_types.float64, _types.complex128)
-        offered = (dtype for dtype in STANDARD_DTYPES if dtype not in absent)
-        return {dtype.name: dtype for dtype in offered if kind is None or isdtype(dtype, kind)}
+        standard = (dtype for dtype in _types.DTYPES if dtype not in _types.HALVES and offered(dtype, device) is dtype)
+        return {dtype.name: dtype for dtype in standard if kind is None or isdtype(dtype, kind)}

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import Any, TypeAlias
 
 from ._choices import choose
-from ._convert import asarray, common_dtype, converted
+from ._convert import asarray, converted
 from ._core import Array, reductions
 from ._operands import for_each
+from ._promotion import result_dtype
 from ._runtime import default_float
 from ._selection import PAD_MODES
-from ._types import COMPLEXES, INTEGERS, DType, DTypeLike, as_dtype, complex64, complex128, float32, float64
+from ._types import COMPLEXES, INEXACT, INTEGERS, DType, DTypeLike, as_dtype, complex64, complex128, float32, float64
 from ._windows import wrapped_into
 
 Output: TypeAlias = "Array | DTypeLike | None"
@@ -30,7 +31,7 @@ def output_dtype(output: Output, x: Array, *others: Array) -> DType:
     is_complex = any(part.dtype in COMPLEXES for part in (x, *others))
     if output is None:
         wide = x.dtype in INTEGERS and x.dtype.itemsize > 2 and default_float(x.device) is float64
-        return common_dtype([], [x.dtype, complex128 if wide else complex64]) if is_complex else x.dtype
+        return result_dtype([x.dtype, complex128 if wide else complex64]) if is_complex else x.dtype
     if hasattr(output, "__array_interface__") and not isinstance(output, Array | type):
         raise TypeError(f"output must be an Array or a type, not a {type(output).__name__}")
     dtype = output.dtype if isinstance(output, Array) else as_dtype(output)
@@ -41,7 +42,7 @@ def output_dtype(output: Output, x: Array, *others: Array) -> DType:
 
 def for_arithmetic(dtype: DType, x: Array, *others: Array) -> list[Array]:
     """The operands in the precision of the input and the output, which for integers is the device's highest."""
-    narrow = all(one.itemsize <= (8 if one in COMPLEXES else 4) and "floating" in one._kind for one in (x.dtype, dtype))
+    narrow = all(one.itemsize <= (8 if one in COMPLEXES else 4) and one in INEXACT for one in (x.dtype, dtype))
     real, complex = (float32, complex64) if narrow or default_float(x.device) is float32 else (float64, complex128)
     return [converted(part, complex if part.dtype in COMPLEXES else real, None, None) for part in (x, *others)]
 

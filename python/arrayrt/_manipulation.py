@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ._convert import asarray
-from ._core import Array, manipulation
+from ._core import Array, manipulation, views
 from ._operands import as_arrays, as_integers, axes_of, is_single
+from ._promotion import promoted
 from ._types import ArrayLike, Ints
 
 __all__ = [
@@ -29,55 +30,58 @@ def broadcast_shapes(*shapes: Ints) -> tuple[int, ...]:
 
 
 def broadcast_arrays(*arrays: ArrayLike) -> tuple[Array, ...]:
-    """Each array in the shape that all of them broadcast to."""
-    return manipulation.broadcast_arrays(arrays)
+    """Each array in the shape that all of them broadcast to: itself if it has that, else a read-only view."""
+    given = as_arrays(*arrays)
+    shape = broadcast_shapes(*(x.shape for x in given))
+    return tuple(x if x.shape == shape else broadcast_to(x, shape) for x in given)
 
 
 def broadcast_to(x: ArrayLike, /, shape: Ints) -> Array:
-    """`x` repeated along new leading axes and those of length 1."""
-    return manipulation.broadcast_to(x, shape)
+    """A read-only view of `x`, repeated along new leading axes and those of length 1."""
+    return views.read_only(views.never_scalar(views.broadcast_to(x, shape)))
 
 
 def concat(arrays: Sequence[ArrayLike], /, *, axis: int | None = 0) -> Array:
     """The arrays joined along an axis that they have. With None they are flattened first."""
+    parts = promoted(*as_arrays(*arrays))
     if axis is None:
-        return manipulation.concat([manipulation.reshape(x, -1) for x in as_arrays(*arrays)], 0)
-    return manipulation.concat(arrays, axis)
+        return manipulation.concat([manipulation.reshape(x, -1) for x in parts], 0)
+    return manipulation.concat(parts, axis)
 
 
 def stack(arrays: Sequence[ArrayLike], /, *, axis: int = 0) -> Array:
     """Arrays of one shape, joined along a new axis."""
-    return manipulation.stack(as_arrays(*arrays), axis)
+    return manipulation.stack(promoted(*as_arrays(*arrays)), axis)
 
 
 def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
-    """The slices along an axis."""
-    return manipulation.unstack(x, axis)
+    """Views of the slices along an axis."""
+    return tuple(views.moveaxis(x, axis, 0))
 
 
 def expand_dims(x: ArrayLike, /, axis: Ints = 0) -> Array:
     """`x` with axes of length 1 at these positions of the result."""
-    return manipulation.expand_dims(x, axis)
+    return views.expand_dims(x, axis)
 
 
 def squeeze(x: ArrayLike, /, axis: Ints | None = None) -> Array:
     """`x` without these axes of length 1, or without all such axes."""
-    return manipulation.squeeze(x, axis)
+    return views.squeeze(x, axis)
 
 
 def flip(x: ArrayLike, /, *, axis: Ints | None = None) -> Array:
     """The elements in reverse order along the axes."""
-    return manipulation.flip(x, axis)
+    return views.flip(x, axis)
 
 
 def moveaxis(x: ArrayLike, source: Ints, destination: Ints, /) -> Array:
     """`x` with some axes moved, and the others in their order."""
-    return manipulation.moveaxis(x, source, destination)
+    return views.moveaxis(x, source, destination)
 
 
 def permute_dims(x: ArrayLike, /, axes: Sequence[int]) -> Array:
     """Axis i of the result is axis axes[i] of `x`."""
-    return manipulation.permute_dims(x, axes)
+    return views.permute_dims(x, axes)
 
 
 def repeat(x: ArrayLike, repeats: int | ArrayLike, /, *, axis: int | None = None) -> Array:
@@ -87,8 +91,13 @@ def repeat(x: ArrayLike, repeats: int | ArrayLike, /, *, axis: int | None = None
 
 
 def reshape(x: ArrayLike, /, shape: Ints, *, copy: bool | None = None) -> Array:
-    """The elements in another shape. The result is a value of its own and costs no copy, whatever `copy` says."""
-    return manipulation.reshape(x, shape)
+    """The elements in another shape: a view where strides can go through them in order, and else a copy."""
+    if copy:
+        return views.never_scalar(manipulation.reshape(x, shape))
+    result = views.reshape(x, shape)
+    if copy is not None and result.base is None and isinstance(x, Array) and not views.is_scalar(x):
+        raise ValueError(f"this view of shape {x.shape} cannot take the shape {result.shape} without a copy")
+    return result
 
 
 def _listed(integers: Any) -> list[int]:

@@ -9,11 +9,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from ._convert import asarray
-from ._core import Array, linalg, manipulation, maths
+from ._core import Array, elementwise, linalg, manipulation, maths, views
 from ._core.maths import cbrt, complex_from_parts, exp2, fmax, fmin, fmod, rsqrt
 from ._dtypes import can_cast
 from ._operands import as_arrays, axes_of, is_single
-from ._types import ArrayLike, DTypeLike, Ints
+from ._promotion import product
+from ._types import INEXACT, ArrayLike, DTypeLike, Ints
 
 __all__ = [
     "angle",
@@ -35,7 +36,9 @@ _LETTERS = string.ascii_uppercase + string.ascii_lowercase
 
 def angle(z: ArrayLike, deg: bool = False) -> Array:
     """The argument of each complex number, in radians or degrees."""
-    return maths.angle(z) * (180 / math.pi) if deg else maths.angle(z)
+    x = asarray(z)
+    radians = maths.angle(x) if x.dtype in INEXACT else elementwise.atan2(0, x)
+    return radians * (180 / math.pi) if deg else radians
 
 
 def dot(a: ArrayLike, b: ArrayLike) -> Array:
@@ -43,12 +46,12 @@ def dot(a: ArrayLike, b: ArrayLike) -> Array:
     a, b = as_arrays(a, b)
     if not a.ndim or not b.ndim:
         return a * b
-    return a @ b if b.ndim <= 2 else linalg.tensordot(a, b, -1, -2)
+    return a @ b if b.ndim <= 2 else product(lambda x1, x2: linalg.tensordot(x1, x2, -1, -2), a, b)
 
 
 def vdot(a: ArrayLike, b: ArrayLike, /) -> Array:
     """sum(conj(a) * b) of the two, flattened."""
-    return maths.vdot(*(manipulation.reshape(x, -1) for x in as_arrays(a, b)))
+    return product(maths.vdot, *(manipulation.reshape(x, -1) for x in as_arrays(a, b)))
 
 
 def _spelled(labels: Iterable[Any]) -> str:
@@ -66,6 +69,22 @@ def _promoted(x: Array, dtype: DTypeLike) -> Array:
     return asarray(x, dtype=dtype)
 
 
+def _rearranged(subscripts: str, x: Array) -> Array | None:
+    """The view that valid subscripts give of their only operand, or None if they sum."""
+    source, arrow, target = subscripts.replace(" ", "").replace("...", ".").partition("->")
+    if not arrow:
+        target = "".join(sorted(label for label in source if source.count(label) == 1))
+    unnamed = "".join(map(chr, range(x.ndim + 1 - len(source))))
+    source, target = source.replace(".", unnamed), target.replace(".", unnamed)
+    if set(source) != set(target):
+        return None
+    for label in set(source):
+        while source.count(label) > 1:
+            x = views.diagonal(views.moveaxis(x, (source.index(label), source.rindex(label)), (-2, -1)), 0)
+            source = "".join(source.replace(label, "", 1).rsplit(label, 1)) + label
+    return views.permute_dims(x, [source.index(label) for label in target])
+
+
 def einsum(*operands: Any, dtype: DTypeLike | None = None, optimize: object = True) -> Array:
     """Index notation: einsum("ij,jk->ik", a, b), or einsum(a, [0, 1], b, [1, 2], [0, 2]).
 
@@ -76,9 +95,12 @@ def einsum(*operands: Any, dtype: DTypeLike | None = None, optimize: object = Tr
     if operands and isinstance(operands[0], str):
         subscripts, arrays = operands[0], operands[1:]
     else:
-        result = f"->{_spelled(operands[-1])}" if len(operands) % 2 else ""
-        subscripts, arrays = ",".join(map(_spelled, operands[1::2])) + result, operands[:-1:2]
-    return maths.einsum(subscripts, [x if dtype is None else _promoted(x, dtype) for x in as_arrays(*arrays)])
+        target = f"->{_spelled(operands[-1])}" if len(operands) % 2 else ""
+        subscripts, arrays = ",".join(map(_spelled, operands[1::2])) + target, operands[:-1:2]
+    given = [x if dtype is None else _promoted(x, dtype) for x in as_arrays(*arrays)]
+    result = product(lambda *promoted: maths.einsum(subscripts, promoted), *given)
+    view = _rearranged(subscripts, given[0]) if len(given) == 1 and result.ndim else None
+    return result if view is None else view
 
 
 def gradient(

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import math
+import operator
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any, TypeVar
 
-from . import _convert, _dlpack
-from ._core import Array, dlpack, dtypes, elementwise, host, reductions, runtime
-from ._types import INTEGERS, Device, DeviceLike, bfloat16, float32
+import numpy
+
+from . import _convert, _dispatch, _dlpack
+from ._core import Array, dlpack, elementwise, host, reductions, runtime, views
+from ._types import INTEGERS, Device, DeviceLike, DTypeLike, as_dtype, bfloat16
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
@@ -28,8 +32,12 @@ def device(self: Array) -> Device:
     return Device(*runtime.device_of(self))
 
 
-# With the priority, NumPy's arrays and scalars leave an operator to the Array on their right.
-for _name, _value in {"device": property(device), "__array_priority__": 100.0}.items():
+# NumPy's masked arrays and SciPy's sparse matrices look at the priority.
+for _name, _value in {
+    "device": property(device),
+    "__array_priority__": 100.0,
+    "__array_ufunc__": _dispatch.array_ufunc,
+}.items():
     setattr(Array, _name, _value)
 
 
@@ -57,7 +65,19 @@ def item(self: Array) -> Any:
 @method
 def tolist(self: Array) -> Any:
     """The elements as nested lists of Python numbers."""
-    return _convert.to_list(self)
+    return _convert.to_numpy(self).tolist()
+
+
+@method
+def copy(self: Array) -> Array:
+    """An array of its own with the present elements. It costs nothing until one of the two is written to."""
+    return _convert.converted(self, None, None, True)
+
+
+@method
+def astype(self: Array, dtype: DTypeLike, *, copy: bool = True) -> Array:
+    """The elements in another type. Without `copy`, it is the array itself if that has the type."""
+    return _convert.converted(self, as_dtype(dtype), None, copy or None)
 
 
 def _number(x: Array) -> Any:
@@ -95,6 +115,55 @@ def __index__(self: Array) -> int:
     return int(_number(self))
 
 
+def _scalar(x: Array, operation: str) -> Any:
+    if not views.is_scalar(x):
+        raise TypeError(f"only a scalar, such as an element or a sum, can be {operation}, and not an array")
+    return host.item(x)
+
+
+@method
+def __hash__(self: Array) -> int:
+    number = _scalar(self, "hashed")
+    return hash(number) if number == number else object.__hash__(self)
+
+
+@method
+def __round__(self: Array, ndigits: int | None = None) -> Any:
+    number = _number(self)
+    if ndigits is None:
+        return round(number)
+    return _convert.asarray(round(self.dtype.type(number), ndigits), dtype=self.dtype, device=self.device)[()]
+
+
+@method
+def __trunc__(self: Array) -> int:
+    return int(_number(self))
+
+
+@method
+def __floor__(self: Array) -> int:
+    number: float = _number(self)
+    return math.floor(number)
+
+
+@method
+def __ceil__(self: Array) -> int:
+    number: float = _number(self)
+    return math.ceil(number)
+
+
+@method
+def __divmod__(self: Array, other: Any) -> Any:
+    quotient = self.__floordiv__(other)
+    return quotient if quotient is NotImplemented else (quotient, self % other)
+
+
+@method
+def __rdivmod__(self: Array, other: Any) -> Any:
+    quotient = self.__rfloordiv__(other)
+    return quotient if quotient is NotImplemented else (quotient, self.__rmod__(other))
+
+
 @method
 def __len__(self: Array) -> int:
     if not self.ndim:
@@ -119,17 +188,17 @@ def __contains__(self: Array, value: Any) -> bool:
 
 @method
 def __array__(self: Array, dtype: Any = None, copy: bool | None = None) -> Any:
-    """A NumPy array with a copy of the elements, unless copy=False. bfloat16, which NumPy lacks, becomes float32."""
-    import numpy
-
+    """A copy of the elements, unless copy=False. Where NumPy's own array would have given its memory, the copy is
+    read-only, so that a write that was meant for this array raises.
+    """
     if copy is not None and not copy:
-        if self.device.backend != "cpu" or self.dtype is bfloat16:
-            raise ValueError(f"{self.dtype} on {self.device} cannot become a NumPy array without a copy")
+        if self.device.backend != "cpu" or self.dtype is bfloat16 or not dlpack.can_share(self):
+            raise ValueError(f"this array of {self.dtype} on {self.device} cannot become NumPy's without a copy")
         return numpy.asarray(numpy.from_dlpack(self), dtype, copy=False)
-    x = dtypes.astype(self, float32) if self.dtype is bfloat16 else self
-    result = numpy.empty(x.shape, x.dtype.name)
-    host.read_into(x, result)
-    return result if dtype is None else result.astype(dtype, copy=False)
+    elements = _convert.to_numpy(self)
+    result = numpy.asarray(elements, dtype)
+    result.flags.writeable = bool(copy) or result is not elements or views.is_scalar(self)
+    return result
 
 
 @method
@@ -153,22 +222,24 @@ def __dlpack_device__(self: Array) -> tuple[int, int]:
 
 @method
 def __copy__(self: Array) -> Array:
-    return _convert.converted(self, None, None, True)
+    return copy(self)
 
 
 @method
 def __deepcopy__(self: Array, memo: object) -> Array:
-    return __copy__(self)
+    return copy(self)
 
 
 @method
 def __reduce__(self: Array) -> tuple[Any, ...]:
+    if views.is_scalar(self):
+        return operator.getitem, (_convert.asarray(self), ())
     return _convert.unpickle, (_convert.to_bytes(self), self.dtype.name, self.shape, *runtime.device_of(self))
 
 
 @method
 def __str__(self: Array) -> str:
-    return host.text(self)
+    return host.text(self) if self.ndim else str(_convert.to_numpy(self)[()])
 
 
 @method

@@ -8,6 +8,7 @@ from typing import Any
 
 from ._convert import asarray
 from ._core import Array
+from ._promotion import promoted
 from ._types import ArrayLike, AxisError, Ints, int64
 
 
@@ -15,6 +16,12 @@ def as_arrays(*values: object) -> list[Array]:
     """Each as an Array. Those that are not yet one go to the device of the first that is."""
     device = next((value.device for value in values if isinstance(value, Array)), None)
     return [value if isinstance(value, Array) else asarray(value, device=device) for value in values]
+
+
+def as_pair(x1: object, x2: object) -> tuple[Array, Array]:
+    """The two as Arrays of their common type."""
+    first, second = promoted(*as_arrays(x1, x2))
+    return first, second
 
 
 def as_integers(value: ArrayLike, like: object) -> ArrayLike:

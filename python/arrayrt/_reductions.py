@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from ._convert import asarray
 from ._core import Array, reductions
+from ._operands import as_arrays
+from ._promotion import promoted
 from ._types import ArrayLike, DTypeLike, Ints
 
 __all__ = [
@@ -96,4 +98,8 @@ def diff(
     x: ArrayLike, /, *, axis: int = -1, n: int = 1, prepend: ArrayLike | None = None, append: ArrayLike | None = None
 ) -> Array:
     """The differences between neighbours, taken `n` times over."""
+    if prepend is not None or append is not None:
+        parts = iter(promoted(*as_arrays(*(part for part in (x, prepend, append) if part is not None))))
+        x = next(parts)
+        prepend, append = (None if part is None else next(parts) for part in (prepend, append))
     return reductions.diff(x, prepend, append, axis, n)

@@ -106,7 +106,7 @@ def _arrays_in(values: Iterable[object]) -> Iterator[Array]:
 
 def eval(*arrays: object) -> None:
     """Plan arrays, or lists and tuples of them, together and start the work. On a GPU it does not wait."""
-    runtime.eval(_arrays_in(arrays))
+    runtime.eval(tuple(_arrays_in(arrays)))
 
 
 def sync() -> None:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
+import numpy
+
 from ._choices import choose
 from ._core import Array, searching
-from ._types import ArrayLike
+from ._operands import as_arrays, as_pair
+from ._types import INTEGERS, ArrayLike
 
 __all__ = [
     "argsort", "isin", "nonzero", "searchsorted", "sort", "unique_all", "unique_counts", "unique_inverse",
@@ -41,11 +44,20 @@ def argsort(x: ArrayLike, /, *, axis: int = -1, descending: bool = False, stable
     return searching.argsort(x, axis, descending)
 
 
+def _comparable(x1: ArrayLike, x2: ArrayLike) -> tuple[Array, Array]:
+    """The two in their common type. An integer that fits the other's type spares that its conversion."""
+    first, second = as_arrays(x1, x2)
+    if type(x2) is int and first.dtype in INTEGERS:
+        limits = numpy.iinfo(first.dtype)
+        second = second.astype(first.dtype) if limits.min <= x2 <= limits.max else second
+    return as_pair(first, second)
+
+
 def searchsorted(
     x1: ArrayLike, x2: ArrayLike, /, *, side: Literal["left", "right"] = "left", sorter: ArrayLike | None = None
 ) -> Array:
     """Where each element of `x2` could be inserted into the ascending vector `x1`."""
-    return searching.searchsorted(x1, x2, sorter, choose("side", side, ("left", "right")))
+    return searching.searchsorted(*_comparable(x1, x2), sorter, choose("side", side, ("left", "right")))
 
 
 def nonzero(x: ArrayLike, /) -> tuple[Array, ...]:
@@ -55,7 +67,7 @@ def nonzero(x: ArrayLike, /) -> tuple[Array, ...]:
 
 def isin(x1: ArrayLike, x2: ArrayLike, /, *, invert: bool = False) -> Array:
     """Whether each element of `x1` is among those of `x2`."""
-    return searching.isin(x1, x2, invert)
+    return searching.isin(*_comparable(x1, x2), invert)
 
 
 def unique_all(x: ArrayLike, /) -> UniqueAllResult:

@@ -6,11 +6,12 @@ from typing import Any, Literal
 
 from ._choices import choose
 from ._convert import as_values, asarray
-from ._core import Array, elementwise, manipulation, selection, subscript
+from ._core import Array, manipulation, reductions, selection, subscript, views
 from ._creation import arange, eye
+from ._elementwise import clip
 from ._manipulation import along
-from ._operands import as_arrays, as_integers, is_single
-from ._types import INTEGERS, ArrayLike, DeviceLike, DTypeLike
+from ._operands import as_arrays, as_integers, as_pair, is_single
+from ._types import FLOATS, INTEGERS, ArrayLike, DeviceLike, DTypeLike
 
 __all__ = [
     "add_at", "compress", "diag", "extract", "flatnonzero", "identity", "intersect1d", "pad", "put", "put_along_axis",
@@ -38,17 +39,22 @@ def extract(condition: ArrayLike, arr: ArrayLike) -> Array:
 
 def union1d(ar1: ArrayLike, ar2: ArrayLike) -> Array:
     """The distinct elements that are in either array, ascending."""
-    return selection.union1d(*as_arrays(ar1, ar2))
+    union = selection.union1d(*as_pair(ar1, ar2))
+    if union.dtype not in FLOATS:
+        return union
+    numbers = int(reductions.count_nonzero(union == union, None, False))
+    return union[: numbers + 1].copy()  # every NaN is at the end, and one stays
 
 
 def intersect1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Array:
     """The distinct elements that are in both arrays, ascending. It needs no promise that they are unique."""
-    return selection.intersect1d(*as_arrays(ar1, ar2))
+    return selection.intersect1d(*as_pair(ar1, ar2))
 
 
 def diag(v: ArrayLike, k: int = 0) -> Array:
-    """Of a vector, the square matrix that has it on diagonal `k`. Of a matrix, that diagonal."""
-    return selection.diag(v, k)
+    """Of a vector, the square matrix that has it on diagonal `k`. Of a matrix, a read-only view of that."""
+    x = asarray(v)
+    return views.read_only(views.diagonal(x, k)) if x.ndim == 2 else selection.diag(x, k)
 
 
 def identity(n: int, dtype: DTypeLike | None = None, *, device: DeviceLike | None = None) -> Array:
@@ -103,7 +109,7 @@ def put(a: Array, ind: ArrayLike, v: ArrayLike, mode: Literal["raise", "wrap", "
         return
     if mode != "raise" and a.size and indices.dtype in INTEGERS:
         indices = asarray(indices, dtype="int64")
-        indices = indices % a.size if mode == "wrap" else elementwise._clip(indices, 0, a.size - 1)
+        indices = indices % a.size if mode == "wrap" else clip(indices, 0, a.size - 1)
     if values.size not in (1, indices.size):
         values = values[arange(indices.size, device=a.device) % values.size]
     selection.put(a, indices, values)

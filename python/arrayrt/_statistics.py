@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Literal, TypeAlias, overload
 
 from ._choices import choose
-from ._convert import asarray, common_dtype, converted
+from ._convert import asarray, converted
 from ._core import Array, elementwise, manipulation, reductions, statistics
 from ._operands import as_arrays
-from ._types import COMPLEXES, ArrayLike, DTypeLike, Ints, as_dtype, complex64
+from ._promotion import inexact, promoted, result_dtype
+from ._types import COMPLEXES, FLOATS, INEXACT, ArrayLike, DTypeLike, Ints, as_dtype, complex64
 
 __all__ = [
     "average", "median", "nanargmax", "nanargmin", "nanmax", "nanmean", "nanmedian", "nanmin", "nanpercentile",
@@ -30,18 +31,26 @@ def nanmedian(a: ArrayLike, axis: Ints | None = None, *, keepdims: bool = False)
     return statistics.nanmedian(a, axis, keepdims)
 
 
+def _with_fractions(a: ArrayLike, q: ArrayLike, method: Method) -> tuple[ArrayLike, ArrayLike]:
+    """Where elements are interpolated, a `q` that has a type takes part in the result's."""
+    if type(q) in (int, float) or method not in ("linear", "midpoint"):
+        return a, q
+    x, fractions = as_arrays(a, q)
+    return promoted(x, fractions)[0] if fractions.dtype in FLOATS else x, fractions
+
+
 def quantile(
     a: ArrayLike, q: ArrayLike, axis: Ints | None = None, *, method: Method = "linear", keepdims: bool = False
 ) -> Array:
     """The quantiles `q`, from 0 to 1, whose axes come first in the result."""
-    return statistics.quantile(a, q, axis, keepdims, choose("method", method, _METHODS))
+    return statistics.quantile(*_with_fractions(a, q, method), axis, keepdims, choose("method", method, _METHODS))
 
 
 def nanquantile(
     a: ArrayLike, q: ArrayLike, axis: Ints | None = None, *, method: Method = "linear", keepdims: bool = False
 ) -> Array:
     """quantile, leaving out NaN."""
-    return statistics.nanquantile(a, q, axis, keepdims, choose("method", method, _METHODS))
+    return statistics.nanquantile(*_with_fractions(a, q, method), axis, keepdims, choose("method", method, _METHODS))
 
 
 def _as_fractions(a: ArrayLike, q: ArrayLike) -> tuple[ArrayLike, ArrayLike]:
@@ -87,7 +96,7 @@ def nanprod(a: ArrayLike, axis: Ints | None = None, dtype: DTypeLike | None = No
 
 
 def _in_floats(a: ArrayLike, dtype: DTypeLike | None) -> ArrayLike:
-    if dtype is not None and not as_dtype(dtype)._kind.endswith("floating"):
+    if dtype is not None and as_dtype(dtype) not in INEXACT:
         raise TypeError(f"dtype must be a floating type, not {as_dtype(dtype)}")
     return a if dtype is None else asarray(a, dtype=dtype)
 
@@ -108,9 +117,9 @@ def _spread(
 ) -> Array:
     """That of complex numbers is real, so a real `dtype` is the result's and only gives the elements' precision."""
     x = asarray(a)
-    if dtype is None or x.dtype not in COMPLEXES or as_dtype(dtype)._kind != "real floating":
+    if dtype is None or x.dtype not in COMPLEXES or as_dtype(dtype) not in FLOATS:
         return function(_in_floats(x, dtype), *arguments)
-    parts = asarray(x, dtype=common_dtype([], [complex64, as_dtype(dtype)]))
+    parts = asarray(x, dtype=result_dtype([complex64, as_dtype(dtype)]))
     return asarray(function(parts, *arguments), dtype=dtype)
 
 
@@ -150,14 +159,20 @@ def nanmax(a: ArrayLike, axis: Ints | None = None, *, keepdims: bool = False) ->
     return statistics.nanmax(a, axis, keepdims)
 
 
+def _found(positions: Array) -> Array:
+    if reductions.any(positions < 0, None, False):
+        raise ValueError("a slice has nothing but NaN")
+    return positions
+
+
 def nanargmin(a: ArrayLike, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
-    """The position of nanmin, or -1 where all are NaN."""
-    return statistics.nanargmin(a, axis, keepdims)
+    """The position of nanmin. It waits, to raise a ValueError if a slice is all NaN."""
+    return _found(statistics.nanargmin(a, axis, keepdims))
 
 
 def nanargmax(a: ArrayLike, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
-    """The position of nanmax, or -1 where all are NaN."""
-    return statistics.nanargmax(a, axis, keepdims)
+    """The position of nanmax. It waits, to raise a ValueError if a slice is all NaN."""
+    return _found(statistics.nanargmax(a, axis, keepdims))
 
 
 @overload
@@ -187,12 +202,19 @@ def average(
     keepdims: bool = False,
 ) -> Array | tuple[Array, Array]:
     """The weighted mean and, if `returned`, the sum of the weights."""
+    if weights is not None:
+        x, weights = as_arrays(a, weights)
+        a, weights = promoted(inexact(x), weights)
     mean = statistics.average(a, weights, axis, keepdims)
-    if not returned:
+    if weights is None and not returned:
         return mean
     _, x, each = as_arrays(mean, a, 1 if weights is None else weights)
     each = converted(each, mean.dtype, None, None)
     broadcasts = all(own in (1, whole) for own, whole in zip(each.shape, x.shape, strict=False))
     if each.ndim in (0, x.ndim) and broadcasts:
-        return mean, reductions.sum(manipulation.broadcast_to(each, x.shape), axis, keepdims, None)
-    return mean, manipulation.broadcast_to(reductions.sum(each, None, False, None), mean.shape)
+        total = reductions.sum(manipulation.broadcast_to(each, x.shape), axis, keepdims, None)
+    else:
+        total = manipulation.broadcast_to(reductions.sum(each, None, False, None), mean.shape)
+    if weights is not None and reductions.any(total == 0, None, False):
+        raise ZeroDivisionError("the weights add up to 0")
+    return (mean, total) if returned else mean

@@ -9,71 +9,59 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
+import ml_dtypes
+import numpy
+
 if TYPE_CHECKING:
     from ._core import Array
 
+DType: TypeAlias = "numpy.dtype[Any]"
 
-class DType:
-    """An element type, such as arrayrt.float32. There is one object for each."""
+# In the order of ar_dtype, which counts from 1.
+DTYPES: tuple[DType, ...] = (
+    *map(numpy.dtype, ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8", "c8", "c16", "f2")),
+    numpy.dtype(ml_dtypes.bfloat16),
+)
+(
+    bool_, int8, int16, int32, int64, uint8, uint16, uint32, uint64,
+    float32, float64, complex64, complex128, float16, bfloat16,
+) = DTYPES  # fmt: skip
+DTYPES_BY_CODE = (None, *DTYPES)
+SCALAR_TYPES_BY_CODE = (None, *(dtype.type for dtype in DTYPES))
 
-    __slots__ = ("_code", "_format", "_kind", "itemsize", "name")
+# Sets, since to NumPy None equals float64.
+SIGNED = frozenset((int8, int16, int32, int64))
+UNSIGNED = frozenset((uint8, uint16, uint32, uint64))
+INTEGERS = SIGNED | UNSIGNED
+HALVES = frozenset((float16, bfloat16))
+FLOATS = HALVES | {float32, float64}
+COMPLEXES = frozenset((complex64, complex128))
+INEXACT = FLOATS | COMPLEXES
 
-    def __init__(self, code: int, name: str, kind: str, itemsize: int, format: str) -> None:
-        self.name = name
-        self.itemsize = itemsize
-        self._code = code  # its ar_dtype
-        self._kind = kind  # the standard's name
-        self._format = format  # the struct module's letter for it, or for each part of it
-
-    def __repr__(self) -> str:
-        return f"arrayrt.{self.name}"
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def __numpy_dtype__(self) -> Any:
-        import numpy
-
-        return numpy.dtype(self.name)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return as_dtype, (self.name,)
-
-
-bool_ = DType(1, "bool", "bool", 1, "?")
-int8 = DType(2, "int8", "signed integer", 1, "b")
-int16 = DType(3, "int16", "signed integer", 2, "h")
-int32 = DType(4, "int32", "signed integer", 4, "i")
-int64 = DType(5, "int64", "signed integer", 8, "q")
-uint8 = DType(6, "uint8", "unsigned integer", 1, "B")
-uint16 = DType(7, "uint16", "unsigned integer", 2, "H")
-uint32 = DType(8, "uint32", "unsigned integer", 4, "I")
-uint64 = DType(9, "uint64", "unsigned integer", 8, "Q")
-float32 = DType(10, "float32", "real floating", 4, "f")
-float64 = DType(11, "float64", "real floating", 8, "d")
-complex64 = DType(12, "complex64", "complex floating", 8, "f")
-complex128 = DType(13, "complex128", "complex floating", 16, "d")
-float16 = DType(14, "float16", "real floating", 2, "e")
-bfloat16 = DType(15, "bfloat16", "real floating", 2, "")
-
-INTEGERS = (int8, int16, int32, int64, uint8, uint16, uint32, uint64)
-STANDARD_DTYPES = (bool_, *INTEGERS, float32, float64, complex64, complex128)
-HALVES = (float16, bfloat16)
-COMPLEXES = (complex64, complex128)
-DTYPES_BY_CODE = (None, *STANDARD_DTYPES, *HALVES)
-_DTYPES_BY_NAME = {dtype.name: dtype for dtype in (*STANDARD_DTYPES, *HALVES)}
-_DTYPES_BY_NAME.update(int=int64, float=float64, complex=complex128, bool_=bool_, longlong=int64, ulonglong=uint64)
+_DTYPES_BY_SPELLING: dict[object, DType] = {key: dtype for dtype in DTYPES for key in (dtype, dtype.type, dtype.name)}
 
 
 def as_dtype(dtype: DTypeLike) -> DType:
-    """The DType for itself, its name, one of NumPy's, or bool, int, float or complex."""
-    if isinstance(dtype, DType):
-        return dtype
-    name = dtype.__name__ if isinstance(dtype, type) else getattr(dtype, "name", dtype)
-    if isinstance(name, str) and name in _DTYPES_BY_NAME:
-        return _DTYPES_BY_NAME[name]
-    raise TypeError(f"{dtype!r} is not an element type of arrayrt")
+    """The one object that stands for a type here, from anything that numpy.dtype takes. Pickles name this function."""
+    if isinstance(dtype, numpy.dtype | type | str) and dtype in _DTYPES_BY_SPELLING:
+        return _DTYPES_BY_SPELLING[dtype]
+    try:
+        return _DTYPES_BY_SPELLING[numpy.dtype(dtype).newbyteorder("=")]
+    except (KeyError, TypeError):
+        raise TypeError(f"{dtype} is not an element type of arrayrt") from None
+
+
+def check_plain(obj: object) -> None:
+    """Refuses a subclass of NumPy's array whose elements alone do not say what it means."""
+    kind: Any = type(obj)
+    if kind is numpy.ndarray or not isinstance(obj, numpy.ndarray):
+        return
+    if isinstance(obj, numpy.ma.MaskedArray):
+        raise TypeError("a masked array would lose its mask; pass its .filled(value) or .compressed()")
+    if kind.__array_ufunc__ is not numpy.ndarray.__array_ufunc__:
+        raise TypeError(
+            f"a {kind.__name__} has arithmetic of its own, such as units, which would be lost; pass numpy.asarray of it"
+        )
 
 
 @dataclass(frozen=True)
@@ -98,22 +86,17 @@ def as_device(device: DeviceLike) -> Device:
     raise ValueError(f"{device!r} is not a Device, nor a name such as 'cpu' or 'cuda:0'")
 
 
-class _Named(Protocol):
-    @property
-    def name(self) -> str: ...
-
-
 class _HasArray(Protocol):
     def __array__(self) -> Any: ...
 
 
-ArrayLike: TypeAlias = "Array | complex | Sequence[Any] | _HasArray"
-DTypeLike: TypeAlias = "DType | str | type | _Named"
+ArrayLike: TypeAlias = "Array | complex | numpy.generic | Sequence[Any] | _HasArray"
+DTypeLike: TypeAlias = "DType | str | type"
 DeviceLike: TypeAlias = Device | str
 Ints: TypeAlias = int | Sequence[int]
 
 
-class LinAlgError(ValueError):
+class LinAlgError(numpy.linalg.LinAlgError):
     """A matrix is singular, indefinite or not finite, or a method did not converge."""
 
 
@@ -121,11 +104,7 @@ class AxisError(ValueError, IndexError):
     """An axis is out of range."""
 
 
-class LostWriteWarning(UserWarning):
-    """A write went to a slice, which is a value of its own, and so never reached its parent."""
-
-
-for _public in (DType, Device, AxisError, LostWriteWarning):
+for _public in (Device, AxisError):
     _public.__module__ = "arrayrt"
 LinAlgError.__module__ = "arrayrt.linalg"
 
@@ -135,12 +114,22 @@ _EXCEPTIONS: dict[str, type[Exception]] = {
     "AR_ERR_TYPE": TypeError,
     "AR_ERR_INDEX": IndexError,
     "AR_ERR_DEVICE": ValueError,
-    "AR_ERR_MEMORY": MemoryError,
-    "AR_ERR_IO": OSError,
+        "AR_ERR_IO": OSError,
     "AR_ERR_FORMAT": ValueError,
     "AR_ERR_UNSUPPORTED": NotImplementedError,
     "AR_ERR_LINALG": LinAlgError,
 }
+
+
+def _with_advice_for_python(message: str) -> str:
+    """The library says what holds the memory in terms of scopes and handles, which a Python program never sees."""
+    message = re.sub(r"; open scopes hold \d+ bytes[^;]*", "", message)
+    return re.sub(
+        r"; handles outside any scope hold (\d+) bytes[^;]*",
+        r"; arrays that the program still refers to hold \1 bytes: del those that it is done with, and keep a "
+        r".copy() of a small slice, as a view keeps its whole array",
+        message,
+    )
 
 
 def make_exception(status: str, message: str) -> Exception:
@@ -149,6 +138,8 @@ def make_exception(status: str, message: str) -> Exception:
         return AxisError(message)
     if status == "AR_ERR_TYPE" and re.search(r": the scalar -?\d+ does not fit", message):
         return OverflowError(message)
+    if status == "AR_ERR_MEMORY":
+        return MemoryError(_with_advice_for_python(message))
     if status == "AR_ERR_IO":
         for number in errno.errorcode:
             if message.endswith(f": {os.strerror(number)}"):

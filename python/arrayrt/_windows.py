@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ._choices import choose
 from ._core import Array, dtypes, filters, manipulation
 from ._selection import PAD_MODES
-from ._types import INTEGERS, DType, bool_, int64, uint64
+from ._types import FLOATS, INEXACT, DType, int64, uint64
 
 _MOST_AXES = 3
 
@@ -47,6 +47,6 @@ def slide(
 
 def wrapped_into(x: Array, dtype: DType) -> Array:
     """astype, but as in SciPy a float is truncated also for bool, and wraps around if it is too large."""
-    if dtype in (bool_, *INTEGERS) and dtype is not uint64 and x.dtype._kind == "real floating":
+    if dtype not in INEXACT and dtype is not uint64 and x.dtype in FLOATS:
         x = dtypes.astype(x, int64)
     return x if x.dtype is dtype else dtypes.astype(x, dtype)

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from ._choices import choose
-from ._core import Array, manipulation
+from ._convert import asarray
+from ._core import Array, views
 from ._core import linalg as _linalg
-from ._operands import as_number
-from ._types import ArrayLike, DTypeLike, Ints, LinAlgError
+from ._operands import as_arrays, as_number, as_pair
+from ._promotion import inexact, product
+from ._types import ArrayLike, DTypeLike, Ints, LinAlgError, bool_
 
 __all__ = [
     "LinAlgError", "cholesky", "cross", "det", "diagonal", "eig", "eigh", "eigvals", "eigvalsh", "inv", "lstsq",
@@ -54,38 +56,36 @@ def matmul(x1: ArrayLike, x2: ArrayLike, /) -> Array:
 
 
 def matrix_transpose(x: ArrayLike, /) -> Array:
-    """`x` with its last two axes swapped."""
-    return manipulation.matrix_transpose(x)
+    """A view of `x` with its last two axes swapped."""
+    return asarray(x).mT
 
 
 def tensordot(x1: ArrayLike, x2: ArrayLike, /, *, axes: int | Sequence[Ints] = 2) -> Array:
     """The sum of products over pairs of axes: two lists, or a count of the last of `x1` and the first of `x2`."""
-    if isinstance(axes, Sequence):
-        of_x1, of_x2 = axes
-        return _linalg.tensordot(x1, x2, of_x1, of_x2)
-    if axes < 0:
+    if not isinstance(axes, Sequence) and axes < 0:
         raise ValueError(f"a count of axes cannot be {axes}")
-    return _linalg.tensordot(x1, x2, range(-axes, 0), range(axes))
+    of_x1, of_x2 = axes if isinstance(axes, Sequence) else (range(-axes, 0), range(axes))
+    return product(lambda a, b: _linalg.tensordot(a, b, of_x1, of_x2), *as_arrays(x1, x2))
 
 
 def vecdot(x1: ArrayLike, x2: ArrayLike, /, *, axis: int = -1) -> Array:
     """sum(conj(x1) * x2) along an axis."""
-    return _linalg.vecdot(x1, x2, axis)
+    return product(lambda a, b: _linalg.vecdot(a, b, axis), *as_arrays(x1, x2))
 
 
 def outer(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     """x1[i] * x2[j], of two vectors."""
-    return _linalg.outer(x1, x2)
+    return product(_linalg.outer, *as_arrays(x1, x2))
 
 
 def cross(x1: ArrayLike, x2: ArrayLike, /, *, axis: int = -1) -> Array:
     """The cross product along an axis of length 3."""
-    return _linalg.cross(x1, x2, axis)
+    return _linalg.cross(*as_pair(x1, x2), axis)
 
 
 def diagonal(x: ArrayLike, /, *, offset: int = 0) -> Array:
-    """The diagonal of each matrix that lies `offset` above the main one."""
-    return _linalg.diagonal(x, offset)
+    """A read-only view of the diagonal of each matrix that lies `offset` above the main one."""
+    return views.read_only(views.diagonal(x, offset))
 
 
 def trace(x: ArrayLike, /, *, offset: int = 0, dtype: DTypeLike | None = None) -> Array:
@@ -105,7 +105,13 @@ def matrix_norm(x: ArrayLike, /, *, keepdims: bool = False, ord: float | Literal
 
 def matrix_power(x: ArrayLike, n: int, /) -> Array:
     """Each square matrix to a whole power."""
-    return _linalg.matrix_power(x, n)
+    given = asarray(x)
+    if given.dtype is not bool_ or n < 0:
+        return _linalg.matrix_power(given, n)
+    result = _linalg.matrix_power(given, 0) != 0
+    for bit in f"{n:b}":
+        result = result @ result @ given if bit == "1" else result @ result
+    return result
 
 
 def cholesky(x: ArrayLike, /, *, upper: bool = False) -> Array:
@@ -148,9 +154,14 @@ def eigvals(x: ArrayLike, /) -> Array:
     return _linalg.eigvals(x)
 
 
+def _system(a: ArrayLike, b: ArrayLike) -> tuple[Array, Array]:
+    """In NumPy's linear algebra, integers of any size count as the default float."""
+    return as_pair(*map(inexact, as_arrays(a, b)))
+
+
 def solve(x1: ArrayLike, x2: ArrayLike, /) -> Array:
     """The x of x1 @ x = x2. A singular matrix raises LinAlgError."""
-    return _linalg.solve(x1, x2)
+    return _linalg.solve(*_system(x1, x2))
 
 
 def inv(x: ArrayLike, /) -> Array:
@@ -185,7 +196,7 @@ def lstsq(a: ArrayLike, b: ArrayLike, rcond: ArrayLike | None = None) -> LstsqRe
     """
     if isinstance(number := as_number(rcond), int | float) and number < 0:
         rcond = None
-    return LstsqResult(*_linalg.lstsq(a, b, rcond))
+    return LstsqResult(*_linalg.lstsq(*_system(a, b), rcond))
 
 
 def _transposition(trans: int | str) -> int:
@@ -205,7 +216,9 @@ def lu_solve(
     check_finite: bool = True,
 ) -> Array:
     """Solve with what lu_factor gave, as SciPy's. The two flags change nothing."""
-    return _linalg.lu_solve(*lu_and_piv, b, _transposition(trans))
+    lu, pivots = lu_and_piv
+    lu, b = as_pair(lu, b)
+    return _linalg.lu_solve(lu, pivots, b, _transposition(trans))
 
 
 def solve_triangular(
@@ -218,4 +231,4 @@ def solve_triangular(
     check_finite: bool = True,
 ) -> Array:
     """Solve with one triangle of `a`, as SciPy's. The last two flags change nothing."""
-    return _linalg.solve_triangular(a, b, _transposition(trans), lower, unit_diagonal)
+    return _linalg.solve_triangular(*as_pair(a, b), _transposition(trans), lower, unit_diagonal)

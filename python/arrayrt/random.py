@@ -73,7 +73,7 @@ def _check_scale(scale: ArrayLike) -> None:
             raise ValueError(f"scale cannot be negative, as {scale} is")
         return
     scales = asarray(scale)
-    if scales.dtype._kind in ("signed integer", "real floating") and reductions.any(scales < 0, None, False):
+    if scales.dtype not in COMPLEXES and reductions.any(scales < 0, None, False):
         _check_scale(float(scales[scales < 0][0]))
 
 

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from typing import Literal, TypeAlias, overload
 
 from ._choices import choose
-from ._convert import common_dtype
 from ._core import Array, dtypes, filters, manipulation
-from ._operands import as_arrays, axes_of
-from ._runtime import default_float
+from ._operands import as_arrays, as_pair, axes_of
+from ._promotion import inexact
 from ._types import INTEGERS, ArrayLike, Ints, bool_
 from ._windows import slide
 from .ndimage import (
@@ -70,7 +69,8 @@ def _keeping_integers(
 ) -> Array:
     if mode == "valid":
         _check_within(x, weights, zip(x.shape, weights.shape, strict=True))
-    dtype = common_dtype([], [x.dtype, weights.dtype])
+    x, weights = as_pair(x, weights)
+    dtype = x.dtype
     if dtype not in INTEGERS and dtype is not bool_:
         return slide(x, weights, reversed, mode, method, boundary, value, origin)
     fill = (int(value) + 2**63) % 2**64 - 2**63
@@ -89,9 +89,7 @@ def correlate(in1: ArrayLike, in2: ArrayLike, mode: Mode = "full", method: Metho
 
 def fftconvolve(in1: ArrayLike, in2: ArrayLike, mode: Mode = "full", axes: Ints | None = None) -> Array:
     """convolve through the FFT, along `axes`. Along any other, `in2` must be 1 long."""
-    x, weights = _pair(in1, in2)
-    if common_dtype([], [x.dtype, weights.dtype]) in (bool_, *INTEGERS):
-        x = dtypes.astype(x, default_float(x.device))
+    x, weights = as_pair(*map(inexact, _pair(in1, in2)))
     along = axes_of(x, axes)
     if any(extent != 1 for axis, extent in enumerate(weights.shape) if axis not in along):
         raise NotImplementedError(f"in2, of shape {weights.shape}, must be 1 long except along the axes {along}")

@@ -1,5 +1,6 @@
 /* From Python's objects to the library's values. */
 #include "array.h"
+#include "numbers.h"
 
 PyObject *call_converter(const char *name, PyObject *object, PyObject *like)
 {
@@ -10,56 +11,23 @@ PyObject *call_converter(const char *name, PyObject *object, PyObject *like)
     return converted;
 }
 
-/* Anything less common than an Array or a number is for Python to judge. */
-static int convert_foreign(PyObject *object, PyObject *like, ar_array *handle)
-{
-    PyObject *plain = call_converter("as_operand", object, like);
-    int outcome = !plain ? -1 : plain == Py_None ? 0 : convert_operand(plain, like, handle);
-    Py_XDECREF(plain);
-    return outcome;
-}
-
-static int convert_whole_number(PyObject *object, PyObject *like, ar_array *handle)
-{
-    int overflow;
-    long long value = PyLong_AsLongLongAndOverflow(object, &overflow);
-    if (!overflow) {
-        *handle = ar_int(value);
-        return 1;
-    }
-    unsigned long long large = PyLong_AsUnsignedLongLong(object);
-    if (PyErr_Occurred()) {
-        PyErr_Clear();
-        return convert_foreign(object, like, handle);
-    }
-    *handle = ar_uint(large);
-    return 1;
-}
-
-int convert_operand(PyObject *object, PyObject *like, ar_array *handle)
-{
-    if (is_array(object))
-        *handle = ar_retain(read_array(object));
-    else if (PyBool_Check(object))
-        *handle = ar_bool(object == Py_True);
-    else if (PyLong_Check(object))
-        return convert_whole_number(object, like, handle);
-    else if (PyFloat_Check(object))
-        *handle = ar_num(PyFloat_AS_DOUBLE(object));
-    else if (PyComplex_Check(object))
-        *handle = ar_complex(PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object));
-    else
-        return convert_foreign(object, like, handle);
-    return 1;
-}
-
+/* Beside an Array, a number of NumPy's is weak too: functions that promote see to its type first.
+ * Anything less common is for Python to judge. */
 static bool convert_array(PyObject *object, PyObject *like, ar_array *handle)
 {
-    int outcome = convert_operand(object, like, handle);
-    if (outcome == 0)
-        PyErr_Format(PyExc_TypeError, "expected an array or a number, not %s",
-                     Py_TYPE(object)->tp_name);
-    return outcome > 0;
+    if (is_array(object)) {
+        *handle = read_array(object);
+        return true;
+    }
+    if (is_weak_number(object) || PyBool_Check(object) || (like && dtype_of_number(object))) {
+        bool inexact = like && ar_isdtype(dtype_of(like),
+                                          AR_DTYPES_REAL_FLOATING | AR_DTYPES_COMPLEX_FLOATING);
+        return convert_number(object, inexact ? dtype_of(like) : AR_NO_DTYPE, handle);
+    }
+    PyObject *plain = call_converter("as_argument", object, like);
+    bool converted = plain && convert_array(plain, like, handle);
+    Py_XDECREF(plain);
+    return converted;
 }
 
 PyObject *first_array(PyObject *const *objects, Py_ssize_t count)
@@ -96,7 +64,8 @@ static bool convert_arrays(PyObject *object, argument *to)
 static bool find_dtype(PyObject *object, ar_dtype *dtype)
 {
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(dtype_objects); i++)
-        if (PyTuple_GET_ITEM(dtype_objects, i) == object) {
+        if (PyTuple_GET_ITEM(dtype_objects, i) == object ||
+            PyTuple_GET_ITEM(scalar_types, i) == object) {
             *dtype = (ar_dtype)i;
             return true;
         }
@@ -140,7 +109,7 @@ static bool convert_uint64(PyObject *object, uint64_t *value)
 static bool is_one_integer(PyObject *object)
 {
     if (is_array(object))
-        return ar_ndim(as_array(object)->handle) == 0;
+        return shape_of(object).rank == 0;
     if (PyLong_Check(object) || !PySequence_Check(object))
         return true;
     /* NumPy's arrays of rank 0 are sequences without a length. */

@@ -1,19 +1,42 @@
-/* The Array type. An object owns one handle, and assigning to it swaps that for another. */
+/* The Array type. The library's arrays never change, so an object that owns its elements holds the
+ * present handle, and a write swaps that for another. A view holds its owner and a layout. */
 #ifndef AR_PYTHON_ARRAY_H
 #define AR_PYTHON_ARRAY_H
 
 #include "binding.h"
 
+typedef struct array_object array_object;
+
+typedef enum { PART_WHOLE, PART_REAL, PART_IMAG } array_part;
+
+/* An index with lazy integers in it, as in a[argmax(b)]. The view that it makes is read and written
+ * through it, so that nothing waits for their values. */
 typedef struct {
+    PyObject *key;
+    ar_index index; /* it owns its handles */
+    ar_shape shape; /* of what it selects */
+} lazy_index;
+
+typedef struct {
+    array_object *owner; /* never a view itself */
+    ar_layout layout;
+    array_part part;
+    lazy_index *lazy; /* applies after the layout; or null */
+} array_view;
+
+struct array_object {
     PyObject base;
+    /* A view has none, since every write to its owner would then have to copy. Only eval gives it
+     * one, which has its own memory and holds until the next write. */
     ar_array handle;
-    /* NumPy would make a slice a view. So if one is written to while its parent lives, and nobody
-     * reads it afterwards, the write was meant for the parent. */
-    PyObject *parent; /* a weak reference, or null */
-    bool unread_write;
+    array_view *view;  /* or null */
+    uint64_t writes;   /* an owner's so far; for a view with a handle, its owner's at that time */
+    ar_dtype dtype;    /* AR_NO_DTYPE until it is asked for */
+    bool never_scalar; /* of rank 0 it is what NumPy calls a 0-d array, and not a scalar */
+    bool read_only;
     bool lent; /* the handle is borrowed */
     PyObject *weak_references;
-} array_object;
+};
 
 extern PyTypeObject *array_type;
 
@@ -27,40 +50,86 @@ static inline array_object *as_array(PyObject *object)
     return (array_object *)object;
 }
 
-/* The handle, for a use of the array's values. */
-static inline ar_array read_array(PyObject *object)
+static inline array_object *owner_of(PyObject *array)
 {
-    as_array(object)->unread_write = false;
-    return as_array(object)->handle;
+    return as_array(array)->view ? as_array(array)->view->owner : as_array(array);
 }
+
+static inline ar_dtype dtype_of(PyObject *array)
+{
+    if (!as_array(array)->dtype)
+        as_array(array)->dtype = ar_dtype_of(as_array(array)->handle);
+    return as_array(array)->dtype;
+}
+
+static inline bool is_scalar(PyObject *array)
+{
+    return !as_array(array)->never_scalar && ar_ndim(as_array(array)->handle) == 0;
+}
+
+/* array.c */
+PyObject *make_array_type(void);
+/* Takes the handle over, which is in no scope, and may be AR_NONE for a view. */
+PyObject *new_array(ar_array handle);
+ar_shape shape_of(PyObject *array);
+
+/* access.c */
+/* A new handle to the present value, or an error handle. It may let go of the GIL. */
+ar_array read_array(PyObject *array);
+/* Likewise, for evaluating. Afterwards, keep_evaluated takes the handle over. */
+ar_array read_to_evaluate(PyObject *array, uint64_t *writes);
+void keep_evaluated(PyObject *array, ar_array handle, uint64_t writes);
+
+/* Gives the new value for the old, and runs without the GIL. */
+typedef ar_array (*updater)(ar_array old, const void *context);
+/* Raises if the array is read-only. */
+bool check_writable(PyObject *array);
+/* Replaces the value of an array, or of the elements that a view names. `update` runs again if
+ * another thread has written meanwhile, so that neither write is lost. */
+bool update_array(PyObject *array, updater update, const void *context);
+/* The same for an owner, and for a view that has no object. */
+bool update_owner(array_object *owner, updater update, const void *context);
+bool update_view(const array_view *view, updater update, const void *context);
+/* Sets all elements, unless the owner's count of writes is no longer `writes`: then it gives 0.
+ * Otherwise 1, or -1 with an exception. */
+int replace_array(PyObject *array, ar_array value, uint64_t writes);
+/* The owner's value after a write of `values` to all of a view. It needs no GIL. */
+ar_array with_view_set(ar_array old, const array_view *view, ar_array values);
 
 /* A handle that lasts until end_borrowing, whoever assigns meanwhile. The first borrower gets the
  * array's own, which saves two calls; an assignment then leaves that one to the borrower. */
 static inline ar_array borrow_array(PyObject *object)
 {
-    if (as_array(object)->lent)
-        return ar_retain(read_array(object));
+    if (as_array(object)->lent || as_array(object)->view)
+        return read_array(object);
     as_array(object)->lent = true;
-    return read_array(object);
+    return as_array(object)->handle;
 }
 
-/* If `object` is not an Array, the handle is one from convert_operand. */
 static inline void end_borrowing(PyObject *object, ar_array handle)
 {
-    if (is_array(object) && as_array(object)->handle.bits == handle.bits)
+    if (as_array(object)->handle.bits == handle.bits)
         as_array(object)->lent = false;
     else
         ar_release(handle);
 }
 
-/* array.c */
-PyObject *make_array_type(void);
-/* Replaces the value by update(value, context), which runs without the GIL. It runs again if
- * another thread has assigned meanwhile, so that neither write is lost. Memory that is shared with
- * other libraries is written to. */
-bool update_array(PyObject *array, ar_array (*update)(ar_array, const void *), const void *context);
-/* -1 if the warning is an error. */
-int warn_of_lost_write(void);
+/* views.c */
+/* Any array as a view, which borrows the owner. Lazy integers are read, which waits and may fail.
+ */
+bool find_view(PyObject *array, array_view *view);
+/* An object for a view that was derived from `source`'s. It takes over `view->lazy`. */
+PyObject *new_view(PyObject *source, const array_view *view);
+void free_view(array_view *view);
+PyObject *get_transpose(PyObject *array, void *closure);
+PyObject *get_matrix_transpose(PyObject *array, void *closure);
+PyObject *get_real(PyObject *array, void *closure);
+PyObject *get_imag(PyObject *array, void *closure);
+
+/* subscript.c */
+PyObject *get_item(PyObject *array, PyObject *key);
+int set_item(PyObject *array, PyObject *key, PyObject *value);
+void release_index(const ar_index *index);
 
 /* arguments.c. Borrowed, or null if there is none. */
 PyObject *first_array(PyObject *const *objects, Py_ssize_t count);
@@ -70,13 +139,9 @@ PyObject *call_converter(const char *name, PyObject *object, PyObject *like);
 /* operators.c. The list ends with a slot of 0. */
 extern const PyType_Slot operator_slots[];
 
-/* subscript.c */
-PyObject *get_item(PyObject *array, PyObject *key);
-int set_item(PyObject *array, PyObject *key, PyObject *value);
-
-/* results.c. Finds the classes that arrayrt._types defines. */
+/* results.c. Finds the objects that arrayrt._types defines. The tuples go by ar_dtype. */
 bool load_types(void);
-extern PyObject *dtype_objects; /* a tuple, by ar_dtype */
+extern PyObject *dtype_objects, *scalar_types;
 
 /* ISO C has no cast from a function to the void * of a slot. */
 #define SLOT(id, function)                                                                         \

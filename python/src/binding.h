@@ -4,13 +4,14 @@
  *     FAMILY(example);
  *     BIND(sort, ar_sort, ARRAY, INT, FLAG)       gives an Array
  *     BIND(qr, ar_qr, ARRAY, FLAG)                a struct of handles gives a tuple of them
- *     BIND_SLICE(flip, ar_flip, ARRAY, AXES)      where NumPy gives views of the first argument
+ *     BIND_ARRAY(zeros, ar_zeros, DTYPE, SHAPE)   where a result of rank 0 is not a scalar
  *     BIND_STATUS(eval, ar_eval_many, ARRAYS)     gives None
  *     FUNCTION(nnz, ARRAY)                        for anything else
  *     {
  *         return PyLong_FromLongLong(ar_nnz(in[0].array));
  *     }
  *
+ * ufunc.h has the macros for elementwise functions, and views.c the functions that give views.
  * Arguments are positional, and none may be left out. Each BIND lets go of the GIL. The
  * body of a FUNCTION holds it, and puts what may wait or compute in WITHOUT_GIL. */
 #ifndef AR_PYTHON_BINDING_H
@@ -69,8 +70,6 @@ typedef struct {
  * Array, or if that is null to the selected one. Only a success needs release_argument. */
 bool convert_argument(argument_kind kind, PyObject *const *objects, PyObject *like, argument *to);
 void release_argument(argument_kind kind, argument *converted);
-/* KIND_ARRAY as a new handle: 1, or 0 with no exception if the type is foreign, or -1 with one. */
-int convert_operand(PyObject *object, PyObject *like, ar_array *handle);
 
 /* results.c. Each returns a new reference, or null with an exception. */
 
@@ -89,9 +88,14 @@ PyObject *wrap_result(const void *result, size_t bytes);
 /* An attribute of a module, such as "arrayrt._types". */
 PyObject *import_from(const char *module, const char *name);
 
-/* array.c. Passes on a new Array, a tuple of them, or null. If `source` is an Array, a write to
- * them that nobody reads will give a LostWriteWarning. */
-PyObject *as_slices_of(PyObject *source, PyObject *result);
+/* array.c. Each marks a new Array and passes it on, or passes on null. */
+
+/* Of rank 0, it is not a scalar. */
+PyObject *never_scalar(PyObject *array);
+/* It is a scalar only if `source` is one. */
+PyObject *of_same_kind(PyObject *source, PyObject *array);
+/* This also takes a tuple of them. */
+PyObject *read_only(PyObject *result);
 
 /* The library calls deleters and callbacks with no lock held, so those may take the GIL with
  * PyGILState_Ensure, and call anything. */
@@ -119,9 +123,11 @@ PyObject *call_binding(const binding *called, PyObject *const *objects, Py_ssize
 
 #define FUNCTION(name, ...) DEFINE_(name, NULL, __VA_ARGS__)
 
-#define BIND(name, function, ...) BIND_(name, function, Py_None, __VA_ARGS__)
+#define BIND(name, function, ...) BIND_(name, function, , __VA_ARGS__)
 
-#define BIND_SLICE(name, function, ...) BIND_(name, function, in[0].object, __VA_ARGS__)
+#define BIND_ARRAY(name, function, ...) BIND_(name, function, never_scalar, __VA_ARGS__)
+
+#define BIND_READ_ONLY(name, function, ...) BIND_(name, function, read_only, __VA_ARGS__)
 
 #define BIND_STATUS(name, function, ...)                                                           \
     DEFINE_(name, "Calls " #function ".", __VA_ARGS__)                                             \

@@ -22,13 +22,13 @@
     }                                                                                              \
     static PyObject *body_##name(__attribute__((unused)) const argument *in)
 
-#define BIND_(name, function, source, ...)                                                         \
+#define BIND_(name, function, mark, ...)                                                           \
     DEFINE_(name, "Calls " #function ".", __VA_ARGS__)                                             \
     {                                                                                              \
         __typeof__(function(EACH_(PASS_, __VA_ARGS__))) result;                                    \
         _Static_assert(sizeof result % sizeof(ar_array) == 0, "the result must be handles");       \
         WITHOUT_GIL(result = function(EACH_(PASS_, __VA_ARGS__)));                                 \
-        return as_slices_of(source, wrap_result(&result, sizeof result));                          \
+        return mark(wrap_result(&result, sizeof result));                                          \
     }
 
 #define NAME_(kind, i) KIND_##kind
@@ -36,6 +36,7 @@
 #define PASS_NOTHING(from)
 #define PASS_ARRAY(from) (from).array
 #define PASS_OPTIONAL_ARRAY(from) (from).array
+#define PASS_OBJECT(from) (from).object
 #define PASS_DTYPE(from) (from).dtype
 #define PASS_SHAPE(from) (from).shape
 #define PASS_AXES(from) (from).axes

@@ -3,10 +3,10 @@
 
 FAMILY(creation);
 
-BIND(zeros, ar_zeros, DTYPE, SHAPE)
-BIND(ones, ar_ones, DTYPE, SHAPE)
-BIND(empty, ar_empty, DTYPE, SHAPE)
-BIND(full, ar_full, ARRAY, DTYPE, SHAPE)
+BIND_ARRAY(zeros, ar_zeros, DTYPE, SHAPE)
+BIND_ARRAY(ones, ar_ones, DTYPE, SHAPE)
+BIND_ARRAY(empty, ar_empty, DTYPE, SHAPE)
+BIND_ARRAY(full, ar_full, ARRAY, DTYPE, SHAPE)
 BIND(eye, ar_eye, DTYPE, INT64, INT64, INT64)
 BIND(tril, ar_tril, ARRAY, INT64)
 BIND(triu, ar_triu, ARRAY, INT64)

@@ -14,24 +14,44 @@ static void free_unconsumed(PyObject *capsule)
         ar_free_dlpack_legacy(PyCapsule_GetPointer(capsule, legacy_name));
 }
 
-/* The array, whether versioned, the device's type and number, the copy mode, and the stream: -1
- * for no ordering. It is the object's own handle that comes to share the memory. */
-FUNCTION(to_capsule, INSTANCE, FLAG, INT, INT, INT, OBJECT)
+/* Consumers are known to crash on negative strides, and to write to what is flagged read-only. */
+static bool can_share(PyObject *array, const array_view *view)
+{
+    bool can = !as_array(array)->read_only && view->part == PART_WHOLE;
+    for (int axis = 0; axis < view->layout.shape.rank; axis++)
+        can &= view->layout.strides[axis] >= 0 || view->layout.shape.dims[axis] < 2;
+    return can;
+}
+
+FUNCTION(can_share, INSTANCE)
+{
+    array_view view;
+    return find_view(in[0].object, &view) ? PyBool_FromLong(can_share(in[0].object, &view)) : NULL;
+}
+
+/* The array, whether versioned, the device's type and number, the copy mode, the stream (-1 for no
+ * ordering), and whether the tensor is read-only. It is the owner's own handle that comes to share
+ * the memory. */
+FUNCTION(to_capsule, INSTANCE, FLAG, INT, INT, INT, OBJECT, FLAG)
 {
     ar_to_dlpack_options options = {.size = sizeof options,
                                     .device_type = (int)in[2].integer,
                                     .device_id = (int)in[3].integer,
                                     .copy = (ar_copy_mode)in[4].integer,
                                     .stream = PyLong_AsVoidPtr(in[5].object)};
-    if (PyErr_Occurred())
+    array_view view;
+    if (PyErr_Occurred() || !find_view(in[0].object, &view))
         return NULL;
+    options.layout = as_array(in[0].object)->view ? &view.layout : NULL;
     options.unordered = (intptr_t)options.stream == -1;
-    ar_array a = read_array(in[0].object);
+    ar_export_mode mode = in[6].flag ? AR_READ_ONLY : AR_READ_WRITE;
+    ar_array a = view.owner->handle;
     struct DLManagedTensorVersioned *versioned = NULL;
     struct DLManagedTensor *legacy = NULL;
     ar_status status;
-    WITHOUT_GIL(status = in[1].flag ? ar_to_dlpack(a, AR_READ_WRITE, &options, &versioned)
-                                    : ar_to_dlpack_legacy(a, AR_READ_WRITE, &options, &legacy));
+    WITHOUT_GIL(status = in[1].flag ? ar_to_dlpack(a, mode, &options, &versioned)
+                                    : ar_to_dlpack_legacy(a, mode, &options, &legacy));
+    view.owner->writes++; /* views that were evaluated no longer hold */
     if (status != AR_OK)
         return wrap_status(status);
     PyObject *capsule = versioned ? PyCapsule_New(versioned, versioned_name, free_unconsumed)
@@ -59,13 +79,13 @@ FUNCTION(from_capsule, OBJECT, TEXT, INT, INT)
     ar_array result;
     WITHOUT_GIL(result = versioned ? ar_from_dlpack(tensor, &options)
                                    : ar_from_dlpack_legacy(tensor, &options));
-    return wrap_array(result);
+    return never_scalar(wrap_array(result));
 }
 
 FUNCTION(device_of, INSTANCE)
 {
     int type, id;
-    ar_status status = ar_get_dlpack_device(as_array(in[0].object)->handle, &type, &id);
+    ar_status status = ar_get_dlpack_device(owner_of(in[0].object)->handle, &type, &id);
     return status == AR_OK ? Py_BuildValue("ii", type, id) : wrap_status(status);
 }
 
@@ -107,5 +127,5 @@ FUNCTION(share_buffer, OBJECT, DTYPE)
     WITHOUT_GIL(result = ar_wrap(buffer->buf, in[1].dtype, shape, &options));
     if (ar_check(result) != AR_OK)
         Py_DECREF(view);
-    return wrap_array(result);
+    return never_scalar(wrap_array(result));
 }

@@ -24,7 +24,7 @@ FUNCTION(from_buffer, OBJECT, DTYPE, SHAPE)
     if (fills(&view, in[1].dtype, &in[2].shape))
         WITHOUT_GIL(result = ar_from_host(view.buf, in[1].dtype, in[2].shape));
     PyBuffer_Release(&view);
-    return result.bits ? wrap_array(result) : NULL;
+    return result.bits ? never_scalar(wrap_array(result)) : NULL;
 }
 
 FUNCTION(read_into, ARRAY, OBJECT)

@@ -1,5 +1,5 @@
 /* Products, norms, factorisations and linear systems. */
-#include "binding.h"
+#include "ufunc.h"
 
 FAMILY(linalg);
 
@@ -8,12 +8,11 @@ static ar_array solve_factored(ar_array lu, ar_array pivots, ar_array b, ar_tran
     return ar_lu_solve((ar_lu_factor_result){lu, pivots}, b, trans);
 }
 
-BIND(matmul, ar_matmul, ARRAY, ARRAY)
+BINARY(matmul, ar_matmul)
 BIND(vecdot, ar_vecdot, ARRAY, ARRAY, INT)
 BIND(tensordot, ar_tensordot, ARRAY, ARRAY, AXES, AXES)
 BIND(outer, ar_outer, ARRAY, ARRAY)
 BIND(cross, ar_cross, ARRAY, ARRAY, INT)
-BIND(diagonal, ar_linalg_diagonal, ARRAY, INT64)
 BIND(trace, ar_trace, ARRAY, INT64, DTYPE)
 BIND(vector_norm, ar_vector_norm, ARRAY, REDUCED, DOUBLE)
 BIND(matrix_norm, ar_matrix_norm, ARRAY, INT, FLAG)

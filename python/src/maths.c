@@ -1,15 +1,15 @@
 /* Elementwise functions, products and derivatives beyond the standard's. */
-#include "binding.h"
+#include "ufunc.h"
 
 FAMILY(maths);
 
-BIND(cbrt, ar_cbrt, ARRAY)
-BIND(exp2, ar_exp2, ARRAY)
+UNARY(cbrt, ar_cbrt)
+UNARY(exp2, ar_exp2)
 BIND(rsqrt, ar_rsqrt, ARRAY)
 BIND(angle, ar_angle, ARRAY)
-BIND(fmod, ar_fmod, ARRAY, ARRAY)
-BIND(fmin, ar_fmin, ARRAY, ARRAY)
-BIND(fmax, ar_fmax, ARRAY, ARRAY)
+BINARY(fmod, ar_fmod)
+BINARY(fmin, ar_fmin)
+BINARY(fmax, ar_fmax)
 BIND(complex_from_parts, ar_complex_from_parts, ARRAY, ARRAY)
 
 BIND(erf, ar_erf, ARRAY)

@@ -1,38 +1,10 @@
 /* The operators of Array. */
 #include "array.h"
+#include "ufunc.h"
 
-typedef ar_array (*binary_function)(ar_array, ar_array);
-
-static PyObject *apply_unary(ar_array (*function)(ar_array), PyObject *array)
+static PyObject *apply_binary(ufunc *function, PyObject *left, PyObject *right)
 {
-    ar_array a = borrow_array(array), result;
-    WITHOUT_GIL(result = function(a));
-    end_borrowing(array, a);
-    return wrap_array(result);
-}
-
-static PyObject *refuse_operand(int outcome)
-{
-    return outcome < 0 ? NULL : Py_NewRef(Py_NotImplemented);
-}
-
-static PyObject *apply_binary(binary_function function, PyObject *left, PyObject *right)
-{
-    bool reflected = !is_array(left);
-    PyObject *array = reflected ? right : left, *operand = reflected ? left : right;
-    ar_array other, result;
-    if (is_array(operand)) {
-        other = borrow_array(operand);
-    } else {
-        int outcome = convert_operand(operand, array, &other);
-        if (outcome <= 0)
-            return refuse_operand(outcome);
-    }
-    ar_array own = borrow_array(array);
-    WITHOUT_GIL(result = reflected ? function(other, own) : function(own, other));
-    end_borrowing(array, own);
-    end_borrowing(operand, other);
-    return wrap_array(result);
+    return apply_ufunc(function, (PyObject *[]){left, right});
 }
 
 /* As NumPy's "same_kind" casts go: to a type of the same kind, or of a later one. */
@@ -46,113 +18,141 @@ static int kind_order(ar_dtype dtype)
     return order;
 }
 
-static ar_array fit_to(ar_array target, ar_array result)
+static bool check_fit(PyObject *target, PyObject *result)
 {
-    ar_shape shape = ar_shape_of(target), got = ar_shape_of(result);
-    if (got.rank < 0)
-        return result;
-    ar_dtype dtype = ar_dtype_of(target), got_dtype = ar_dtype_of(result);
-    ar_array fitted;
+    ar_shape shape = shape_of(target), got = shape_of(result);
     if (got.rank != shape.rank ||
         memcmp(got.dims, shape.dims, (size_t)shape.rank * sizeof *shape.dims) != 0)
-        fitted = ar_fail(AR_ERR_SHAPE, "an in-place operator cannot change the array's shape");
-    else if (got_dtype == dtype)
-        return result;
-    else if (kind_order(got_dtype) > kind_order(dtype))
-        fitted = ar_fail(AR_ERR_TYPE, "an in-place operator cannot store %s in an array of %s",
-                         ar_dtype_name(got_dtype), ar_dtype_name(dtype));
-    else
-        fitted = ar_astype(result, dtype);
-    ar_release(result);
-    return fitted;
+        return PyErr_Format(PyExc_ValueError,
+                            "an in-place operator cannot change the array's shape");
+    return dtype_of(result) == dtype_of(target) ||
+           kind_order(dtype_of(result)) <= kind_order(dtype_of(target)) ||
+           PyErr_Format(PyExc_TypeError, "an in-place operator cannot store %s in an array of %s",
+                        ar_dtype_name(dtype_of(result)), ar_dtype_name(dtype_of(target)));
 }
 
-typedef struct {
-    binary_function function;
-    ar_array other;
-} operation;
-
-static ar_array operate(ar_array target, const void *context)
+/* As replace_array does. */
+static int store(PyObject *target, PyObject *result, uint64_t writes)
 {
-    const operation *wanted = context;
-    return fit_to(target, wanted->function(target, wanted->other));
+    if (!check_fit(target, result))
+        return -1;
+    ar_dtype dtype = dtype_of(target);
+    ar_array value = borrow_array(result), cast = AR_NONE;
+    if (dtype_of(result) != dtype)
+        WITHOUT_GIL(cast = ar_astype(value, dtype));
+    int outcome = replace_array(target, cast.bits ? cast : value, writes);
+    if (cast.bits)
+        ar_release(cast);
+    end_borrowing(result, value);
+    return outcome;
 }
 
-static PyObject *apply_in_place(binary_function function, PyObject *array, PyObject *other)
+/* A scalar is a value, so its name is bound to the result. If another thread writes to an array
+ * meanwhile, the result is computed again. */
+static PyObject *apply_in_place(ufunc *function, PyObject *array, PyObject *other)
 {
-    operation wanted = {function, AR_NONE};
-    int outcome = convert_operand(other, array, &wanted.other);
-    if (outcome <= 0)
-        return refuse_operand(outcome);
-    bool done = update_array(array, operate, &wanted);
-    ar_release(wanted.other);
-    return done ? Py_NewRef(array) : NULL;
+    if (is_scalar(array))
+        return Py_NewRef(Py_NotImplemented);
+    int outcome = check_writable(array) ? 0 : -1;
+    while (outcome == 0) {
+        uint64_t writes = owner_of(array)->writes;
+        PyObject *result = apply_binary(function, array, other);
+        if (!result || result == Py_NotImplemented)
+            return result;
+        outcome = store(array, result, writes);
+        Py_DECREF(result);
+    }
+    return outcome > 0 ? Py_NewRef(array) : NULL;
 }
+
+extern ufunc ufunc_pow, ufunc_multiply, ufunc_less, ufunc_less_equal, ufunc_equal, ufunc_not_equal,
+    ufunc_greater, ufunc_greater_equal;
 
 static PyObject *power(PyObject *left, PyObject *right, PyObject *modulus)
 {
-    return modulus == Py_None ? apply_binary(ar_pow, left, right) : refuse_operand(0);
+    return modulus == Py_None ? apply_binary(&ufunc_pow, left, right)
+                              : Py_NewRef(Py_NotImplemented);
 }
 
 static PyObject *power_in_place(PyObject *left, PyObject *right, PyObject *modulus)
 {
-    return modulus == Py_None ? apply_in_place(ar_pow, left, right) : refuse_operand(0);
+    return modulus == Py_None ? apply_in_place(&ufunc_pow, left, right)
+                              : Py_NewRef(Py_NotImplemented);
+}
+
+static bool repeats(PyObject *sequence, PyObject *count)
+{
+    return (PyList_Check(sequence) || PyTuple_Check(sequence)) &&
+           ar_isdtype(dtype_of(count), AR_DTYPES_INTEGRAL) && is_scalar(count);
+}
+
+/* [0] * n is Python's repetition where n is an integer scalar. */
+static PyObject *multiply(PyObject *left, PyObject *right)
+{
+    if (repeats(left, right) || repeats(right, left))
+        return Py_NewRef(Py_NotImplemented);
+    return apply_binary(&ufunc_multiply, left, right);
+}
+
+static PyObject *multiply_in_place(PyObject *left, PyObject *right)
+{
+    return apply_in_place(&ufunc_multiply, left, right);
 }
 
 static PyObject *compare(PyObject *left, PyObject *right, int relation)
 {
-    static const binary_function functions[] = {
-        [Py_LT] = ar_less,      [Py_LE] = ar_less_equal, [Py_EQ] = ar_equal,
-        [Py_NE] = ar_not_equal, [Py_GT] = ar_greater,    [Py_GE] = ar_greater_equal,
+    static ufunc *const functions[] = {
+        [Py_LT] = &ufunc_less,      [Py_LE] = &ufunc_less_equal, [Py_EQ] = &ufunc_equal,
+        [Py_NE] = &ufunc_not_equal, [Py_GT] = &ufunc_greater,    [Py_GE] = &ufunc_greater_equal,
     };
     return apply_binary(functions[relation], left, right);
 }
 
 #define UNARY_OPERATORS(X)                                                                         \
-    X(negative, ar_negative)                                                                       \
-    X(positive, ar_positive)                                                                       \
-    X(absolute, ar_abs)                                                                            \
-    X(invert, ar_bitwise_invert)
+    X(negative, negative)                                                                          \
+    X(positive, positive)                                                                          \
+    X(absolute, abs)                                                                               \
+    X(invert, bitwise_invert)
 
 #define BINARY_OPERATORS(X)                                                                        \
-    X(add, ar_add)                                                                                 \
-    X(subtract, ar_sub)                                                                            \
-    X(multiply, ar_mul)                                                                            \
-    X(true_divide, ar_div)                                                                         \
-    X(floor_divide, ar_floor_divide)                                                               \
-    X(remainder, ar_remainder)                                                                     \
-    X(matrix_multiply, ar_matmul)                                                                  \
-    X(and, ar_bitwise_and)                                                                         \
-    X(or, ar_bitwise_or)                                                                           \
-    X(xor, ar_bitwise_xor)                                                                         \
-    X(lshift, ar_bitwise_left_shift)                                                               \
-    X(rshift, ar_bitwise_right_shift)
+    X(add, add)                                                                                    \
+    X(subtract, subtract)                                                                          \
+    X(true_divide, divide)                                                                         \
+    X(floor_divide, floor_divide)                                                                  \
+    X(remainder, remainder)                                                                        \
+    X(matrix_multiply, matmul)                                                                     \
+    X(and, bitwise_and)                                                                            \
+    X(or, bitwise_or)                                                                              \
+    X(xor, bitwise_xor)                                                                            \
+    X(lshift, bitwise_left_shift)                                                                  \
+    X(rshift, bitwise_right_shift)
 
-#define DEFINE_UNARY(name, function)                                                               \
-    static PyObject *unary_##name(PyObject *array)                                                 \
+#define DEFINE_UNARY(slot, name)                                                                   \
+    extern ufunc ufunc_##name;                                                                     \
+    static PyObject *unary_##slot(PyObject *array)                                                 \
     {                                                                                              \
-        return apply_unary(function, array);                                                       \
+        return apply_ufunc(&ufunc_##name, &array);                                                 \
     }
 UNARY_OPERATORS(DEFINE_UNARY)
 
-#define DEFINE_BINARY(name, function)                                                              \
-    static PyObject *binary_##name(PyObject *left, PyObject *right)                                \
+#define DEFINE_BINARY(slot, name)                                                                  \
+    extern ufunc ufunc_##name;                                                                     \
+    static PyObject *binary_##slot(PyObject *left, PyObject *right)                                \
     {                                                                                              \
-        return apply_binary(function, left, right);                                                \
+        return apply_binary(&ufunc_##name, left, right);                                           \
     }                                                                                              \
-    static PyObject *in_place_##name(PyObject *left, PyObject *right)                              \
+    static PyObject *in_place_##slot(PyObject *left, PyObject *right)                              \
     {                                                                                              \
-        return apply_in_place(function, left, right);                                              \
+        return apply_in_place(&ufunc_##name, left, right);                                         \
     }
 BINARY_OPERATORS(DEFINE_BINARY)
 
-#define UNARY_SLOT(name, function) SLOT(Py_nb_##name, unary_##name),
-#define BINARY_SLOTS(name, function)                                                               \
-    SLOT(Py_nb_##name, binary_##name), SLOT(Py_nb_inplace_##name, in_place_##name),
+#define UNARY_SLOT(slot, name) SLOT(Py_nb_##slot, unary_##slot),
+#define BINARY_SLOTS(slot, name)                                                                   \
+    SLOT(Py_nb_##slot, binary_##slot), SLOT(Py_nb_inplace_##slot, in_place_##slot),
 
 const PyType_Slot operator_slots[] = {
-    SLOT(Py_nb_power, power),
-    SLOT(Py_nb_inplace_power, power_in_place),
-    SLOT(Py_tp_richcompare, compare),
-    UNARY_OPERATORS(UNARY_SLOT) BINARY_OPERATORS(BINARY_SLOTS){0},
+    SLOT(Py_nb_power, power),         SLOT(Py_nb_inplace_power, power_in_place),
+    SLOT(Py_nb_multiply, multiply),   SLOT(Py_nb_inplace_multiply, multiply_in_place),
+    SLOT(Py_tp_richcompare, compare), UNARY_OPERATORS(UNARY_SLOT) BINARY_OPERATORS(BINARY_SLOTS){0},
 };

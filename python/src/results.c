@@ -1,7 +1,7 @@
 /* From the library's values and failures to Python's objects and exceptions. */
 #include "array.h"
 
-PyObject *dtype_objects;
+PyObject *dtype_objects, *scalar_types;
 static PyObject *make_exception;
 
 PyObject *import_from(const char *module, const char *name)
@@ -15,6 +15,7 @@ PyObject *import_from(const char *module, const char *name)
 bool load_types(void)
 {
     return (dtype_objects = import_from("arrayrt._types", "DTYPES_BY_CODE")) &&
+           (scalar_types = import_from("arrayrt._types", "SCALAR_TYPES_BY_CODE")) &&
            (make_exception = import_from("arrayrt._types", "make_exception"));
 }
 
@@ -34,17 +35,6 @@ PyObject *wrap_status(ar_status status)
         PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
     Py_XDECREF(exception);
     return NULL;
-}
-
-static PyObject *new_array(ar_array unowned)
-{
-    array_object *array = PyObject_New(array_object, array_type);
-    if (!array) {
-        ar_release(unowned);
-        return NULL;
-    }
-    *array = (array_object){.base = array->base, .handle = unowned};
-    return &array->base;
 }
 
 /* In a solver's callback the handle belongs to a scope, which the object may outlive. */

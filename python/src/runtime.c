@@ -8,9 +8,39 @@ BIND_STATUS(set_device, ar_set_device, INT)
 BIND_STATUS(set_thread_device, ar_set_thread_device, TEXT, INT)
 BIND_STATUS(set_memory_limit, ar_set_memory_limit, TEXT, INT, UINT64)
 BIND_STATUS(trim_memory, ar_trim_memory, NOTHING)
-BIND_STATUS(eval, ar_eval_many, ARRAYS)
 BIND_STATUS(sync, ar_sync, NOTHING)
-BIND(to_device, ar_to_device, ARRAY, TEXT, INT)
+
+FUNCTION(to_device, ARRAY, TEXT, INT)
+{
+    ar_array result;
+    WITHOUT_GIL(result = ar_to_device(in[0].array, in[1].text, (int)in[2].integer));
+    return of_same_kind(in[0].object, wrap_array(result));
+}
+
+/* It takes a tuple of Arrays. */
+FUNCTION(eval, OBJECT)
+{
+    Py_ssize_t count = PyTuple_GET_SIZE(in[0].object);
+    PyObject **arrays = PySequence_Fast_ITEMS(in[0].object);
+    ar_array *handles = count <= INT_MAX ? PyMem_New(ar_array, count) : NULL;
+    uint64_t *writes = PyMem_New(uint64_t, count);
+    PyObject *outcome = handles && writes ? Py_None : PyErr_NoMemory();
+    if (outcome) {
+        for (Py_ssize_t i = 0; i < count; i++)
+            handles[i] = read_to_evaluate(arrays[i], &writes[i]);
+        ar_status status;
+        WITHOUT_GIL(status = ar_eval_many((int)count, handles));
+        outcome = wrap_status(status);
+        for (Py_ssize_t i = 0; i < count; i++)
+            if (outcome)
+                keep_evaluated(arrays[i], handles[i], writes[i]);
+            else
+                ar_release(handles[i]);
+    }
+    PyMem_Free(handles);
+    PyMem_Free(writes);
+    return outcome;
+}
 
 FUNCTION(selected, NOTHING)
 {
@@ -21,7 +51,7 @@ FUNCTION(selected, NOTHING)
 
 FUNCTION(device_of, INSTANCE)
 {
-    ar_array a = as_array(in[0].object)->handle;
+    ar_array a = owner_of(in[0].object)->handle;
     return Py_BuildValue("si", ar_backend_of(a), ar_device_of(a));
 }
 

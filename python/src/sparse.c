@@ -6,7 +6,7 @@ FAMILY(sparse);
 BIND(from_dense, ar_csr_from_dense, ARRAY)
 BIND(from_parts, ar_csr_from_parts, ARRAY, ARRAY, ARRAY, SHAPE)
 BIND(from_coo, ar_csr_from_coo, ARRAY, ARRAY, ARRAY, SHAPE)
-BIND_SLICE(parts, ar_csr_parts_of, ARRAY)
+BIND_READ_ONLY(parts, ar_csr_parts_of, ARRAY)
 BIND(triplets, ar_coo_parts_of, ARRAY)
 BIND(to_dense, ar_to_dense, ARRAY)
 BIND(transpose, ar_csr_transpose, ARRAY)

@@ -1,6 +1,6 @@
-"""Builds a wheel, installs it in a new environment without NumPy, and uses it away from the checkout.
+"""Builds a wheel, installs it in a new environment, and uses it away from the checkout.
 
-pip fetches scikit-build-core, unless this interpreter has it.
+pip fetches the dependencies, and scikit-build-core unless this interpreter has it.
 """
 
 import importlib.util
@@ -29,7 +29,7 @@ def main(folder):
     (wheel,) = folder.glob("arrayrt-*.whl")
     venv.create(folder / "venv", with_pip=True)
     python = folder / "venv/bin/python"
-    run(python, "-m", "pip", "install", "--no-index", wheel)
+    run(python, "-m", "pip", "install", wheel)
 
     assert run(python, "-c", PROGRAM) == "[2, 4]\n"
     (package,) = folder.glob("venv/lib/python*/site-packages/arrayrt")

@@ -4,15 +4,16 @@ import importlib.util
 import pathlib
 import sys
 
-import arrayrt
-
 SKIPPED = 77
 
 if __name__ == "__main__":
-    absent = [name for name in ("pytest", "numpy", "scipy") if not importlib.util.find_spec(name)]
+    absent = [name for name in ("pytest", "numpy", "ml_dtypes", "scipy") if not importlib.util.find_spec(name)]
     if absent:
         print("not installed:", *absent)
         sys.exit(SKIPPED)
+
+    import arrayrt
+
     try:
         arrayrt.get_backend()
     except RuntimeError as error:

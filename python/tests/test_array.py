@@ -7,7 +7,6 @@ import pickle
 import weakref
 
 import arrayrt as xp
-import numpy as np
 import pytest
 from support import assert_matches
 
@@ -36,14 +35,6 @@ def test_numbers():
         bool(xp.ones(2))
     with pytest.raises(TypeError, match="not an index"):
         operator.index(x)
-
-
-def test_numpy_gets_a_copy():
-    x = xp.asarray([1.5, 2], dtype=xp.bfloat16)
-    host = np.asarray(x)
-    host[0] = 0
-    assert (host.dtype, x.tolist()) == (np.float32, [1.5, 2])
-    assert np.asarray(x, dtype="int8").tolist() == [1, 2]
 
 
 @pytest.mark.opencl

@@ -14,10 +14,12 @@ OMITTED = {
     "Python's buffers are not pinned, and may move": (
         "allocate_pinned free_pinned from_host_async to_host_async event_poll event_record event_wait"
     ),
+    "NumPy answers questions about types": "can_cast finfo iinfo",
+    "views need only a layout": "transpose unstack dim",
     "the extension fills in the struct": "all_axes make_index rng_seed",
     "a more general function is bound": (
-        "backend_count device_count eval print sum prod identity broadcast_arrays empty_like full_like ones_like "
-        "zeros_like fft ifft rfft irfft hfft ihfft fft2 ifft2 rfft2 irfft2"
+        "backend_count device_count eval print sum prod identity broadcast_arrays clip empty_like full_like ones_like "
+        "fft ifft rfft irfft hfft ihfft fft2 ifft2 rfft2 irfft2"
     ),
 }
 

@@ -1,8 +1,6 @@
 """Making arrays: from nothing, from lists and from buffers."""
 
 import array
-import subprocess
-import sys
 import tracemalloc
 
 import arrayrt as xp
@@ -82,7 +80,7 @@ def test_permuted_axes_are_copied_once_on_the_host():
 def test_single_precision_is_the_default_without_f64(monkeypatch):
     monkeypatch.setattr(xp._runtime, "_has_f64", lambda backend, id: False)
     made = [xp.zeros(1), xp.full(1, 0.5), xp.asarray([0.5]), xp.arange(2.0), xp.linspace(0, 1, 2), xp.fft.fftfreq(2)]
-    assert {x.dtype for x in made} == {xp.float32} and xp.asarray(1j).dtype == xp.complex64
+    assert {x.dtype for x in made} == {np.dtype("float32")} and xp.asarray(1j).dtype == xp.complex64
     assert "float64" not in xp.__array_namespace_info__().dtypes()
 
 
@@ -113,9 +111,9 @@ def test_bad_input_is_refused():
         (endless, {}, ValueError, "nested more than 32"),
         (["a"], {}, TypeError, "str cannot become"),
         (None, {}, TypeError, "NoneType cannot become"),
-        (np.array(["a"]), {}, TypeError, "no element type"),
-        (np.array([None]), {}, TypeError, "no element type"),
-        (np.datetime64("2020"), {}, TypeError, "cannot become"),
+        (np.array(["a"]), {}, TypeError, "not an element type"),
+        (np.array([None]), {}, TypeError, "not an element type"),
+        (np.datetime64("2020"), {}, TypeError, "datetime64.* is not an element type"),
         ([300], {"dtype": xp.uint8}, OverflowError, None),
         ([1j], {"dtype": xp.float32}, TypeError, None),
         ([1], {"copy": False}, ValueError, "without a copy"),
@@ -127,11 +125,6 @@ def test_bad_input_is_refused():
         xp.zeros((2, -1))
     with pytest.raises(ValueError, match="limit of 32"):
         xp.zeros((1,) * 33)
-
-
-def test_numpy_is_not_needed():
-    program = "import sys, arrayrt as xp; print(xp.asarray([[1, 2]]).tolist(), 'numpy' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[[1, 2]] False\n"
 
 
 def test_a_slice_of_a_byte_swapped_buffer():

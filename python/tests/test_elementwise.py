@@ -66,10 +66,12 @@ def test_operators_on_either_side_and_in_place(rng):
     assert_all_match(pairs)
 
 
-def test_scalars_take_the_arrays_type():
+def test_pythons_numbers_take_the_arrays_type_and_numpys_have_their_own():
     single, byte = xp.ones(2, dtype=xp.float32), xp.ones(2, dtype=xp.uint8)
-    for scalar in (2, 2.5, True, 10**30, np.float64(2), np.float32(2), np.int64(2), np.asarray(2.0)):
+    for scalar in (2, 2.5, True, 10**30, np.float32(2), np.int16(2)):
         assert (single * scalar).dtype == (scalar * single).dtype == xp.float32
+    for scalar in (np.float64(2), np.int64(2), np.asarray(2.0)):
+        assert (single * scalar).dtype == (scalar * single).dtype == xp.float64
     assert [(single * 1j).dtype, (byte + 1).dtype, (byte + 1.0).dtype] == [xp.complex64, xp.uint8, xp.float64]
     assert int(xp.zeros((), dtype=xp.uint64) + (2**64 - 1)) == 2**64 - 1
     for too_large in (256, -1, 2**64):
@@ -93,7 +95,7 @@ def test_foreign_operands_get_their_turn():
     assert (x == None) is False  # noqa: E711
     with pytest.raises(TypeError, match="unsupported operand"):
         x - "text"
-    with pytest.raises(TypeError, match="expected an array or a number, not str"):
+    with pytest.raises(TypeError, match="sin takes arrays and numbers, not str"):
         xp.sin("text")
     with pytest.raises(TypeError, match="takes 2 positional arguments, not 1"):
         xp.add(x)
@@ -116,10 +118,10 @@ def test_clip_and_where(rng):
     x = xp.asarray(a)
     assert_all_match({
         "both": (xp.clip(x, -0.5, 0.5), np.clip(a, -0.5, 0.5)),
-        "wider bound": (xp.clip(x, min=xp.zeros(9, dtype=xp.float64)), np.clip(a, 0, None)),
+        "wider bound": (xp.clip(x, min=xp.zeros(9, dtype=xp.float64)), np.clip(a, np.zeros(9), None)),
         "beyond the type": (xp.clip(xp.asarray([1, 200], dtype=xp.uint8), -5, 999), np.uint8([1, 200])),
-        "NumPy's scalars": (xp.clip(xp.arange(2, dtype=xp.uint8), np.int64(-5), np.int64(999)), np.uint8([0, 1])),
-        "arrays beyond the type": (xp.clip(xp.ones(2, dtype=xp.uint8), [300, -9], [400, -1]), np.uint8([255, 0])),
+        "NumPy's scalars": (xp.clip(xp.arange(2, dtype=xp.uint8), np.int64(-5), np.int64(999)), np.int64([0, 1])),
+        "arrays beyond the type": (xp.clip(xp.ones(2, dtype=xp.uint8), [300, -9], [400, -1]), np.int64([300, -1])),
         "where": (xp.where(x > 0, x, 2), np.where(a > 0, a, 2)),
     })  # fmt: skip
 
@@ -133,8 +135,8 @@ def test_questions_about_types():
         ours, theirs = xp.finfo(getattr(xp, name)), np.finfo(name)
         assert (ours.bits, ours.eps, ours.max, ours.min) == (theirs.bits, theirs.eps, theirs.max, theirs.min)
     assert (xp.iinfo(xp.uint64).max, xp.iinfo(xp.int64).min) == (2**64 - 1, -(2**63))
-    for spelling in ("float64", float, np.float64, np.dtype("f8")):
-        assert xp.zeros(1, dtype=spelling).dtype is xp.float64
+    for spelling in ("float64", "f8", float, np.float64, np.dtype("f8")):
+        assert xp.zeros(1, dtype=spelling).dtype == spelling
     with pytest.raises(TypeError, match="not an element type"):
         xp.zeros(1, dtype="float128")
     with pytest.raises(ValueError, match="kind must be one of"):

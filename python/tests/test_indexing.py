@@ -41,7 +41,7 @@ def test_assigning(rng):
 @pytest.mark.opencl
 def test_assignment_changes_the_object_and_no_earlier_value():
     x = xp.arange(4.0)
-    alias, head, twice = x, x[:2], 2 * x
+    alias, head, twice = x, x[:2].copy(), 2 * x
     x[0] = 9
     x[1:] += xp.asarray([10, 20, 30])
     x[x > 30] *= -1
@@ -90,90 +90,3 @@ def test_listed_numbers_go_straight_to_the_type_of_the_array():
             small[:] = values
     large[:] = [2**63 + 1, 1.0]
     assert (small.tolist(), large.tolist()) == ([0, 0], [2**63 + 1, 1])
-
-
-def write_to_a_temporary(a):
-    a[0][1] = 5
-
-
-def add_to_a_temporary(a):
-    a[0][1] += 5
-
-
-def write_through_a_reshape(a):
-    xp.reshape(a, -1)[0] = 5
-
-
-def write_to_a_named_slice(a):
-    column = a[:, 0]
-    column[1] = 5
-
-
-def scale_each_row(a):
-    for row in a[:1]:
-        row *= 2
-
-
-def standardise_each_row(a):
-    for row in a[:1]:
-        row -= xp.mean(row)
-        row /= 1 + xp.std(row)
-
-
-def accumulate_along_a_row(a):
-    row = a[0]
-    for column in range(2):
-        row[column] += row[column - 1]
-
-
-def write_to_a_named_reshape(a):
-    flat = xp.reshape(a, -1)
-    flat[::3] += 1
-
-
-def write_to_an_unstacked_row(a):
-    first, _ = xp.unstack(xp.flip(a))
-    first += 1
-
-
-def scale_the_entries_of_a_sparse_matrix(a):
-    matrix = xp.sparse.csr_array(a)
-    entries = matrix.data
-    entries *= 2
-
-
-@pytest.mark.parametrize(
-    "write",
-    [
-        write_to_a_temporary,
-        add_to_a_temporary,
-        write_through_a_reshape,
-        write_to_a_named_slice,
-        scale_each_row,
-        standardise_each_row,
-        accumulate_along_a_row,
-        write_to_a_named_reshape,
-        write_to_an_unstacked_row,
-        scale_the_entries_of_a_sparse_matrix,
-    ],
-)
-def test_a_lost_write_warns_once(write):
-    a = xp.ones((2, 2))
-    with pytest.warns(xp.LostWriteWarning, match="does not change its parent") as caught:
-        write(a)
-    assert [warning.filename for warning in caught] == [__file__]
-    assert_matches(a, np.ones((2, 2)))
-
-
-def test_a_write_that_is_read_or_has_no_parent_does_not_warn(recwarn):
-    a = xp.ones((2, 2))
-    a[1:] += 1
-    a[0, 0] -= 1
-    row = a[1]
-    row[0] = 7
-    a[1] = row
-    orphan = xp.ones(3)[1:]
-    orphan *= 2
-    del row, orphan
-    assert_matches(a, [[0.0, 1], [7, 2]])
-    assert not recwarn.list

@@ -71,4 +71,4 @@ def test_bad_arguments_leak_nothing():
 
 def test_a_scalar_of_numpy_is_taken_as_a_number():
     source = "void fill(i64 i, i32 k, i32 *y) { y[i] = k; }"
-    assert xp.run_kernel(source, "fill", 2, np.int64(3), xp.param_out(2)).dtype is xp.int32
+    assert xp.run_kernel(source, "fill", 2, np.int64(3), xp.param_out(2)).dtype == xp.int32

@@ -4,10 +4,9 @@ import copy
 import pickle
 from pathlib import Path
 
+import arrayrt as xp
 import numpy as np
 import pytest
-
-import arrayrt as xp
 
 NAMES = (
     "bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64",

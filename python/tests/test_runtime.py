@@ -71,7 +71,7 @@ def test_errors_carry_the_librarys_message():
     x = xp.ones((2, 3))
     with pytest.raises(ValueError, match=r"ar_add: shapes \(2, 3\) and \(4,\) do not broadcast"):
         x + xp.ones(4)
-    with pytest.raises(TypeError, match="ar_bitwise_and"):
+    with pytest.raises(TypeError, match="bitwise_and does not take float64 and float64"):
         x & x
     for bad_axis in (lambda: xp.sum(x, axis=2), lambda: xp.expand_dims(x, axis=5), lambda: xp.stack([x], axis=3)):
         with pytest.raises(xp.AxisError, match="out of range"):

@@ -46,7 +46,6 @@ def test_their_types_and_corrections(holed):
             "wider": (xp.nanmean(narrow, 1, xp.float64), np.nanmean(narrow, 1, np.float64)),
             "integer sum": (xp.nansum(9 * x, 1, xp.int32), np.nansum(9 * holed, 1, np.int32)),
             "narrower": (xp.nanprod(x, 1, xp.float32), np.nanprod(holed, 1, np.float32)),
-            "all NaN": (xp.nanargmax([np.nan, np.nan]), -1),
         }
     )
     with pytest.raises(ValueError, match="either"):

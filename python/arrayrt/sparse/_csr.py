@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Any, overload
 
-from .._convert import as_operand, asarray, common_dtype, converted
+from .._convert import as_operand, asarray, converted, to_numpy
 from .._core import Array, dtypes, elementwise, host, sparse, subscript
 from .._creation import ones, zeros
+from .._dtypes import result_type
+from .._promotion import common_dtype
 from .._types import COMPLEXES, ArrayLike, Device, DeviceLike, DType, DTypeLike, Ints, as_dtype, bool_, int32
 from ._build import from_scipy, from_tuple
 
@@ -104,7 +106,7 @@ class csr_array:
         """A scipy.sparse.csr_array with a copy of the entries."""
         import scipy.sparse
 
-        return scipy.sparse.csr_array(tuple(part.__array__() for part in sparse.parts(self._array)[::-1]), self.shape)
+        return scipy.sparse.csr_array(tuple(to_numpy(part) for part in sparse.parts(self._array)[::-1]), self.shape)
 
     def copy(self) -> csr_array:
         return wrapped(self._array)
@@ -156,7 +158,15 @@ class csr_array:
         """Each entry times a number, or the element at its place in a dense array that broadcasts to the matrix."""
         if is_any_sparse(other):
             raise NotImplementedError("two sparse matrices cannot be multiplied entry by entry; make one dense")
-        return wrapped(sparse.multiply(self._array, other))
+        factor = self._operand(other)
+        if factor is None:
+            raise TypeError(f"expected an array or a number, not {type(other).__name__}")
+        dtype = result_type(self._array, factor)
+        if dtype is bool_:
+            return self.astype(int32).multiply(factor).astype(bool_)
+        if isinstance(factor, Array):
+            factor = converted(factor, dtype, None, None)
+        return wrapped(sparse.multiply(converted(self._array, dtype, None, None), factor))
 
     def _operand(self, other: Any) -> Any:
         """An Array or a number, or None if it is foreign."""
@@ -170,7 +180,11 @@ class csr_array:
         operand = self._operand(other)
         if operand is None:
             return NotImplemented
-        product = operand @ self._array if reflected else self._array @ operand
+        first, second = (operand, self._array) if reflected else (self._array, operand)
+        if self.dtype is bool_ and getattr(operand, "dtype", None) is bool_:
+            product = dtypes.astype(dtypes.astype(first, int32) @ dtypes.astype(second, int32), bool_)
+        else:
+            product = first @ second
         return wrapped(product) if sparse.is_sparse(product) else product
 
     @overload
@@ -178,7 +192,7 @@ class csr_array:
     @overload
     def __matmul__(self, other: ArrayLike) -> Array: ...
     def __matmul__(self, other: Any) -> Any:
-        if isinstance(other, Array):  # a solver's inner loop
+        if isinstance(other, Array) and other.dtype is not bool_:  # a solver's inner loop
             return self._array @ other
         return self._product(other, False)
 
@@ -199,8 +213,9 @@ class csr_array:
         operand = self._operand(other)
         if operand is None:
             return NotImplemented
-        if isinstance(operand, Array):  # so that its reciprocal is as precise as the result
-            operand = converted(operand, common_dtype([], [self.dtype, operand.dtype]), None, None)
+        if hasattr(operand, "dtype"):  # so that its reciprocal is as precise as the result
+            dtype = common_dtype([self.dtype, operand.dtype], self.device)
+            operand = asarray(operand, dtype=dtype, device=self.device)
         return self.multiply(1 / operand)
 
     def __neg__(self) -> csr_array:
@@ -212,9 +227,12 @@ class csr_array:
         if operand is None:
             return NotImplemented
         if is_any_sparse(other):
-            dtype = common_dtype([], [self.dtype, operand.dtype])
+            dtype = common_dtype([self.dtype, operand.dtype], self.device)
             first, second = (wrapped(operand), self) if reflected else (self, wrapped(operand))
-            return wrapped(sparse.add(first._array, (-second.astype(dtype) if subtracts else second)._array))
+            wide = int32 if dtype is bool_ else dtype
+            first, second = first.astype(wide, copy=False), second.astype(wide, copy=False)
+            total = wrapped(sparse.add(first._array, (-second if subtracts else second)._array))
+            return total.astype(dtype, copy=False)
         if isinstance(operand, Array):
             pair = (operand, self.toarray()) if reflected else (self.toarray(), operand)
             return (elementwise.subtract if subtracts else elementwise.add)(*pair)

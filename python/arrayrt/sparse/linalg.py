@@ -15,9 +15,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from .._choices import choose
-from .._convert import asarray, common_dtype
+from .._convert import asarray
 from .._core import Array, manipulation, maths, solvers
 from .._operands import as_number, at_least_one
+from .._promotion import common_dtype
 from .._types import ArrayLike, Device, DTypeLike, as_dtype
 from ._csr import csr_array, is_any_sparse
 
@@ -92,7 +93,7 @@ class _System:
         placed = (part.device for part in (self.A, self.b, self.M, self.x0) if isinstance(part, Array | csr_array))
         self.b = _vector(self.b, next(placed, None))
         if _is_function(self.A) and getattr(self.A, "dtype", None) is not None:
-            self.b = asarray(self.b, dtype=common_dtype([], [self.b.dtype, as_dtype(self.A.dtype)]))
+            self.b = asarray(self.b, dtype=common_dtype([self.b.dtype, as_dtype(self.A.dtype)], self.b.device))
 
     def limit(self, maxiter: int | None) -> int:
         """By default it is the same for processes that hold parts of different lengths."""
