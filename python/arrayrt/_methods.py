@@ -32,9 +32,15 @@ def device(self: Array) -> Device:
     return Device(*runtime.device_of(self))
 
 
+def _refuse_as_dtype(self: Array) -> None:
+    """NumPy would take an object's dtype for the object, so SciPy would leave an `output` array as it was."""
+    raise TypeError("an array is not an element type; pass its .dtype")
+
+
 # NumPy's masked arrays and SciPy's sparse matrices look at the priority.
 for _name, _value in {
     "device": property(device),
+    "__numpy_dtype__": property(_refuse_as_dtype),
     "__array_priority__": 100.0,
     "__array_ufunc__": _dispatch.array_ufunc,
 }.items():

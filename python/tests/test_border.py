@@ -26,6 +26,8 @@ def test_a_library_that_writes_to_our_array_on_the_host_raises():
     with pytest.raises(ValueError, match="read-only"):
         np.asarray(out).sort()
     with pytest.raises(TypeError):
+        scipy.ndimage.label(x, output=out)
+    with pytest.raises(TypeError):
         np.copyto(out, 1)
 
 

@@ -25,6 +25,24 @@ def test_zscore(rng, options):
     assert_matches(zscore(xp.asarray(a), **options), zscore(a, **options))
 
 
+@pytest.mark.opencl
+def test_functions_that_write_through_views():
+    import scipy.integrate
+    import scipy.signal
+
+    assert float(xp.sum(scipy.signal.oaconvolve(xp.ones(100), xp.ones(4)))) == pytest.approx(400)
+    if xp.get_backend() != "opencl":  # its hundreds of kernels would take PoCL minutes
+        found = scipy.integrate.tanhsinh(lambda x: xp.exp(-x), xp.asarray(0.0), xp.asarray(xp.inf))
+        assert float(found.integral) == pytest.approx(1)
+
+
+def test_gaussian_mixture_keeps_its_regularisation(classes):
+    from sklearn.mixture import GaussianMixture
+
+    fitted = GaussianMixture(reg_covar=1, init_params="random").fit(xp.asarray([[0.0], [2.0]]))
+    assert_matches(fitted.covariances_, [[[2.0]]])
+
+
 @pytest.fixture
 def classes(rng):
     sklearn = pytest.importorskip("sklearn")
