@@ -23,7 +23,7 @@ from numpy import uint16 as uint16
 from numpy import uint32 as uint32
 from numpy import uint64 as uint64
 
-from . import _core, _methods
+from . import _core
 from . import fft as fft
 from . import linalg as linalg
 from . import ndimage as ndimage
@@ -31,26 +31,27 @@ from . import random as random
 from . import signal as signal
 from . import sparse as sparse
 from . import special as special
+from ._array import methods as _methods
+from ._base.dlpack import from_dlpack as from_dlpack
+from ._base.dtypes import *
+from ._base.runtime import *
 from ._convert import asarray as asarray
 from ._core import Array as Array
 from ._core.elementwise import *
-from ._counting import *
-from ._creation import *
-from ._dlpack import from_dlpack as from_dlpack
-from ._dtypes import *
-from ._elementwise import *
-from ._files import *
-from ._kernels import *
-from ._keyed import *
-from ._manipulation import *
-from ._maths import *
-from ._reductions import *
-from ._runtime import *
-from ._searching import *
-from ._selection import *
-from ._statistics import *
+from ._io.files import *
+from ._maths.counting import *
+from ._maths.kernels import *
+from ._maths.keyed import *
+from ._maths.products import *
+from ._maths.reductions import *
+from ._maths.searching import *
+from ._maths.statistics import *
+from ._shape.creation import *
+from ._shape.manipulation import *
+from ._shape.selection import *
 from ._types import AxisError as AxisError
 from ._types import Device as Device
+from ._ufuncs.elementwise import *
 from .linalg import matmul as matmul
 from .linalg import matrix_transpose as matrix_transpose
 from .linalg import tensordot as tensordot

@@ -10,10 +10,10 @@ from typing import Any
 import numpy
 
 from . import _types as types
+from ._base.dlpack import from_dlpack
+from ._base.promotion import common_dtype, offered
+from ._base.runtime import get_device, on, place_of
 from ._core import Array, creation, dlpack, dtypes, host, manipulation, runtime, views
-from ._dlpack import from_dlpack
-from ._promotion import common_dtype, offered
-from ._runtime import get_device, on, place_of
 from ._types import INTEGERS, Device, DeviceLike, DType, DTypeLike, as_dtype
 
 _MAX_RANK = 32

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeAlias
 
-from ._choices import choose
+from ._base.choices import choose
+from ._base.runtime import default_float, on
 from ._core import Array
 from ._core import fft as _fft
-from ._runtime import default_float, on
 from ._types import ArrayLike, DeviceLike, DTypeLike, Ints
 
 __all__ = [

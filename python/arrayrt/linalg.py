@@ -6,12 +6,12 @@ import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from ._choices import choose
+from ._base.choices import choose
+from ._base.operands import as_arrays, as_number, as_pair
+from ._base.promotion import inexact, product
 from ._convert import asarray
 from ._core import Array, views
 from ._core import linalg as _linalg
-from ._operands import as_arrays, as_number, as_pair
-from ._promotion import inexact, product
 from ._types import ArrayLike, DTypeLike, Ints, LinAlgError, bool_
 
 __all__ = [

@@ -6,14 +6,14 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
+from ._base.operands import as_arrays, axes_of, for_each
 from ._convert import asarray
 from ._core import Array, filters, manipulation
-from ._images import Output, boundary_of, box_of, delivered, for_arithmetic, in_listed_order, output_dtype
-from ._interpolation import map_coordinates, zoom
-from ._operands import as_arrays, axes_of, for_each
-from ._selection import PAD_MODES
+from ._filters.images import Output, boundary_of, box_of, delivered, for_arithmetic, in_listed_order, output_dtype
+from ._filters.interpolation import map_coordinates, zoom
+from ._filters.windows import slide, wrapped_into
+from ._shape.selection import PAD_MODES
 from ._types import ArrayLike, Ints
-from ._windows import slide, wrapped_into
 
 __all__ = [
     "convolve", "convolve1d", "correlate", "correlate1d", "gaussian_filter", "gaussian_filter1d", "map_coordinates",

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, TypeAlias, overload
 
-from ._choices import choose
+from ._base.choices import choose
+from ._base.operands import as_arrays, as_pair, axes_of
+from ._base.promotion import inexact
 from ._core import Array, dtypes, filters, manipulation
-from ._operands import as_arrays, as_pair, axes_of
-from ._promotion import inexact
+from ._filters.windows import slide
 from ._types import INTEGERS, ArrayLike, Ints, bool_
-from ._windows import slide
 from .ndimage import (
     convolve1d,
     correlate1d,

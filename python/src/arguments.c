@@ -1,6 +1,6 @@
 /* From Python's objects to the library's values. */
-#include "array.h"
-#include "numbers.h"
+#include "array/array.h"
+#include "array/numbers.h"
 
 PyObject *call_converter(const char *name, PyObject *object, PyObject *like)
 {

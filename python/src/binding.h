@@ -1,4 +1,4 @@
-/* How a C function becomes a Python one. A file in this folder is a family of functions, and is the
+/* How a C function becomes a Python one. A file in families/ is a family of functions, and is the
  * module arrayrt._core.NAME, whose types are in arrayrt/_core/NAME.pyi. Nothing else lists it.
  *
  *     FAMILY(example);
@@ -11,7 +11,7 @@
  *         return PyLong_FromLongLong(ar_nnz(in[0].array));
  *     }
  *
- * ufunc.h has the macros for elementwise functions, and views.c the functions that give views.
+ * array/ufunc.h has the macros for elementwise functions, and array/views.c those for views.
  * Arguments are positional, and none may be left out. Each BIND lets go of the GIL. The
  * body of a FUNCTION holds it, and puts what may wait or compute in WITHOUT_GIL. */
 #ifndef AR_PYTHON_BINDING_H

@@ -1,5 +1,5 @@
 /* The module arrayrt._core, with a submodule for each family, and the call of a binding. */
-#include "array.h"
+#include "array/array.h"
 
 static binding *bindings;
 

@@ -1,5 +1,5 @@
 /* From the library's values and failures to Python's objects and exceptions. */
-#include "array.h"
+#include "array/array.h"
 
 PyObject *dtype_objects, *scalar_types;
 static PyObject *make_exception;

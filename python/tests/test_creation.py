@@ -78,7 +78,7 @@ def test_permuted_axes_are_copied_once_on_the_host():
 
 
 def test_single_precision_is_the_default_without_f64(monkeypatch):
-    monkeypatch.setattr(xp._runtime, "_has_f64", lambda backend, id: False)
+    monkeypatch.setattr(xp._base.runtime, "_has_f64", lambda backend, id: False)
     made = [xp.zeros(1), xp.full(1, 0.5), xp.asarray([0.5]), xp.arange(2.0), xp.linspace(0, 1, 2), xp.fft.fftfreq(2)]
     assert {x.dtype for x in made} == {np.dtype("float32")} and xp.asarray(1j).dtype == xp.complex64
     assert "float64" not in xp.__array_namespace_info__().dtypes()

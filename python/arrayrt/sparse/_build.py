@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from .._base.operands import is_single
 from .._convert import asarray
 from .._core import Array, reductions, sparse
-from .._creation import zeros
-from .._operands import is_single
+from .._shape.creation import zeros
 from .._types import DeviceLike, DTypeLike, Ints, int32
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any, overload
 
+from .._base.dtypes import result_type
+from .._base.promotion import common_dtype
 from .._convert import as_operand, asarray, converted, to_numpy
 from .._core import Array, dtypes, elementwise, host, sparse, subscript
-from .._creation import ones, zeros
-from .._dtypes import result_type
-from .._promotion import common_dtype
+from .._shape.creation import ones, zeros
 from .._types import COMPLEXES, ArrayLike, Device, DeviceLike, DType, DTypeLike, Ints, as_dtype, bool_, int32
 from ._build import from_scipy, from_tuple
 

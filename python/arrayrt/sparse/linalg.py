@@ -14,11 +14,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from .._choices import choose
+from .._base.choices import choose
+from .._base.operands import as_number, at_least_one
+from .._base.promotion import common_dtype
 from .._convert import asarray
 from .._core import Array, manipulation, maths, solvers
-from .._operands import as_number, at_least_one
-from .._promotion import common_dtype
 from .._types import ArrayLike, Device, DTypeLike, as_dtype
 from ._csr import csr_array, is_any_sparse
 

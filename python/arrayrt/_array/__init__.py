@@ -1,0 +1,1 @@
+"""The methods of Array, and NumPy's protocols."""

@@ -1,0 +1,1 @@
+"""What every function needs: devices, types, and arguments as NumPy takes them."""

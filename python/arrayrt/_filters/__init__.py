@@ -1,0 +1,1 @@
+"""What signal and ndimage are made of."""

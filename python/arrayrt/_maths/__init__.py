@@ -1,0 +1,1 @@
+"""Functions that reduce, sort, count and multiply."""

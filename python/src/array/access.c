@@ -1,0 +1,201 @@
+/* Reading and writing the elements of an Array, be it an owner or a view. */
+#include "array/array.h"
+#include "array/layout.h"
+
+static const ar_index everything = {0};
+
+/* Gives `next`, and releases the handle that it was made from. */
+static ar_array in_place_of(ar_array used, ar_array next)
+{
+    ar_release(used);
+    return next;
+}
+
+static ar_array complete_elements(ar_array whole, const array_view *view)
+{
+    ar_array value = ar_as_strided(whole, &view->layout);
+    return view->lazy ? in_place_of(value, ar_slice(value, view->lazy->index)) : value;
+}
+
+static ar_array elements_of(ar_array whole, const array_view *view)
+{
+    ar_array value = complete_elements(whole, view);
+    if (view->part == PART_WHOLE)
+        return value;
+    return in_place_of(value, view->part == PART_REAL ? ar_real(value) : ar_imag(value));
+}
+
+/* Another thread may read the lazy integers of the view and drop them while the GIL is let go, so
+ * work without it is on a copy. */
+static void copy_view(const array_view *view, array_view *copy, lazy_index *lazy)
+{
+    *copy = *view;
+    if (!view->lazy)
+        return;
+    *lazy = *view->lazy;
+    copy->lazy = lazy;
+    for (ar_index_item *item = lazy->index.items; item < lazy->index.items + lazy->index.count;
+         item++)
+        if (item->kind == AR_ITEM_ARRAY)
+            *item = AR_ARRAY(ar_retain(handle_in(item)));
+}
+
+static void drop_copy(const array_view *copy)
+{
+    if (copy->lazy)
+        release_index(&copy->lazy->index);
+}
+
+ar_array read_array(PyObject *object)
+{
+    array_object *array = as_array(object), *owner = owner_of(object);
+    if (array != owner && array->handle.bits && array->writes != owner->writes) {
+        ar_array outdated = array->handle;
+        array->handle = AR_NONE;
+        ar_release(outdated);
+    }
+    if (array->handle.bits)
+        return ar_retain(array->handle);
+    array_view view;
+    lazy_index lazy;
+    copy_view(array->view, &view, &lazy);
+    ar_array whole = borrow_array(&owner->base), value;
+    WITHOUT_GIL(value = elements_of(whole, &view));
+    end_borrowing(&owner->base, whole);
+    drop_copy(&view);
+    return value;
+}
+
+/* Such a view has its owner's memory, once that is evaluated. */
+static bool is_reshape(const array_view *view)
+{
+    return view->part == PART_WHOLE && !view->lazy &&
+           covers_in_order(&view->layout, ar_size(view->owner->handle));
+}
+
+ar_array read_to_evaluate(PyObject *array, uint64_t *writes)
+{
+    const array_view *view = as_array(array)->view;
+    *writes = owner_of(array)->writes;
+    return read_array(view && is_reshape(view) ? &view->owner->base : array);
+}
+
+void keep_evaluated(PyObject *object, ar_array handle, uint64_t writes)
+{
+    array_object *array = as_array(object);
+    if (array->view && !array->handle.bits && !is_reshape(array->view) &&
+        !ar_is_changing(array->view->owner->handle) && ar_assign(&array->handle, handle) == AR_OK)
+        array->writes = writes;
+    ar_release(handle);
+}
+
+bool check_writable(PyObject *array)
+{
+    if (!as_array(array)->read_only)
+        return true;
+    if (is_scalar(array))
+        PyErr_SetString(PyExc_TypeError, "an element is a value of its own, and cannot be assigned "
+                                         "into; write a[i] = v, or take the view a[i, ...]");
+    else
+        PyErr_SetString(PyExc_ValueError, "the array is read-only; write to its .copy()");
+    return false;
+}
+
+/* Memory that is shared with other libraries is written to, where any other handle is replaced. */
+static bool assign(array_object *owner, ar_array value)
+{
+    ar_status status;
+    owner->writes++;
+    if (ar_is_changing(owner->handle)) {
+        ar_array destination = ar_retain(owner->handle);
+        WITHOUT_GIL(status = ar_eval_into(value, destination));
+        ar_release(destination);
+    } else {
+        ar_array next = AR_NONE, previous = owner->lent ? AR_NONE : owner->handle;
+        status = ar_assign(&next, value);
+        if (status == AR_OK) {
+            owner->handle = next;
+            owner->lent = false;
+            ar_release(previous);
+        }
+    }
+    return status == AR_OK || wrap_status(status);
+}
+
+/* As replace_array does. */
+static int try_update(array_object *owner, updater update, const void *context, uint64_t writes)
+{
+    ar_array old = borrow_array(&owner->base), result;
+    WITHOUT_GIL(result = update(old, context));
+    end_borrowing(&owner->base, old);
+    int outcome = owner->writes != writes ? 0 : assign(owner, result) ? 1 : -1;
+    ar_release(result);
+    return outcome;
+}
+
+bool update_owner(array_object *owner, updater update, const void *context)
+{
+    int outcome = 0;
+    while (outcome == 0)
+        outcome = try_update(owner, update, context, owner->writes);
+    return outcome > 0;
+}
+
+ar_array with_view_set(ar_array old, const array_view *view, ar_array values)
+{
+    const ar_index *index = view->lazy ? &view->lazy->index : &everything;
+    if (view->part == PART_WHOLE)
+        return ar_set_strided(old, &view->layout, *index, values);
+    ar_array both = complete_elements(old, view), parts[2] = {ar_real(both), ar_imag(both)};
+    ar_array *changed = &parts[view->part == PART_IMAG];
+    *changed = in_place_of(*changed, ar_set_slice(*changed, everything, values));
+    both = in_place_of(both, ar_complex_from_parts(parts[0], parts[1]));
+    ar_release(parts[0]);
+    ar_release(parts[1]);
+    return in_place_of(both, ar_set_strided(old, &view->layout, *index, both));
+}
+
+typedef struct {
+    const array_view *view;
+    updater update; /* or null, and then the context is the handle of the values */
+    const void *context;
+} view_update;
+
+static ar_array update_through_view(ar_array old, const void *context)
+{
+    const view_update *wanted = context;
+    if (!wanted->update)
+        return with_view_set(old, wanted->view, *(const ar_array *)wanted->context);
+    ar_array values = elements_of(old, wanted->view);
+    values = in_place_of(values, wanted->update(values, wanted->context));
+    return in_place_of(values, with_view_set(old, wanted->view, values));
+}
+
+bool update_view(const array_view *view, updater update, const void *context)
+{
+    return update_owner(view->owner, update_through_view, &(view_update){view, update, context});
+}
+
+bool update_array(PyObject *array, updater update, const void *context)
+{
+    if (!check_writable(array))
+        return false;
+    if (!as_array(array)->view)
+        return update_owner(as_array(array), update, context);
+    array_view view;
+    return find_view(array, &view) && update_view(&view, update, context);
+}
+
+int replace_array(PyObject *array, ar_array value, uint64_t writes)
+{
+    array_object *owner = owner_of(array);
+    if (!as_array(array)->view)
+        return owner->writes != writes ? 0 : assign(owner, value) ? 1 : -1;
+    array_view view;
+    lazy_index lazy;
+    copy_view(as_array(array)->view, &view, &lazy);
+    int outcome =
+        try_update(owner, update_through_view, &(view_update){&view, NULL, &value}, writes);
+    drop_copy(&view);
+    return outcome;
+}

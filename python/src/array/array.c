@@ -1,0 +1,129 @@
+/* The Array type: its life and its attributes. _methods.py adds the other methods. */
+#include "array/array.h"
+
+#include <structmember.h>
+
+PyTypeObject *array_type;
+
+PyObject *new_array(ar_array handle)
+{
+    array_object *array = PyObject_New(array_object, array_type);
+    if (!array) {
+        ar_release(handle);
+        return NULL;
+    }
+    *array = (array_object){.base = array->base, .handle = handle};
+    return &array->base;
+}
+
+static void deallocate(PyObject *object)
+{
+    array_object *array = as_array(object);
+    if (array->weak_references)
+        PyObject_ClearWeakRefs(object);
+    if (array->handle.bits)
+        ar_release(array->handle);
+    if (array->view)
+        free_view(array->view);
+    PyObject_Free(object);
+    Py_DECREF(array_type);
+}
+
+PyObject *never_scalar(PyObject *array)
+{
+    if (array)
+        as_array(array)->never_scalar = true;
+    return array;
+}
+
+PyObject *of_same_kind(PyObject *source, PyObject *array)
+{
+    return is_array(source) && !as_array(source)->never_scalar ? array : never_scalar(array);
+}
+
+PyObject *read_only(PyObject *result)
+{
+    if (result && PyTuple_Check(result))
+        for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(result); i++)
+            read_only(PyTuple_GET_ITEM(result, i));
+    else if (result)
+        as_array(result)->read_only = true;
+    return result;
+}
+
+ar_shape shape_of(PyObject *array)
+{
+    const array_view *view = as_array(array)->view;
+    if (!view)
+        return ar_shape_of(as_array(array)->handle);
+    return view->lazy ? view->lazy->shape : view->layout.shape;
+}
+
+static PyObject *get_shape(PyObject *array, void *Py_UNUSED(closure))
+{
+    ar_shape shape = shape_of(array);
+    return wrap_shape(&shape);
+}
+
+static PyObject *get_ndim(PyObject *array, void *Py_UNUSED(closure))
+{
+    return PyLong_FromLong(shape_of(array).rank);
+}
+
+static PyObject *get_size(PyObject *array, void *Py_UNUSED(closure))
+{
+    ar_shape shape = shape_of(array);
+    uint64_t size = 1;
+    for (int axis = 0; axis < shape.rank; axis++)
+        size *= (uint64_t)shape.dims[axis];
+    return PyLong_FromUnsignedLongLong(size);
+}
+
+static PyObject *get_dtype(PyObject *array, void *Py_UNUSED(closure))
+{
+    return wrap_dtype(dtype_of(array));
+}
+
+static PyObject *get_base(PyObject *array, void *Py_UNUSED(closure))
+{
+    return Py_NewRef(as_array(array)->view ? &owner_of(array)->base : Py_None);
+}
+
+static PyGetSetDef attributes[] = {
+    {"shape", get_shape, NULL, "The extent of each axis.", NULL},
+    {"ndim", get_ndim, NULL, "The number of axes.", NULL},
+    {"size", get_size, NULL, "The number of elements.", NULL},
+    {"dtype", get_dtype, NULL, "The type of the elements.", NULL},
+    {"base", get_base, NULL, "The array that this is a view of, or None.", NULL},
+    {"T", get_transpose, NULL, "A view with the axes reversed.", NULL},
+    {"mT", get_matrix_transpose, NULL, "A view with the last two axes swapped.", NULL},
+    {"_real", get_real, NULL, NULL, NULL},
+    {"_imag", get_imag, NULL, NULL, NULL},
+    {0},
+};
+
+static PyMemberDef members[] = {
+    {"__weaklistoffset__", T_PYSSIZET, offsetof(array_object, weak_references), READONLY, NULL},
+    {0},
+};
+
+PyObject *make_array_type(void)
+{
+    PyType_Slot slots[64] = {
+        {Py_tp_doc, "A lazy array on a device. Make one with asarray, zeros and the like."},
+        {Py_tp_getset, attributes},
+        {Py_tp_members, members},
+        SLOT(Py_tp_dealloc, deallocate),
+        SLOT(Py_mp_subscript, get_item),
+        SLOT(Py_mp_ass_subscript, set_item),
+    };
+    PyType_Slot *next = slots;
+    while (next->slot)
+        next++;
+    for (const PyType_Slot *slot = operator_slots; slot->slot; slot++)
+        *next++ = *slot;
+    PyType_Spec spec = {"arrayrt.Array", sizeof(array_object), 0,
+                        Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+    array_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    return (PyObject *)array_type;
+}
