@@ -8,12 +8,12 @@ import numpy
 
 from .._base.choices import choose
 from .._base.operands import as_arrays, as_pair
-from .._core import Array, searching
-from .._types import INTEGERS, ArrayLike
+from .._core import Array, reductions, searching
+from .._types import FLOATS, INTEGERS, ArrayLike
 
 __all__ = [
     "argsort", "isin", "nonzero", "searchsorted", "sort", "unique_all", "unique_counts", "unique_inverse",
-    "unique_values",
+    "unique_values", "intersect1d", "union1d",
 ]  # fmt: skip
 
 
@@ -88,3 +88,17 @@ def unique_inverse(x: ArrayLike, /) -> UniqueInverseResult:
 def unique_values(x: ArrayLike, /) -> Array:
     """The distinct elements, ascending."""
     return searching.unique_values(x)
+
+
+def union1d(ar1: ArrayLike, ar2: ArrayLike) -> Array:
+    """The distinct elements that are in either array, ascending."""
+    union = searching.union1d(*as_pair(ar1, ar2))
+    if union.dtype not in FLOATS:
+        return union
+    numbers = int(reductions.count_nonzero(union == union, None, False))
+    return union[: numbers + 1].copy()  # every NaN is at the end, and one stays
+
+
+def intersect1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Array:
+    """The distinct elements that are in both arrays, ascending. It needs no promise that they are unique."""
+    return searching.intersect1d(*as_pair(ar1, ar2))

@@ -5,17 +5,16 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from .._base.choices import choose
-from .._base.operands import as_arrays, as_integers, as_pair, is_single
+from .._base.operands import as_arrays, as_integers, is_single
 from .._convert import as_values, asarray
-from .._core import Array, manipulation, reductions, selection, subscript, views
-from .._types import FLOATS, INTEGERS, ArrayLike, DeviceLike, DTypeLike
+from .._core import Array, manipulation, selection, subscript, views
+from .._types import INTEGERS, ArrayLike, DeviceLike, DTypeLike
 from .._ufuncs.elementwise import clip
 from .creation import arange, eye
 from .manipulation import along
 
 __all__ = [
-    "add_at", "compress", "diag", "extract", "flatnonzero", "identity", "intersect1d", "pad", "put", "put_along_axis",
-    "union1d",
+    "add_at", "compress", "diag", "extract", "flatnonzero", "identity", "pad", "put", "put_along_axis",
 ]  # fmt: skip
 
 PAD_MODES = ("constant", "edge", "reflect", "symmetric", "wrap")
@@ -35,20 +34,6 @@ def compress(condition: ArrayLike, a: ArrayLike, axis: int | None = None) -> Arr
 def extract(condition: ArrayLike, arr: ArrayLike) -> Array:
     """compress of the two, flattened."""
     return selection.extract(condition, arr)
-
-
-def union1d(ar1: ArrayLike, ar2: ArrayLike) -> Array:
-    """The distinct elements that are in either array, ascending."""
-    union = selection.union1d(*as_pair(ar1, ar2))
-    if union.dtype not in FLOATS:
-        return union
-    numbers = int(reductions.count_nonzero(union == union, None, False))
-    return union[: numbers + 1].copy()  # every NaN is at the end, and one stays
-
-
-def intersect1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Array:
-    """The distinct elements that are in both arrays, ascending. It needs no promise that they are unique."""
-    return selection.intersect1d(*as_pair(ar1, ar2))
 
 
 def diag(v: ArrayLike, k: int = 0) -> Array:

@@ -11,6 +11,8 @@ BIND(unique_all, ar_unique_all, ARRAY)
 BIND(unique_counts, ar_unique_counts, ARRAY)
 BIND(unique_inverse, ar_unique_inverse, ARRAY)
 BIND(unique_values, ar_unique_values, ARRAY)
+BIND(union1d, ar_union1d, ARRAY, ARRAY)
+BIND(intersect1d, ar_intersect1d, ARRAY, ARRAY)
 
 FUNCTION(nonzero, ARRAY)
 {

@@ -6,8 +6,6 @@ FAMILY(selection);
 BIND(flatnonzero, ar_flatnonzero, ARRAY)
 BIND(compress, ar_compress, ARRAY, ARRAY, INT)
 BIND(extract, ar_extract, ARRAY, ARRAY)
-BIND(union1d, ar_union1d, ARRAY, ARRAY)
-BIND(intersect1d, ar_intersect1d, ARRAY, ARRAY)
 BIND(diag, ar_diag, ARRAY, INT64)
 BIND(pad, ar_pad, ARRAY, SHAPE, SHAPE, INT)
 BIND(pad_with, ar_pad_with, ARRAY, ARRAY, SHAPE, SHAPE)
