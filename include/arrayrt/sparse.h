@@ -41,7 +41,8 @@ AR_API ar_array ar_csr_transpose(ar_array a);
 /* Each stored entry times the element of `factor` at its place. That is a weak scalar or a dense
  * array that broadcasts to the matrix: shape (rows, 1) scales rows, and (columns,) columns. */
 AR_API ar_array ar_csr_multiply(ar_array a, ar_array factor);
-/* Of two sparse matrices of one shape, stored as by ar_csr_from_coo. Entries that cancel stay. */
+/* Of two sparse matrices of one shape, stored as by ar_csr_from_coo. Entries that cancel stay.
+ * Here, in ar_csr_multiply and in ar_matmul, bools add by `or` and multiply by `and`. */
 AR_API ar_array ar_csr_add(ar_array a, ar_array b);
 /* A dense result, as from ar_sum. One axis at least must be named. */
 AR_API ar_array ar_csr_sum(ar_array a, ar_axes axes);

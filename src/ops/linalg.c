@@ -179,7 +179,7 @@ ar_node *ar_matrix_product(ar_call *call, ar_node *a, ar_node *b)
                         "shapes %s and %s do not fit: their inner extents differ", AR_SHAPE_OF(a),
                         AR_SHAPE_OF(b));
     ar_dtype dtype = ar_common_dtype(call, (ar_node *[]){a, b}, 2);
-    if (dtype == AR_BOOL)
+    if (dtype == AR_BOOL && !sparse)
         return ar_raise(call, AR_ERR_TYPE, "does not take bool (shapes %s and %s)", AR_SHAPE_OF(a),
                         AR_SHAPE_OF(b));
     if (!dtype)

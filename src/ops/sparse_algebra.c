@@ -32,6 +32,13 @@ ar_array ar_csr_transpose(ar_array a)
     return ar_finish(&call, sparse ? ar_sparse_transposed(&call, sparse) : NULL);
 }
 
+/* Of bools it is their `and`. */
+static ar_node *product_of(ar_call *call, ar_node *a, ar_node *b)
+{
+    bool truths = a && b && a->dtype == AR_BOOL && b->dtype == AR_BOOL;
+    return ar_apply(call, truths ? AR_OP_AND : AR_OP_MUL, a, b);
+}
+
 /* The elements of a dense array at the stored entries. */
 static ar_node *sampled(ar_call *call, ar_node *sparse, ar_node *dense)
 {
@@ -59,8 +66,7 @@ ar_array ar_csr_multiply(ar_array a, ar_array factor)
     ar_node *sparse = ar_lookup_sparse(&call, a), *dense = ar_operand(&call, factor);
     if (!sparse || !dense)
         return ar_finish(&call, NULL);
-    ar_node *values =
-        ar_apply(&call, AR_OP_MUL, ar_sparse_values(sparse), sampled(&call, sparse, dense));
+    ar_node *values = product_of(&call, ar_sparse_values(sparse), sampled(&call, sparse, dense));
     return ar_finish(&call, ar_sparse_with_values(&call, sparse, values));
 }
 
@@ -75,8 +81,6 @@ static ar_node *add(ar_call *call, ar_node *a, ar_node *b)
         return ar_raise(call, AR_ERR_SHAPE, "shapes %s and %s differ", AR_SHAPE_OF(a),
                         AR_SHAPE_OF(b));
     ar_dtype dtype = ar_promote_checked(call, a->dtype, b->dtype);
-    if (dtype == AR_BOOL)
-        return ar_raise(call, AR_ERR_TYPE, "does not take bool");
     if (!dtype || !ar_check_together(call, "the arrays", a->device, b->device))
         return NULL;
     const int64_t dims[2] = {a->words[0], a->words[1]};
@@ -170,7 +174,7 @@ static entry_list list_products(ar_call *call, ar_node *a, ar_node *b, ar_dtype 
                                  ar_gather(call, ar_sparse_columns(b), of_b, 0));
     ar_node *left = ar_widened(call, ar_gather(call, ar_sparse_values(a), of_a, 0), dtype);
     ar_node *right = ar_gather(call, ar_sparse_values(b), of_b, 0);
-    return (entry_list){keys, ar_apply(call, AR_OP_MUL, left, right)};
+    return (entry_list){keys, product_of(call, left, right)};
 }
 
 static entry_list add_up_products(ar_call *call, ar_node *a, ar_node *b, ar_dtype dtype,

@@ -64,11 +64,11 @@ static ar_node *by_template(ar_call *call, ar_node *sparse, ar_node *vector)
     return result;
 }
 
-/* The result is widened. */
+/* The result is widened, and for bools counts the terms that are true. */
 static ar_node *times_dense(ar_call *call, ar_node *sparse, ar_node *dense, ar_dtype dtype)
 {
-    dense = ar_widened(call, dense, dtype);
-    dtype = ar_dtype_widened(dtype);
+    dense = dtype == AR_BOOL ? ar_cast(call, dense, AR_I32) : ar_widened(call, dense, dtype);
+    dtype = dtype == AR_BOOL ? AR_I32 : ar_dtype_widened(dtype);
     if (call->error)
         return NULL;
     ar_node *values = ar_sparse_values(sparse);

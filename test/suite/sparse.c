@@ -133,7 +133,16 @@ static void every_type(void **state)
     ar_array truth = ar_astype(three_by_three(INTS(0, 2, 2, 3), INTS(0, 0, 1)), AR_BOOL);
     assert_values(ar_diagonal(truth), 1, 0, 0);
     assert_values(ar_to_dense(truth), 1, 0, 0, 0, 0, 0, 0, 1, 0);
-    assert_error(ar_matmul(truth, ar_ones(AR_BOOL, AR_SHAPE(3))), AR_ERR_TYPE, "bool");
+    assert_values(ar_matmul(truth, ar_ones(AR_BOOL, AR_SHAPE(3))), 1, 0, 1);
+    if (samples_kernels())
+        return;
+    ar_array both = ar_csr_add(truth, ar_csr_transpose(truth)), square = ar_matmul(both, both);
+    assert_int_equal(ar_dtype_of(square), AR_BOOL);
+    assert_values(ar_to_dense(both), 1, 0, 0, 0, 0, 1, 0, 1, 0);
+    assert_values(ar_to_dense(square), 1, 0, 0, 0, 1, 0, 0, 0, 1);
+    assert_values(ar_matmul(ar_ones(AR_BOOL, AR_SHAPE(3)), truth), 1, 1, 0);
+    assert_values(ar_to_dense(ar_csr_multiply(both, ar_to_dense(truth))), 1, 0, 0, 0, 0, 0, 0, 1,
+                  0);
 }
 
 static void complex_values(void **state)
