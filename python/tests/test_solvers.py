@@ -79,6 +79,13 @@ def test_callbacks_get_what_scipys_get(solve, options):
     np.testing.assert_allclose([np.asarray(value) for value in got], expected, atol=1e-10)
 
 
+@pytest.mark.parametrize("scale", [1e-25, 1e25])
+def test_the_relative_residual_of_gmres_has_any_scale(scale):
+    seen, b = [], xp.asarray([scale, scale], dtype=xp.float32)
+    gmres(xp.asarray([[1, 0], [0, 2]], dtype=xp.float32), b, callback=seen.append)
+    assert seen[0] == pytest.approx(0.1**0.5, rel=1e-5)
+
+
 def test_a_tolerance_of_zero_is_not_the_default():
     x, info = cg(MATRIX, RIGHT, rtol=0, maxiter=22)
     assert info == 22

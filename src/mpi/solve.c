@@ -1,6 +1,8 @@
 /* A solve's arguments, its beginning and its end. */
 #include "mpi/solve.h"
 
+#include "solvers/jacobi.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -53,7 +55,7 @@ static void invert_diagonal(ar_mpi_solve *solve)
     ar_mpi_call *call = &solve->call;
     ar_array diagonal = ar_astype(ar_mpi_diagonal(solve->a), call->terms.dtype);
     ar_array zeros = ar_equal(diagonal, ar_int(0)), count = ar_count_nonzero(zeros, AR_ALL_AXES);
-    solve->inverse_diagonal = ar_reciprocal(diagonal);
+    solve->inverse_diagonal = ar_jacobi_factors(diagonal);
     int64_t found = 0, row = 0;
     if (ar_mpi_try(call, AR_EVAL(solve->inverse_diagonal, count)) &&
         ar_mpi_try(call, ar_to_int64(count, &found)) && found &&

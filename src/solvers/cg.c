@@ -31,7 +31,10 @@ static ar_step_result step(const ar_solver *solver, ar_array first_residual,
         carried[RHO] = ar_solver_real(solver, products.mixed);
     }
     carried[DIRECTION] = ar_add(z, ar_mul(ar_div(carried[RHO], rho), p));
-    return (ar_step_result){ar_mul(alpha, p), square, ar_logical_and(rho, curvature)};
+    /* On subnormal scalars it would wander, and never break down. */
+    ar_array least = ar_minimum(ar_abs(rho), ar_abs(curvature));
+    ar_array lost = ar_less(least, ar_num(solver->real.smallest_normal));
+    return (ar_step_result){ar_mul(alpha, p), square, ar_logical_not(lost)};
 }
 
 static ar_array cycle(ar_solver *solver, ar_array residual)

@@ -31,18 +31,35 @@ static ar_array call_back(const ar_solver *solver, const char *name,
     return checked(solver, name, callback(solver->options.context, x), 1, ar_size(solver->b));
 }
 
-ar_array ar_solver_product(const ar_solver *solver, ar_array x)
+ar_array ar_solver_true_product(const ar_solver *solver, ar_array x)
 {
     if (solver->options.matvec)
         return call_back(solver, "matvec", solver->options.matvec, x);
     return ar_matmul(solver->a, x);
 }
 
-ar_array ar_solver_precondition(const ar_solver *solver, ar_array x)
+static ar_array true_preconditioner(const ar_solver *solver, ar_array x)
 {
     if (solver->options.preconditioner)
         return call_back(solver, "preconditioner", solver->options.preconditioner, x);
     return solver->options.jacobi ? ar_mul(solver->inverse_diagonal, x) : x;
+}
+
+static ar_array times(ar_array x, double factor)
+{
+    return factor == 1 ? x : ar_mul(x, ar_num(factor));
+}
+
+ar_array ar_solver_product(const ar_solver *solver, ar_array x)
+{
+    double factor = solver->matrix_factor;
+    return times(ar_solver_true_product(solver, times(x, factor)), factor);
+}
+
+ar_array ar_solver_precondition(const ar_solver *solver, ar_array x)
+{
+    double factor = solver->preconditioner_factor;
+    return times(true_preconditioner(solver, times(x, factor)), factor);
 }
 
 static ar_array own_inner(const ar_solver *solver, ar_array x, ar_array y)

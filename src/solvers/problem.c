@@ -1,5 +1,6 @@
 /* A solver's arguments: their checks, their defaults and their common type. */
 #include "base/options.h"
+#include "solvers/jacobi.h"
 #include "solvers/solver.h"
 
 #include <float.h>
@@ -120,7 +121,7 @@ static ar_array invert_diagonal(ar_solver *solver)
 {
     ar_array diagonal = ar_diagonal(solver->a), zeros = ar_equal(diagonal, ar_int(0));
     ar_array count = ar_count_nonzero(zeros, AR_ALL_AXES);
-    solver->inverse_diagonal = ar_reciprocal(diagonal);
+    solver->inverse_diagonal = ar_jacobi_factors(diagonal);
     int64_t found = 0, row = 0;
     ar_status status = AR_EVAL(solver->inverse_diagonal, count);
     if (status == AR_OK)

@@ -4,44 +4,13 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <string.h>
-
-static ar_status read_length(const ar_solver *solver, ar_array v, double *length)
-{
-    return ar_to_double(ar_sqrt(ar_solver_real_inner(solver, v, v)), length);
-}
-
-/* If the squares leave the type's range, it is measured again at another scale. */
-static ar_status measure(const ar_solver *solver, ar_array v, double *length)
-{
-    bool narrow = solver->real.bits == 32;
-    double least = narrow ? 0x1p-40 : 0x1p-400, factor = narrow ? 0x1p90 : 0x1p600;
-    ar_status status = read_length(solver, v, length);
-    if (status != AR_OK || (*length >= least && *length <= DBL_MAX))
-        return status;
-    factor = *length < least ? factor : 1 / factor;
-    status = read_length(solver, ar_mul(v, ar_num(factor)), length);
-    *length /= factor;
-    return status;
-}
-
-/* A power of two, so that scaling rounds nothing, whose reciprocal the type holds too. */
-static double scale_for(const ar_solver *solver, double length)
-{
-    double least = solver->real.smallest_normal;
-    length = length < least ? least : length > 1 / least ? 1 / least : length;
-    uint64_t bits;
-    memcpy(&bits, &length, sizeof bits);
-    bits &= UINT64_MAX << (DBL_MANT_DIG - 1);
-    memcpy(&length, &bits, sizeof bits);
-    return length;
-}
 
 bool ar_solver_advance(ar_solver *solver, int64_t steps, double estimate)
 {
     const ar_solver_options *options = &solver->options;
     solver->iterations += steps;
-    if (steps && options->progress &&
+    bool provisional = !solver->gauged && !(estimate <= DBL_MAX);
+    if (steps && !provisional && options->progress &&
         !options->progress(options->context, solver->iterations, estimate * solver->scale))
         solver->obstacle = AR_SOLVER_STOPPED;
     if (!(estimate <= DBL_MAX))
@@ -50,12 +19,21 @@ bool ar_solver_advance(ar_solver *solver, int64_t steps, double estimate)
            solver->iterations < options->max_iterations;
 }
 
+/* A cycle's correction, in the terms of the true system. */
+static ar_array unscaled(const ar_solver *solver, ar_array correction)
+{
+    if (solver->matrix_factor != 1)
+        correction = ar_mul(correction, ar_num(solver->matrix_factor));
+    return ar_mul(correction, ar_num(solver->matrix_factor * solver->scale));
+}
+
 bool ar_solver_show(ar_solver *solver, ar_array correction)
 {
     const ar_solver_options *options = &solver->options;
-    if (!options->observe || ar_check(correction) != AR_OK)
+    bool provisional = !solver->gauged && solver->obstacle == AR_SOLVER_NOT_FINITE;
+    if (!options->observe || provisional || ar_check(correction) != AR_OK)
         return true;
-    ar_array x = ar_add(solver->x, ar_mul(correction, ar_num(solver->scale)));
+    ar_array x = ar_add(solver->x, unscaled(solver, correction));
     if (options->observe(options->context, x))
         return true;
     solver->obstacle = AR_SOLVER_STOPPED;
@@ -82,19 +60,48 @@ static bool is_over(const ar_solver *solver, double tolerance, ar_solver_report 
 static ar_array correction(ar_solver *solver, ar_cycle cycle, ar_array residual, double length,
                            double tolerance)
 {
-    solver->scale = scale_for(solver, length);
+    solver->scale = ar_solver_scale_for(solver, length);
     solver->length = length / solver->scale;
     double attainable = length * solver->real.eps;
     solver->target = (tolerance > attainable ? tolerance : attainable) / solver->scale;
     ar_array scaled = ar_mul(residual, ar_num(1 / solver->scale));
     ar_status status = ar_eval(scaled);
-    return status == AR_OK ? ar_mul(cycle(solver, scaled), ar_num(solver->scale))
-                           : ar_solver_failure(status);
+    return status == AR_OK ? unscaled(solver, cycle(solver, scaled)) : ar_solver_failure(status);
+}
+
+/* Evaluates `x`, and measures its residual. */
+static ar_status find_residual(const ar_solver *solver, ar_array x, ar_array *residual,
+                               double *length)
+{
+    ar_status status = ar_eval(x);
+    if (status != AR_OK)
+        return status;
+    *residual = ar_sub(solver->b, ar_solver_true_product(solver, x));
+    status = ar_eval(*residual);
+    return status == AR_OK ? ar_solver_measure(solver, *residual, length) : status;
+}
+
+/* A first cycle that falls short may have been out of range. If so the solve goes on with factors,
+ * from `start` unless that cycle got nearer than `first_length`. */
+static ar_status reconsider(ar_solver *solver, ar_array start, double first_length, ar_array *x,
+                            ar_array *residual, double *length)
+{
+    if (solver->obstacle == AR_SOLVER_STOPPED ||
+        solver->iterations >= solver->options.max_iterations)
+        return AR_OK;
+    ar_status status = ar_solver_gauge(solver);
+    if (status != AR_OK || (solver->matrix_factor == 1 && solver->preconditioner_factor == 1))
+        return status;
+    solver->obstacle = AR_SOLVER_CONVERGED;
+    if (*length < first_length)
+        return AR_OK;
+    *x = start;
+    return find_residual(solver, start, residual, length);
 }
 
 static ar_array iterate(ar_solver *solver, ar_cycle cycle, ar_array x, ar_solver_report *report)
 {
-    ar_status status = measure(solver, solver->b, &report->residual);
+    ar_status status = ar_solver_measure(solver, solver->b, &report->residual);
     if (status != AR_OK)
         return ar_solver_failure(status);
     double tolerance = solver->options.rtol * report->residual;
@@ -103,29 +110,25 @@ static ar_array iterate(ar_solver *solver, ar_cycle cycle, ar_array x, ar_solver
         x = ar_zeros_like(solver->b);
     bool from_zero = !solver->options.start.bits || report->residual == 0;
     ar_scope scope = ar_scope_begin();
-    for (;; from_zero = false) {
-        ar_array residual = solver->b;
-        status = ar_eval(x);
-        if (status == AR_OK && !from_zero) {
-            residual = ar_sub(solver->b, ar_solver_product(solver, x));
-            status = ar_eval(residual);
-            status = status == AR_OK ? measure(solver, residual, &report->residual) : status;
-        }
-        if (status != AR_OK)
-            return ar_scope_end(scope, ar_solver_failure(status));
-        if (is_over(solver, tolerance, report))
-            return ar_scope_end(scope, x);
+    ar_array start = x, residual = solver->b;
+    status = from_zero ? ar_eval(x) : find_residual(solver, x, &residual, &report->residual);
+    double first_length = report->residual;
+    while (status == AR_OK && !is_over(solver, tolerance, report)) {
         solver->x = x;
         x = ar_add(x, correction(solver, cycle, residual, report->residual, tolerance));
         AR_SWEEP(scope, x);
+        status = find_residual(solver, x, &residual, &report->residual);
+        if (status == AR_OK && !solver->gauged && !(report->residual <= tolerance))
+            status = reconsider(solver, start, first_length, &x, &residual, &report->residual);
     }
+    return ar_scope_end(scope, status == AR_OK ? x : ar_solver_failure(status));
 }
 
 ar_array ar_run_solver(const char *name, ar_cycle cycle, ar_array a, ar_array b,
                        const ar_solver_options *options, ar_solver_report *report)
 {
     ar_scope scope = ar_scope_begin();
-    ar_solver solver = {.name = name};
+    ar_solver solver = {.name = name, .matrix_factor = 1, .preconditioner_factor = 1};
     ar_solver_report outcome = {0};
     ar_array x = ar_solver_prepare(&solver, a, b, options);
     if (ar_check(x) == AR_OK)

@@ -17,6 +17,10 @@ typedef struct {
     double scale;  /* by which this cycle's residual was divided */
     double length; /* of that residual, after the scaling */
     double target; /* the length at which this cycle ends, likewise */
+    /* Powers of two, by which the vector is multiplied both before and after the matrix, and the
+     * preconditioner. They are 1 unless the first cycle shows a need. */
+    double matrix_factor, preconditioner_factor;
+    bool gauged; /* whether the factors are settled */
     int64_t iterations;
     /* Why a cycle cannot go on; AR_SOLVER_CONVERGED while it can. */
     ar_solver_reason obstacle;
@@ -37,9 +41,18 @@ bool ar_solver_show(ar_solver *solver, ar_array correction);
 ar_array ar_solver_prepare(ar_solver *solver, ar_array a, ar_array b,
                            const ar_solver_options *options);
 
-/* operators.c */
+/* scales.c */
+ar_status ar_solver_measure(const ar_solver *solver, ar_array v, double *length);
+/* A power of two near the length, whose reciprocal the type holds too. */
+double ar_solver_scale_for(const ar_solver *solver, double length);
+/* Settles the factors, so that neither operator changes a vector's length by too much. */
+ar_status ar_solver_gauge(ar_solver *solver);
+
+/* operators.c. The next two include the factors. */
 ar_array ar_solver_product(const ar_solver *solver, ar_array x);
 ar_array ar_solver_precondition(const ar_solver *solver, ar_array x);
+/* The matrix as it was given. */
+ar_array ar_solver_true_product(const ar_solver *solver, ar_array x);
 ar_array ar_solver_inner(const ar_solver *solver, ar_array x, ar_array y);
 /* The real part of that. */
 ar_array ar_solver_real_inner(const ar_solver *solver, ar_array x, ar_array y);

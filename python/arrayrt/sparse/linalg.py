@@ -162,7 +162,14 @@ def bicgstab(
 
 
 def _relative(callback: Callback, system: _System) -> Callback:
-    length = math.sqrt(abs(complex(asarray((system.inner_product or maths.vdot)(system.b, system.b)))))
+    inner = system.inner_product or maths.vdot
+    # Squares that leave the range are taken again at another scale. Every process sees the same ones.
+    leap = 2.0**90 if system.b.dtype.name in ("float32", "complex64") else 2.0**600
+    length = math.sqrt(abs(complex(asarray(inner(system.b, system.b)))))
+    if not leap**-0.5 < length < math.inf:
+        factor = leap if length < 1 else 1 / leap
+        scaled = system.b * factor
+        length = math.sqrt(abs(complex(asarray(inner(scaled, scaled))))) / factor
     return lambda residual: callback(residual / length)
 
 
