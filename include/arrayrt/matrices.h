@@ -39,7 +39,8 @@ AR_API ar_slogdet_result ar_slogdet(ar_array a);
 
 /* The next three count a singular value as 0 if it is at most `rtol` times the largest. `rtol` is a
  * real scalar, an array that broadcasts to the stack of `a`, or AR_NONE for max(m, n) times the
- * epsilon of f32 or f64. They wait. */
+ * epsilon of the type that they work in. That is f64 for ar_lstsq, as in NumPy, and whenever `rtol`
+ * is given; else the type of `a`, or f32 for a half. They wait. */
 
 /* How many singular values are not 0, as i64. */
 AR_API ar_array ar_matrix_rank(ar_array a, ar_array rtol);
@@ -49,7 +50,7 @@ AR_API ar_array ar_pinv(ar_array a, ar_array rtol);
 typedef struct {
     ar_array x;
     ar_array residuals; /* the sum of |b - a x|^2 for each column of b, whatever the rank */
-    ar_array rank;      /* as from ar_matrix_rank */
+    ar_array rank;      /* how many singular values counted, as i64 */
     ar_array s;         /* as from ar_svdvals */
 } ar_lstsq_result;
 
@@ -57,7 +58,7 @@ typedef struct {
 AR_API ar_lstsq_result ar_lstsq(ar_array a, ar_array b, ar_array rtol);
 
 typedef enum {
-    AR_NORM_FROBENIUS = 0, /* the root of the sum of squares, which are not scaled */
+    AR_NORM_FROBENIUS = 0, /* the root of the sum of squares, as from ar_vector_norm */
     AR_NORM_NUCLEAR = 1,   /* the sum of the singular values */
     AR_NORM_1 = 2,         /* the largest sum of sizes down a column */
     AR_NORM_MINUS_1 = 3,   /* the smallest */

@@ -27,6 +27,14 @@ ar_node *ar_counted(ar_call *call, ar_node *node, uint64_t mask, ar_dtype dtype)
 /* |node|^2, without a root. */
 ar_node *ar_squared_size(ar_call *call, ar_node *node);
 
+/* norm.c. The 2-norm of floats or complex numbers that are no halves. The reduced axes stay. */
+ar_node *ar_length(ar_call *call, ar_node *node, uint64_t mask);
+/* Whether sums of squares of this type's values can leave the range that they are worked on in. */
+static inline bool ar_squares_may_overflow(ar_dtype dtype)
+{
+    return ar_dtype_is(dtype, AR_KINDS_INEXACT) && dtype != AR_F16;
+}
+
 /* components.c. Whether a reduction is best done apart for each place on a short last axis. */
 bool ar_reduces_by_component(ar_node *node, uint64_t mask);
 /* The reduced axes stay. */

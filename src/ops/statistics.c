@@ -2,6 +2,7 @@
 #include "base/util.h"
 #include "ops/linalg.h"
 #include "ops/reduce.h"
+#include "ops/scaling.h"
 #include "ops/views.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ typedef struct {
     ar_node *present; /* bools, or null for all */
     ar_node *count;   /* of those, in the real type of the values */
     uint64_t mask;
+    bool any_size; /* its squares may leave the type's range */
 } sample;
 
 static ar_node *to_work_on(ar_call *call, ar_node *node)
@@ -27,7 +29,7 @@ static ar_dtype real_result(const ar_node *node)
 
 static sample sample_of(ar_call *call, ar_node *node, uint64_t mask, bool skip_nan)
 {
-    sample s = {to_work_on(call, node), NULL, NULL, mask};
+    sample s = {to_work_on(call, node), NULL, NULL, mask, ar_squares_may_overflow(node->dtype)};
     ar_dtype real = ar_dtype_widened(real_result(node));
     if (skip_nan && ar_dtype_is(node->dtype, AR_KINDS_INEXACT)) {
         s.present = ar_apply(call, AR_OP_EQ, s.values, s.values);
@@ -64,9 +66,35 @@ static ar_node *mean(ar_call *call, const sample *s)
     return divided(call, total(call, where_present(call, s, s->values), s->mask), s->count);
 }
 
-static ar_node *deviations(ar_call *call, const sample *s)
+/* Within a factor of 2 of the modulus, and cheaper. */
+static ar_node *rough_size(ar_call *call, ar_node *node)
 {
-    return where_present(call, s, ar_apply(call, AR_OP_SUB, s->values, mean(call, s)));
+    if (!node || !ar_dtype_is(node->dtype, AR_KIND_COMPLEX))
+        return ar_apply(call, AR_OP_ABS, node, NULL);
+    ar_node *re = rough_size(call, ar_apply(call, AR_OP_REAL, node, NULL));
+    return ar_apply(call, AR_OP_ADD, re, rough_size(call, ar_apply(call, AR_OP_IMAG, node, NULL)));
+}
+
+/* From the mean, and divided by `scale`, which is null if none is needed. The loop that finds the
+ * mean also finds the scale, and a second sum in case the first overflows. */
+static ar_node *deviations(ar_call *call, const sample *s, ar_node **scale)
+{
+    *scale = NULL;
+    if (!s->any_size)
+        return where_present(call, s, ar_apply(call, AR_OP_SUB, s->values, mean(call, s)));
+    ar_node *values = where_present(call, s, s->values);
+    ar_node *down = ar_weak_num(call, 0x1p-40), *up = ar_weak_num(call, 0x1p40);
+    ar_node *sum = total(call, values, s->mask);
+    ar_node *lowered = total(call, ar_scaled_up(call, values, down), s->mask);
+    ar_node *sizes = total(call, rough_size(call, values), s->mask);
+    *scale = ar_scale_for(call, ar_apply(call, AR_OP_MUL, sizes, ar_inverse_scale(call, s->count)));
+    ar_node *inverse = ar_inverse_scale(call, *scale);
+    ar_node *fits = ar_apply(call, AR_OP_LT, sizes, ar_weak_num(call, INFINITY));
+    sum = ar_select(call, fits, ar_scaled_up(call, sum, inverse),
+                    ar_scaled_up(call, lowered, ar_apply(call, AR_OP_MUL, inverse, up)));
+    ar_node *centre = divided(call, sum, s->count);
+    return where_present(call, s,
+                         ar_apply(call, AR_OP_SUB, ar_scaled_up(call, s->values, inverse), centre));
 }
 
 static ar_node *per_degree_of_freedom(ar_call *call, const sample *s, ar_node *node,
@@ -78,16 +106,13 @@ static ar_node *per_degree_of_freedom(ar_call *call, const sample *s, ar_node *n
 }
 
 /* The deviations would sum to 0 but for the mean's rounding. What they do sum to takes that error
- * out again (Chan, Golub and LeVeque's corrected two-pass algorithm). It is divided before it is
- * squared, so that it overflows only where the squares do. */
-static ar_node *variance(ar_call *call, const sample *s, double correction)
+ * out again (Chan, Golub and LeVeque's corrected two-pass algorithm). */
+static ar_node *variance(ar_call *call, const sample *s, ar_node *deviation, double correction)
 {
-    ar_node *deviation = deviations(call, s);
     ar_node *squares = total(call, ar_squared_size(call, deviation), s->mask);
     ar_node *error = divided(call, total(call, deviation, s->mask), s->count);
     ar_node *excess = ar_apply(call, AR_OP_MUL, ar_squared_size(call, error), s->count);
-    ar_node *corrected = ar_apply(call, AR_OP_SUB, squares, excess);
-    squares = ar_select(call, ar_apply(call, AR_OP_ISINF, squares, NULL), squares, corrected);
+    squares = ar_apply(call, AR_OP_SUB, squares, excess);
     squares = ar_apply(call, AR_OP_MAX, squares, ar_weak_int(call, 0));
     return per_degree_of_freedom(call, s, squares, correction);
 }
@@ -100,9 +125,9 @@ static ar_array spread(const char *function, ar_array a, const ar_axes *axes, do
     if (!ar_read_reduction(&call, a, AR_KINDS_ANY, axes, &asked))
         return ar_finish(&call, NULL);
     sample s = sample_of(&call, asked.node, asked.mask, skip_nan);
-    ar_node *result = variance(&call, &s, correction);
-    if (root)
-        result = ar_apply(&call, AR_OP_SQRT, result, NULL);
+    ar_node *scale, *result = variance(&call, &s, deviations(&call, &s, &scale), correction);
+    result = root ? ar_apply(&call, AR_OP_SQRT, result, NULL) : ar_scaled_up(&call, result, scale);
+    result = ar_scaled_up(&call, result, scale);
     return ar_finish_reduction(&call, &asked, result, real_result(asked.node));
 }
 
@@ -179,8 +204,9 @@ ar_array ar_average(ar_array a, ar_array weights, ar_axes axes)
                                dtype);
 }
 
-/* In the type to work in. */
-static ar_node *covariance(ar_call *call, ar_node *node, int axis, double correction)
+/* In the type to work in, of the variables divided by `scale`, which may be null. */
+static ar_node *covariance(ar_call *call, ar_node *node, int axis, double correction,
+                           ar_node **scale)
 {
     if (node && node->rank != 1 && node->rank != 2)
         return ar_raise(call, AR_ERR_SHAPE, "needs a vector or a matrix, not shape %s",
@@ -189,7 +215,7 @@ static ar_node *covariance(ar_call *call, ar_node *node, int axis, double correc
     if (axis < 0)
         return NULL;
     sample s = sample_of(call, node, ar_bit(axis), false);
-    ar_node *left = deviations(call, &s), *right = ar_apply(call, AR_OP_CONJ, left, NULL);
+    ar_node *left = deviations(call, &s, scale), *right = ar_apply(call, AR_OP_CONJ, left, NULL);
     if (node->rank == 2 && axis == 0)
         left = ar_with_last_axes_swapped(call, left);
     else if (node->rank == 2)
@@ -200,7 +226,13 @@ static ar_node *covariance(ar_call *call, ar_node *node, int axis, double correc
 ar_array ar_cov(ar_array a, int axis, double correction)
 {
     ar_call call = ar_begin(__func__);
-    ar_node *node = ar_dense(&call, a), *result = covariance(&call, node, axis, correction);
+    ar_node *node = ar_dense(&call, a), *scale = NULL;
+    ar_node *result = covariance(&call, node, axis, correction, &scale);
+    if (result && scale) {
+        ar_node *row = ar_reshaped(&call, scale, node->rank - 1, &scale->size);
+        ar_node *column = ar_with_new_axes(&call, row, node->rank == 2 ? 2 : 0);
+        result = ar_scaled_by_both(&call, result, column, row);
+    }
     return ar_finish(&call, result ? ar_cast(&call, result, ar_dtype_inexact(node->dtype)) : NULL);
 }
 
@@ -213,7 +245,8 @@ static ar_node *within_one(ar_call *call, ar_op part, ar_node *node)
 ar_array ar_corrcoef(ar_array a, int axis)
 {
     ar_call call = ar_begin(__func__);
-    ar_node *node = ar_dense(&call, a), *ratio = covariance(&call, node, axis, 0);
+    ar_node *node = ar_dense(&call, a), *cancelled,
+            *ratio = covariance(&call, node, axis, 0, &cancelled);
     if (!ratio)
         return ar_finish(&call, NULL);
     int64_t count = ratio->rank ? ratio->words[0] : 1;

@@ -1,11 +1,13 @@
 /* Determinants, from the LU factors of the transpose. */
 #include "ops/dense/routine.h"
 
+#include "base/util.h"
+
 #include <float.h>
 #include <math.h>
 
 typedef struct {
-    ar_node *sizes; /* of the pivots */
+    ar_node *sizes, *logarithms; /* of the pivots */
     ar_node *sign, *logarithm;
     ar_node *singular, *not_finite;
 } determinant;
@@ -23,19 +25,28 @@ static ar_node *directions(ar_call *call, ar_node *diagonal, ar_node *pivots)
 static bool factor(ar_job *job, determinant *found)
 {
     ar_call *call = &job->call;
-    found->not_finite = ar_not_finite(call, job->a);
+    /* By rows, to share a kernel with their scaling. */
+    ar_node *finite = ar_reduce_last(call, AR_OP_MUL, ar_apply(call, AR_OP_ISFINITE, job->a, NULL));
+    /* Libraries multiply by a pivot's reciprocal. Scaling the rows changes no choice of pivot. */
+    ar_node *a = ar_made_finite(call, job->a);
+    ar_node *scales = ar_gentle_scale_of(call, a, ar_bit(job->a->rank - 1));
     ar_part parts[AR_DENSE_ROLES] = {
-        [AR_DENSE_A] = {ar_made_finite(call, job->a), .updated = true},
+        [AR_DENSE_A] = {ar_scaled_down(call, a, scales), .updated = true},
         [AR_DENSE_PIVOTS] = {.dtype = AR_I32, 1, {ar_rows_of(job->a)}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_LU}, 0, parts))
         return false;
     ar_node *diagonal = ar_diagonals_of(call, parts[AR_DENSE_A].node, 0);
+    found->not_finite = ar_not_all(call, finite);
     found->singular = parts[AR_DENSE_INFO].node;
-    found->sizes = ar_apply(call, AR_OP_ABS, diagonal, NULL);
+    ar_node *sizes = ar_apply(call, AR_OP_ABS, diagonal, NULL);
+    scales = ar_reshaped(call, scales, job->a->rank - 1, job->a->words);
+    found->sizes = ar_apply(call, AR_OP_MUL, sizes, scales);
+    found->logarithms = ar_apply(call, AR_OP_LOG, sizes, NULL);
+    found->logarithms =
+        ar_apply(call, AR_OP_ADD, found->logarithms, ar_apply(call, AR_OP_LOG, scales, NULL));
     found->sign =
         ar_reduce_last(call, AR_OP_MUL, directions(call, diagonal, parts[AR_DENSE_PIVOTS].node));
-    found->logarithm =
-        ar_reduce_last(call, AR_OP_ADD, ar_apply(call, AR_OP_LOG, found->sizes, NULL));
+    found->logarithm = ar_reduce_last(call, AR_OP_ADD, found->logarithms);
     return !call->error;
 }
 
@@ -51,7 +62,7 @@ static ar_node *unless_flawed(ar_call *call, const determinant *found, ar_node *
 static ar_node *is_sound(ar_call *call, const determinant *found, ar_node *product)
 {
     double rounding = 4 * (found->sizes->dtype == AR_F32 ? FLT_EPSILON : DBL_EPSILON);
-    ar_node *terms = ar_apply(call, AR_OP_ABS, ar_apply(call, AR_OP_LOG, found->sizes, NULL), NULL);
+    ar_node *terms = ar_apply(call, AR_OP_ABS, found->logarithms, NULL);
     terms = ar_apply(call, AR_OP_ADD, terms, ar_weak_int(call, 1));
     ar_node *slack = ar_apply(call, AR_OP_MUL, ar_reduce_last(call, AR_OP_ADD, terms),
                               ar_weak_num(call, rounding));

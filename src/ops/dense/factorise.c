@@ -6,20 +6,33 @@
 /* Beyond this, the size of LAPACK's work area does not fit its integers. */
 #define MAX_SVD_SIDE 18000
 
+/* A row of them, for the roots of the diagonal. */
+static ar_node *scales_of_roots(ar_call *call, ar_node *a)
+{
+    ar_node *sizes = ar_apply(call, AR_OP_ABS, ar_diagonals_of(call, a, 0), NULL);
+    ar_node *scales = ar_scale_for(call, ar_apply(call, AR_OP_SQRT, sizes, NULL));
+    return ar_with_new_axes(call, scales, ar_bit(a->rank - 2));
+}
+
 /* The routine's lower triangle is our upper one. Not every library stops at a NaN, but one anywhere
  * in the triangle reaches the diagonal. */
 static void cholesky(ar_job *job)
 {
     ar_call *call = &job->call;
     bool upper = job->options[0];
+    ar_node *scales = job->scales ? scales_of_roots(call, job->a) : NULL;
+    ar_node *a = ar_scaled_down(call, ar_scaled_down(call, job->a, scales),
+                                ar_with_last_axes_swapped(call, scales));
     ar_part parts[AR_DENSE_ROLES] = {
-        [AR_DENSE_A] = {upper ? job->a : ar_turned(call, job->a), .updated = true}};
+        [AR_DENSE_A] = {upper ? a : ar_turned(call, a), .updated = true}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_CHOLESKY}, 0, parts))
         return;
-    ar_node *factor = ar_triangles_of(call, parts[AR_DENSE_A].node, 0, true);
+    ar_node *factor =
+        ar_triangles_of(call, ar_scaled_up(call, parts[AR_DENSE_A].node, scales), 0, true);
     job->results[0] = upper ? factor : ar_turned(call, factor);
     ar_heed_info(job, parts, "is not positive definite");
     ar_node *diagonal = ar_diagonals_of(call, parts[AR_DENSE_A].node, 0);
+    ar_heed_range(job, ar_apply(call, AR_OP_MUL, diagonal, diagonal));
     ar_node *lost = ar_not_all(call, ar_apply(call, AR_OP_ISFINITE, diagonal, NULL));
     job->flaws[1].where = ar_apply(call, AR_OP_OR, job->flaws[1].where, lost);
 }
@@ -35,11 +48,15 @@ static void lu_factor(ar_job *job)
 {
     ar_call *call = &job->call;
     int64_t k = ar_min64(ar_rows_of(job->a), ar_columns_of(job->a));
-    ar_part parts[AR_DENSE_ROLES] = {[AR_DENSE_A] = {ar_turned(call, job->a), .updated = true},
-                                     [AR_DENSE_PIVOTS] = {.dtype = AR_I32, 1, {k}}};
+    /* Libraries multiply by a pivot's reciprocal. Scaling the columns changes no choice of pivot.
+     */
+    ar_node *scales = ar_gentle_scale_of(call, job->a, ar_bit(job->a->rank - 2));
+    ar_part parts[AR_DENSE_ROLES] = {
+        [AR_DENSE_A] = {ar_turned(call, ar_scaled_down(call, job->a, scales)), .updated = true},
+        [AR_DENSE_PIVOTS] = {.dtype = AR_I32, 1, {k}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_LU, .past_zeros = true}, 0, parts))
         return;
-    job->results[0] = ar_turned(call, parts[AR_DENSE_A].node);
+    job->results[0] = ar_with_upper_scaled(call, ar_turned(call, parts[AR_DENSE_A].node), scales);
     job->results[1] = ar_apply(call, AR_OP_SUB, parts[AR_DENSE_PIVOTS].node, ar_weak_int(call, 1));
 }
 

@@ -17,14 +17,16 @@ static ar_node *candidates(ar_job *job, ar_norm_order order)
                      ar_bit(job->a->rank - 1 - by_columns), false);
 }
 
+static ar_node *frobenius(ar_call *call, ar_node *a)
+{
+    return ar_reshaped(call, ar_length(call, a, 3 * ar_bit(a->rank - 2)), a->rank - 2, a->words);
+}
+
 static ar_node *norm_of(ar_job *job, ar_norm_order order)
 {
     ar_call *call = &job->call;
     if (order == AR_NORM_FROBENIUS)
-        return ar_apply(call, AR_OP_SQRT,
-                        ar_reduce(call, AR_OP_ADD, ar_squared_size(call, job->a),
-                                  3 * ar_bit(job->a->rank - 2), false),
-                        NULL);
+        return frobenius(call, job->a);
     ar_node *sizes = candidates(job, order);
     if (order == AR_NORM_MINUS_1 || order == AR_NORM_MINUS_2 || order == AR_NORM_MINUS_INF)
         return ar_reduce_last(call, AR_OP_MIN, sizes);

@@ -9,6 +9,7 @@
 
 #define INPUTS 3
 #define NO_FLAW INT64_MAX
+#define OUT_OF_RANGE (-1)
 
 /* The job lets go of the lock, and another thread may release a handle meanwhile. */
 static ar_node *held(ar_call *call, ar_node *node)
@@ -54,15 +55,20 @@ ar_node *ar_add_extra_as(ar_job *job, ar_array extra, ar_role role)
     return job->extra = held(&job->call, node);
 }
 
-/* Twice the position of the first flawed matrix, plus the number of its flaw; or NO_FLAW. */
-static ar_node *first_flaw(ar_call *call, const ar_flaw *flaws)
+/* Twice the position of the first flawed matrix, plus the number of its flaw; NO_FLAW; or
+ * OUT_OF_RANGE. */
+static ar_node *first_flaw(ar_job *job)
 {
+    ar_call *call = &job->call;
+    const ar_flaw *flaws = job->flaws;
     const ar_node *stack = flaws[1].where;
     ar_node *place = ar_positions(call, stack->device, AR_I64, 0, stack->rank, stack->words);
     ar_node *twice = ar_apply(call, AR_OP_ADD, place, place);
     ar_node *word =
         ar_select(call, flaws[1].where, ar_apply(call, AR_OP_ADD, twice, ar_weak_int(call, 1)),
                   ar_weak_int(call, NO_FLAW));
+    if (job->out_of_range && !job->scales)
+        word = ar_select(call, job->out_of_range, ar_weak_int(call, OUT_OF_RANGE), word);
     if (flaws[0].where)
         word = ar_select(call, flaws[0].where, twice, word);
     return ar_reduce(call, AR_OP_MIN, word, ar_bit(stack->rank) - 1, false);
@@ -80,22 +86,6 @@ static void report_flaw(ar_call *call, const ar_node *a, const ar_flaw *flaw, in
     else
         ar_raise(call, flaw->status, "the matrix at %s, in a stack of shape %s, %s",
                  ar_format_shape(a->rank - 2, place).text, AR_SHAPE_OF(a), flaw->text);
-}
-
-static void wait_for_flaws(ar_job *job, ar_node *const *inputs)
-{
-    ar_call *call = &job->call;
-    if (call->error || !job->flaws[1].where)
-        return;
-    ar_node *kept[1 + INPUTS + AR_JOB_RESULTS] = {first_flaw(call, job->flaws)};
-    if (call->error)
-        return;
-    memcpy(kept + 1, inputs, INPUTS * sizeof *kept);
-    memcpy(kept + 1 + INPUTS, job->results, sizeof job->results);
-    ar_keep_only(call, kept, AR_COUNT(kept));
-    int64_t word;
-    if (!call->error && ar_download(call, kept[0], &word) && word != NO_FLAW)
-        report_flaw(call, inputs[0], &job->flaws[word % 2], word / 2);
 }
 
 static ar_node *moved(ar_call *call, ar_node *node, ar_device *device)
@@ -120,6 +110,30 @@ static void record(ar_job *job, void (*body)(ar_job *), ar_node *const *inputs, 
             job->results[i] = ar_cast(call, job->results[i], dtype);
 }
 
+static void wait_for_flaws(ar_job *job, void (*body)(ar_job *), ar_node *const *inputs,
+                           ar_device *device)
+{
+    ar_call *call = &job->call;
+    if (call->error || !job->flaws[1].where)
+        return;
+    ar_node *kept[1 + INPUTS + AR_JOB_RESULTS] = {first_flaw(job)};
+    if (call->error)
+        return;
+    memcpy(kept + 1, inputs, INPUTS * sizeof *kept);
+    memcpy(kept + 1 + INPUTS, job->results, sizeof job->results);
+    ar_keep_only(call, kept, AR_COUNT(kept));
+    int64_t word;
+    if (call->error || !ar_download(call, kept[0], &word) || word == NO_FLAW)
+        return;
+    if (word != OUT_OF_RANGE) {
+        report_flaw(call, inputs[0], &job->flaws[word % 2], word / 2);
+        return;
+    }
+    job->scales = true;
+    record(job, body, inputs, device);
+    wait_for_flaws(job, body, inputs, device);
+}
+
 /* That a vendor's library lacks a routine shows only once it has been opened. */
 static bool forgive_lack(ar_call *call, const ar_device *device)
 {
@@ -138,7 +152,7 @@ static void run_on_host(ar_job *job, void (*body)(ar_job *), ar_node *const *inp
     if (!host)
         return;
     record(job, body, inputs, host);
-    wait_for_flaws(job, inputs);
+    wait_for_flaws(job, body, inputs, host);
     ar_realize(call, job->results, count);
     for (int i = 0; i < count && !call->error; i++)
         job->results[i] = ar_copy_to(call, job->results[i], home);
@@ -162,7 +176,7 @@ static void run(ar_job *job, void (*body)(ar_job *), int count)
     }
     if (!job->uses_routine || home->target.dialect == AR_DIALECT_C ||
         ar_find_routine(home, AR_ROUTINE_DENSE)) {
-        wait_for_flaws(job, inputs);
+        wait_for_flaws(job, body, inputs, home);
         if (!forgive_lack(&job->call, home))
             return;
     }

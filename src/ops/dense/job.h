@@ -25,6 +25,10 @@ typedef struct {
     ar_node *results[AR_JOB_RESULTS];
     /* If the body sets the second, the job waits. The first, if set, is said in preference. */
     ar_flaw flaws[2];
+    /* A bool for each matrix. If the wait finds one true, the body is recorded again, with `scales`
+     * set. So ordinary matrices pay nothing for scaling. */
+    ar_node *out_of_range;
+    bool scales;
 } ar_job;
 
 ar_job ar_begin_job(const char *function, ar_array a, bool square);

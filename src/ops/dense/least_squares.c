@@ -9,7 +9,8 @@
 
 typedef struct {
     ar_node *u, *s, *vh;
-    ar_node *kept; /* whether each singular value counts */
+    ar_node *kept;  /* whether each singular value counts */
+    ar_node *scale; /* by which each matrix was divided, with two axes of 1 */
 } truncation;
 
 static void add_tolerance(ar_job *job, ar_array rtol)
@@ -19,6 +20,18 @@ static void add_tolerance(ar_job *job, ar_array rtol)
     ar_node *node = ar_add_extra(job, rtol);
     if (ar_check_kind(&job->call, node, AR_KINDS_REAL) && node->device)
         job->extra = ar_broadcast(&job->call, node, job->a->rank - 2, job->a->words);
+}
+
+/* Single precision cannot tell a singular value below its own rounding from 0. Gives the type that
+ * the results are to have. A device without f64 leaves the work to the host. */
+static ar_dtype widen(ar_job *job)
+{
+    ar_dtype dtype = job->a->dtype, wide = ar_promote(dtype, AR_F64);
+    if (job->a->device->target.has_f64) {
+        job->a = ar_cast(&job->call, job->a, wide);
+        job->b = ar_cast(&job->call, job->b, wide);
+    }
+    return dtype;
 }
 
 static ar_node *tolerance(ar_job *job, ar_dtype dtype)
@@ -36,13 +49,17 @@ static bool truncate_svd(ar_job *job, bool vectors, truncation *found)
 {
     ar_call *call = &job->call;
     ar_node *factors[3];
-    if (!ar_decompose(job, vectors, false, factors))
+    if (call->error)
+        return false;
+    ar_node *scale = ar_scale_of(call, job->a, 3 * ar_bit(job->a->rank - 2));
+    job->a = ar_scaled_down(call, job->a, scale);
+    if (!job->a || !ar_decompose(job, vectors, false, factors))
         return false;
     ar_node *s = factors[1];
     ar_node *largest = s->size ? ar_run_along(call, s, s->rank - 1, 0, 1) : s;
     ar_node *cutoff = ar_apply(call, AR_OP_MUL, largest, tolerance(job, s->dtype));
     cutoff = ar_apply(call, AR_OP_MAX, cutoff, ar_weak_int(call, 0));
-    *found = (truncation){factors[0], s, factors[2], ar_apply(call, AR_OP_LT, cutoff, s)};
+    *found = (truncation){factors[0], s, factors[2], ar_apply(call, AR_OP_LT, cutoff, s), scale};
     return !call->error;
 }
 
@@ -64,6 +81,8 @@ static ar_node *through_inverse(ar_call *call, const truncation *found, ar_node 
 static void matrix_rank(ar_job *job)
 {
     truncation found;
+    if (job->extra)
+        widen(job);
     if (truncate_svd(job, false, &found))
         job->results[0] = rank_of(&job->call, &found);
 }
@@ -77,9 +96,13 @@ ar_array ar_matrix_rank(ar_array a, ar_array rtol)
 
 static void pinv(ar_job *job)
 {
+    ar_call *call = &job->call;
+    ar_dtype dtype = job->extra ? widen(job) : job->a->dtype;
     truncation found;
-    if (truncate_svd(job, true, &found))
-        job->results[0] = through_inverse(&job->call, &found, ar_adjoint(&job->call, found.u));
+    if (!truncate_svd(job, true, &found))
+        return;
+    ar_node *inverse = through_inverse(call, &found, ar_adjoint(call, found.u));
+    job->results[0] = ar_cast(call, ar_scaled_down(call, inverse, found.scale), dtype);
 }
 
 ar_array ar_pinv(ar_array a, ar_array rtol)
@@ -92,19 +115,26 @@ ar_array ar_pinv(ar_array a, ar_array rtol)
 static void lstsq(ar_job *job)
 {
     ar_call *call = &job->call;
+    ar_dtype dtype = widen(job), real = ar_dtypes[dtype].part;
     truncation found;
     if (!truncate_svd(job, true, &found))
         return;
+    ar_node *b_scale = ar_scale_of(call, job->b, ar_bit(job->b->rank - 2));
+    ar_node *b = ar_scaled_down(call, job->b, b_scale);
     ar_node *x =
-        through_inverse(call, &found, ar_matrix_product(call, ar_adjoint(call, found.u), job->b));
-    ar_node *miss = ar_apply(call, AR_OP_SUB, job->b, ar_matrix_product(call, job->a, x));
+        through_inverse(call, &found, ar_matrix_product(call, ar_adjoint(call, found.u), b));
+    ar_node *miss = ar_apply(call, AR_OP_SUB, b, ar_matrix_product(call, job->a, x));
+    miss = ar_squared_size(call, ar_scaled_up(call, miss, b_scale));
+    x = ar_cast(call, ar_scaled_by_both(call, x, b_scale, ar_inverse_scale(call, found.scale)),
+                dtype);
     if (!x || !miss)
         return;
     uint64_t axes = (job->b_is_vector ? 3 : 1) * ar_bit(miss->rank - 2);
+    ar_node *scale = ar_reshaped(call, found.scale, found.s->rank, found.scale->words);
     job->results[0] = job->b_is_vector ? ar_reshaped(call, x, x->rank - 1, x->words) : x;
-    job->results[1] = ar_reduce(call, AR_OP_ADD, ar_squared_size(call, miss), axes, false);
+    job->results[1] = ar_cast(call, ar_reduce(call, AR_OP_ADD, miss, axes, false), real);
     job->results[2] = rank_of(call, &found);
-    job->results[3] = found.s;
+    job->results[3] = ar_cast(call, ar_scaled_up(call, found.s, scale), real);
 }
 
 ar_lstsq_result ar_lstsq(ar_array a, ar_array b, ar_array rtol)

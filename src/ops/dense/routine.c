@@ -121,6 +121,21 @@ void ar_heed_info(ar_job *job, const ar_part *parts, const char *text)
         (ar_flaw){ar_cast(&job->call, parts[AR_DENSE_INFO].node, AR_BOOL), AR_ERR_LINALG, text};
 }
 
+/* Libraries multiply by the reciprocals of a triangle's diagonal, and pivots that are nearly out of
+ * range have lost digits or may overflow. */
+void ar_heed_range(ar_job *job, ar_node *diagonal)
+{
+    ar_call *call = &job->call;
+    if (call->error)
+        return;
+    ar_node *size = ar_apply(call, AR_OP_ABS, diagonal, NULL);
+    double most = ar_dtypes[diagonal->dtype].part == AR_F32 ? 0x1p100 : 0x1p970;
+    ar_node *enough = ar_apply(call, AR_OP_LT, ar_weak_num(call, 1 / most), size);
+    job->out_of_range =
+        ar_not_all(call, ar_apply(call, AR_OP_AND, enough,
+                                  ar_apply(call, AR_OP_LT, size, ar_weak_num(call, most))));
+}
+
 ar_node *ar_not_finite(ar_call *call, ar_node *stack)
 {
     ar_node *finite = ar_apply(call, AR_OP_ISFINITE, stack, NULL);

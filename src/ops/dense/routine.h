@@ -7,6 +7,7 @@
 
 #include "base/dense.h"
 #include "ops/dense/job.h"
+#include "ops/scaling.h"
 
 /* One of the routine's buffers: a given stack that it reads or updates, or a new one. */
 typedef struct {
@@ -24,6 +25,8 @@ bool ar_run_dense(ar_job *job, ar_dense_problem problem, int64_t columns,
                   ar_part parts[AR_DENSE_ROLES]);
 /* Makes the job wait, and fail for a matrix whose INFO is not 0. */
 void ar_heed_info(ar_job *job, const ar_part *parts, const char *text);
+/* Makes a job that waits start again, with scaling, if a diagonal is nearly out of range. */
+void ar_heed_range(ar_job *job, ar_node *diagonal);
 /* Whether each matrix has an element that is not finite. */
 ar_node *ar_not_finite(ar_call *call, ar_node *stack);
 /* With 0 for such elements, on which LAPACK may print or never return. */
@@ -39,13 +42,10 @@ ar_node *ar_adjoint(ar_call *call, ar_node *stack);
 ar_node *ar_reduce_last(ar_call *call, ar_op combine, ar_node *node);
 /* Whether any along the last axis is false. */
 ar_node *ar_not_all(ar_call *call, ar_node *truths);
-
-/* scaling.c. The power of two nearest to 1 that, as a divisor, makes the largest magnitude along
- * `axes` moderate. The axes are kept. */
-ar_node *ar_scale_of(ar_call *call, ar_node *node, uint64_t axes);
-ar_node *ar_scaled_down(ar_call *call, ar_node *node, ar_node *scale);
-ar_node *ar_scaled_up(ar_call *call, ar_node *node, ar_node *scale);
-/* Scales each matrix of a stack down. Gives the scales, with an axis of 1 for the matrix's two. */
+/* LU factors in one matrix, with the columns of U scaled up. */
+ar_node *ar_with_upper_scaled(ar_call *call, ar_node *factors, ar_node *scales);
+/* Scales each matrix of a stack down, as not every library guards its sums of squares. Gives the
+ * scales, with an axis of 1 for the matrix's two. */
 ar_node *ar_normalise(ar_call *call, ar_node **stack);
 
 /* factorise.c. The job's `a` as u, s and vh; without `vectors` the two are null. */

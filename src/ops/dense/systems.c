@@ -5,6 +5,12 @@
 
 #define SINGULAR "is singular"
 
+/* The matrix that is solved with is the true one with its rows and columns divided by these. Both
+ * are columns, or null. */
+typedef struct {
+    ar_node *rows, *columns;
+} scaling;
+
 /* The axes of a right-hand side, reordered so that all that one matrix of `a` is to solve for lies
  * together: as vectors one after another, or else side by side. */
 static void order_axes(const ar_node *a, int rank, bool side_by_side, int *order)
@@ -52,14 +58,50 @@ static void solve_for(ar_job *job, ar_dense_problem problem, int64_t columns, ar
     job->results[0] = x && job->b_is_vector ? ar_reshaped(call, x, rank - 1, x->words) : x;
 }
 
-/* Leaves the factors of a^T as parts that the solve reads. */
-static bool factor_transpose(ar_job *job, ar_part *parts)
+/* solve_for, with a matrix that was scaled. */
+static void solve_scaled(ar_job *job, ar_dense_problem problem, int64_t columns, ar_part *parts,
+                         scaling by)
 {
-    parts[AR_DENSE_A] = (ar_part){ar_checked_finite(job), .updated = true};
+    ar_call *call = &job->call;
+    if (call->error || !job->scales) {
+        solve_for(job, problem, columns, parts);
+        return;
+    }
+    int rank = job->b->rank;
+    ar_node *b = ar_scaled_down(call, job->b, by.rows);
+    ar_node *b_scale = ar_gentle_scale_of(call, b, ar_bit(rank - 2));
+    job->b = ar_scaled_down(call, b, b_scale);
+    solve_for(job, problem, columns, parts);
+    if (call->error)
+        return;
+    ar_node *solved = job->results[0], *x = ar_reshaped(call, solved, rank, job->b->words);
+    x = ar_scaled_by_both(call, x, b_scale, ar_inverse_scale(call, by.columns));
+    job->results[0] = ar_reshaped(call, x, solved->rank, solved->words);
+}
+
+static scaling equilibrate(ar_call *call, ar_node **a)
+{
+    if (!*a)
+        return (scaling){NULL, NULL};
+    int rank = (*a)->rank;
+    ar_node *rows = ar_gentle_scale_of(call, *a, ar_bit(rank - 1));
+    *a = ar_scaled_down(call, *a, rows);
+    ar_node *columns = ar_gentle_scale_of(call, *a, ar_bit(rank - 2));
+    *a = ar_scaled_down(call, *a, columns);
+    return (scaling){rows, ar_with_last_axes_swapped(call, columns)};
+}
+
+/* Leaves the factors of a^T as parts that the solve reads. */
+static bool factor_transpose(ar_job *job, ar_part *parts, scaling *by)
+{
+    ar_node *a = ar_checked_finite(job);
+    *by = job->scales ? equilibrate(&job->call, &a) : (scaling){NULL, NULL};
+    parts[AR_DENSE_A] = (ar_part){a, .updated = true};
     parts[AR_DENSE_PIVOTS] = (ar_part){.dtype = AR_I32, 1, {ar_rows_of(job->a)}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_LU}, 0, parts))
         return false;
     ar_heed_info(job, parts, SINGULAR);
+    ar_heed_range(job, ar_diagonals_of(&job->call, parts[AR_DENSE_A].node, 0));
     parts[AR_DENSE_A].updated = false;
     parts[AR_DENSE_PIVOTS].dtype = AR_NO_DTYPE;
     return !job->call.error;
@@ -68,9 +110,10 @@ static bool factor_transpose(ar_job *job, ar_part *parts)
 static void solve(ar_job *job)
 {
     ar_part parts[AR_DENSE_ROLES] = {0};
-    if (factor_transpose(job, parts))
-        solve_for(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = 'T'},
-                  broadcast_right_side(job), parts);
+    scaling by;
+    if (factor_transpose(job, parts, &by))
+        solve_scaled(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = 'T'},
+                     broadcast_right_side(job), parts, by);
 }
 
 ar_array ar_solve(ar_array a, ar_array b)
@@ -85,13 +128,16 @@ ar_node *ar_inverse(ar_job *job)
 {
     ar_node *a = job->a;
     ar_part parts[AR_DENSE_ROLES] = {0};
-    if (!factor_transpose(job, parts))
+    scaling by;
+    if (!factor_transpose(job, parts, &by))
         return NULL;
     parts[AR_DENSE_B] = (ar_part){ar_identities(&job->call, a->device, a->dtype, a->rank, a->words),
                                   .updated = true};
     ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = 'N'},
                  ar_rows_of(a), parts);
-    return parts[AR_DENSE_B].node;
+    ar_call *call = &job->call;
+    return ar_scaled_by_both(call, parts[AR_DENSE_B].node, ar_inverse_scale(call, by.columns),
+                             ar_inverse_scale(call, ar_with_last_axes_swapped(call, by.rows)));
 }
 
 static void inv(ar_job *job)
@@ -119,8 +165,29 @@ static int operation_of(const ar_job *job)
 
 static void heed_diagonal(ar_job *job, ar_node *stack)
 {
-    ar_node *nonzero = ar_cast(&job->call, ar_diagonals_of(&job->call, stack, 0), AR_BOOL);
+    ar_node *diagonal = ar_diagonals_of(&job->call, stack, 0);
+    ar_node *nonzero = ar_cast(&job->call, diagonal, AR_BOOL);
     job->flaws[1] = (ar_flaw){ar_not_all(&job->call, nonzero), AR_ERR_LINALG, SINGULAR};
+    ar_heed_range(job, diagonal);
+}
+
+/* A row of scales that make the diagonal of the job's `a` moderate, or null if it does not scale.
+ */
+static ar_node *scales_of_diagonal(ar_job *job)
+{
+    ar_call *call = &job->call;
+    if (!job->scales)
+        return NULL;
+    ar_node *diagonal =
+        ar_with_new_axes(call, ar_diagonals_of(call, job->a, 0), ar_bit(job->a->rank - 2));
+    return ar_gentle_scale_of(call, diagonal, 0);
+}
+
+/* The scales of the matrix's columns are those of its transpose's rows. */
+static scaling as_solved(ar_job *job, ar_node *scales)
+{
+    scales = ar_with_last_axes_swapped(&job->call, scales);
+    return job->options[0] == AR_NO_TRANSPOSE ? (scaling){NULL, scales} : (scaling){scales, NULL};
 }
 
 /* Counted from 1. The routine would follow any pivot, so it is never given a bad one. */
@@ -139,12 +206,15 @@ static ar_node *checked_pivots(ar_job *job)
 
 static void lu_solve(ar_job *job)
 {
-    ar_node *factors = ar_turned(&job->call, job->a);
+    ar_call *call = &job->call;
+    ar_node *scales = scales_of_diagonal(job);
+    ar_node *factors = ar_turned(
+        call, scales ? ar_with_upper_scaled(call, job->a, ar_inverse_scale(call, scales)) : job->a);
     ar_part parts[AR_DENSE_ROLES] = {
         [AR_DENSE_A] = {.node = factors}, [AR_DENSE_PIVOTS] = {.node = checked_pivots(job)}};
     heed_diagonal(job, factors);
-    solve_for(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = operation_of(job)},
-              broadcast_right_side(job), parts);
+    solve_scaled(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = operation_of(job)},
+                 broadcast_right_side(job), parts, as_solved(job, scales));
 }
 
 static void add_pivots(ar_job *job, ar_array pivots)
@@ -183,7 +253,10 @@ static void solve_triangular(ar_job *job)
         problem.operation = problem.operation == 'N' ? 'T' : 'N';
     if (!problem.unit_diagonal)
         heed_diagonal(job, job->a);
-    solve_for(job, problem, columns, (ar_part[AR_DENSE_ROLES]){[AR_DENSE_A] = {.node = job->a}});
+    ar_node *scales = scales_of_diagonal(job);
+    ar_part parts[AR_DENSE_ROLES] = {
+        [AR_DENSE_A] = {.node = ar_scaled_down(&job->call, job->a, scales)}};
+    solve_scaled(job, problem, columns, parts, as_solved(job, scales));
 }
 
 ar_array ar_solve_triangular(ar_array a, ar_array b, ar_transposition trans, bool lower,
