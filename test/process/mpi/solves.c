@@ -58,6 +58,22 @@ static void options_and_types(void **state)
     check_solve(GMRES, AR_C128, UNEVEN, SOLVER_OPTIONS(.restart = 40));
 }
 
+static void the_matrix_may_have_any_scale(void **state)
+{
+    (void)state;
+    skip_unless_thorough();
+    partition parts = divide(ORDER, UNEVEN);
+    ar_array dense = scattered_matrix(AR_F32, ORDER, false), b = counting(AR_F32, AR_SHAPE(ORDER));
+    ar_array expected = own_part(ar_solve(dense, b), 0, &parts);
+    for (int i = 0; i < 2 * METHODS; i++) {
+        ar_array scale = ar_num(i % 2 ? 0x1p90 : 0x1p-110);
+        ar_mpi_matrix *a = divide_matrix(comm, ar_mul(dense, scale), &parts);
+        ar_array own = to_tested(own_part(ar_mul(b, scale), 0, &parts));
+        assert_close(methods[i / 2].divided(comm, a, own, NULL, NULL), expected, 1e-4);
+        ar_mpi_free_matrix(a);
+    }
+}
+
 static ar_array second_difference(void *context, ar_array x)
 {
     (void)context;
@@ -181,6 +197,7 @@ int test_solves(void)
     const struct CMUnitTest solves[] = {
         RANKS_TEST(each_method_matches_one_process),
         RANKS_TEST(options_and_types),
+        RANKS_TEST(the_matrix_may_have_any_scale),
         RANKS_TEST(a_function_serves_as_the_matrix),
         RANKS_TEST(a_preconditioner_may_communicate),
         RANKS_TEST(one_rank_stops_all),
