@@ -68,6 +68,19 @@ static void a_nan_reaches_only_its_own_results(void **state)
     check_default(ar_astype(gap, AR_C128), weights, DEFAULTS, 1);
 }
 
+static void a_short_array_keeps_its_nan_local_too(void **state)
+{
+    (void)state;
+    for (ar_dtype dtype = AR_F32; dtype; dtype = dtype == AR_F32 ? AR_F64 : 0) {
+        ar_array a = upload_doubles((double[]){1, INFINITY, 2}, dtype, AR_SHAPE(3));
+        ar_array weights = upload_doubles((double[]){1, -0.0, -1, 3}, dtype, AR_SHAPE(4));
+        assert_values(ar_convolve(a, weights, NULL), 1, INFINITY, NAN, -INFINITY, INFINITY, 6);
+        assert_values(ar_correlate(a, a, NULL), 2, INFINITY, INFINITY, INFINITY, 2);
+    }
+    ar_array gap = upload_doubles((double[]){NAN, 0, 0, 1}, AR_C128, AR_SHAPE(2));
+    assert_values(ar_convolve(gap, gap, NULL), NAN, NAN, NAN, NAN, -1, 0);
+}
+
 static void infinities_keep_their_signs(void **state)
 {
     (void)state;
@@ -167,9 +180,10 @@ static void integers_give_the_type_of_their_sum(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(a_nan_reaches_only_its_own_results), TEST(infinities_keep_their_signs),
-        TEST(an_outlier_drowns_no_other_results), TEST(weights_of_zero_may_be_skipped),
-        TEST(integers_are_exact_and_wrap_around), TEST(integers_give_the_type_of_their_sum),
+        TEST(a_nan_reaches_only_its_own_results),  TEST(a_short_array_keeps_its_nan_local_too),
+        TEST(infinities_keep_their_signs),         TEST(an_outlier_drowns_no_other_results),
+        TEST(weights_of_zero_may_be_skipped),      TEST(integers_are_exact_and_wrap_around),
+        TEST(integers_give_the_type_of_their_sum),
     };
     return RUN_TESTS(tests);
 }

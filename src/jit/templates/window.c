@@ -22,6 +22,10 @@ static const char *const operations[] = {
     [AR_WINDOW_SUM] = "#define TAKE(i, x) sum[i] = fma(*weight, x, sum[i])\n",
     [AR_WINDOW_SPARSE_SUM] = "#define TAKE(i, x) { word taken = fma(*weight, x, sum[i]); \\\n"
                              "  sum[i] = *weight != 0 ? taken : sum[i]; }\n",
+    [AR_WINDOW_INNER_SUM] =
+        "#define TAKE(i, x) { union { word value; pattern all; } u; u.value = x; \\\n"
+        "  word taken = fma(*weight, u.value, sum[i]); \\\n"
+        "  sum[i] = u.all == (pattern)1 << (BITS - 1) ? sum[i] : taken; }\n",
     [AR_WINDOW_WHOLE_SUM] = "#define TAKE(i, x) sum[i] += *weight * x\n",
     [AR_WINDOW_LEAST] = "#define ROUNDS 1\n#define START (~LOWEST)\n"
                         "#define TAKE(i, x) sum[i] = min(sum[i], x)\n"
@@ -59,7 +63,7 @@ static const char hold[] =
     "      word loaded[5];\n"
     "      EACH(i, 5) {\n"
     "        u32 at = min(first + i * THREADS, total - 1), y = MULHI(at, inverse);\n"
-    "        loaded[i] = in[y * width + (at - y * pitch)];\n"
+    "        loaded[i] = READ(in[y * width + (at - y * pitch)]);\n"
     "      }\n"
     "      EACH(i, 5) if (first + i * THREADS < total)\n"
     "        held[first + i * THREADS] = HELD(loaded[i]);\n"
@@ -69,7 +73,8 @@ static const char hold[] =
     "      u32 y = MULHI(at, inverse);\n"
     "      i64 x = column + (at - y * pitch);\n"
     "      i64 start = source_row(p, image, plane, row + y), along = source_column(p, x);\n"
-    "      word loaded = start < 0 || along < 0 ? WORD_OF(constant_at(p, x)) : in[start + along];\n"
+    "      word loaded = start < 0 || along < 0 ? WORD_OF(constant_at(p, x))\n"
+    "                                           : READ(in[start + along]);\n"
     "      held[at] = HELD(loaded);\n"
     "    }\n"
     "  }\n"
@@ -173,6 +178,8 @@ static void print_words(ar_text *out, const ar_target *target, const ar_window_p
     ar_text_add(out, "#define POPCOUNT %s\n#define BITS %d\n%s",
                 target->dialect == AR_DIALECT_CUDA ? "__popc" : "popcount", bits,
                 operations[p->op]);
+    ar_text_add(out, "typedef u%d pattern;\n#define READ(x) %s\n", bits,
+                p->op == AR_WINDOW_INNER_SUM ? "((x) + 0)" : "(x)");
     if (p->op == AR_WINDOW_WHOLE_SUM)
         ar_text_add(out, "typedef u64 word;\n#define WORD_OF(x) (word)(x)\n%s", sums);
     else if (!ar_window_has_keys(p->op))

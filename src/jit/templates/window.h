@@ -14,6 +14,7 @@
 typedef enum {
     AR_WINDOW_SUM,        /* of floats, times weights */
     AR_WINDOW_SPARSE_SUM, /* likewise, but a weight of 0 takes nothing, not even a NaN */
+    AR_WINDOW_INNER_SUM,  /* a plain sum over the array alone: -0 marks what lies outside it */
     AR_WINDOW_WHOLE_SUM,  /* of 64-bit integers, which wrap around */
     AR_WINDOW_LEAST,      /* key */
     AR_WINDOW_RANK, /* the key with `rank` others before it, found a bit at a time by counting */

@@ -12,7 +12,7 @@ typedef struct {
 } ar_convolution;
 
 /* methods.c */
-/* Exchanges the operands if the array is the smaller and that changes no sum. False on failure. */
+/* Exchanges the operands if the array is no larger and has zeros around it. False on failure. */
 bool ar_slide_the_smaller(ar_call *call, ar_convolution *c);
 /* Makes what lies around the array a part of it, unless that is zeros. False on failure. */
 bool ar_take_in_margins(ar_call *call, ar_convolution *c);

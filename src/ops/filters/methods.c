@@ -33,9 +33,10 @@ bool ar_slide_the_smaller(ar_call *call, ar_convolution *c)
     ar_node *array = c->array;
     const int64_t *lengths = array->words + c->window.first_axis;
     if (!has_zeros_around(&c->window) || c->window.skips_zeros || !array->size ||
-        array->size >= c->weights->size || array->size != ar_shape_size(c->window.rank, lengths))
+        array->size > c->weights->size || array->size != ar_shape_size(c->window.rank, lengths))
         return true;
     *c = (ar_convolution){aligned(call, c), array, true, c->window};
+    c->window.skips_margins = true;
     for (int i = 0; i < c->window.rank; i++) {
         c->window.spans[i].before += lengths[i] - c->window.spans[i].size;
         c->window.spans[i].size = lengths[i];

@@ -111,6 +111,7 @@ static ar_node *modular_sums(ar_call *call, ar_convolution c, ar_convolve_method
 {
     if (call->error || !ar_slide_the_smaller(call, &c))
         return NULL;
+    c.window.skips_margins = false;
     widths known = {known_width(c.array), known_width(c.weights)};
     if (!c.array->size || !c.array->device->target.has_f64)
         return directly(call, c, known);

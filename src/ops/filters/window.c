@@ -42,7 +42,8 @@ static void lay_out(ar_window_problem *p, const ar_node *node, const ar_window *
 static ar_node *slide(ar_call *call, ar_window_problem *p, ar_node *node, ar_node *weights,
                       ar_dtype constant_type, const ar_window *window)
 {
-    ar_node *weak = ar_weak_num(call, window->boundary.value), *result;
+    bool marks = p->op == AR_WINDOW_INNER_SUM;
+    ar_node *weak = ar_weak_num(call, marks ? -0.0 : window->boundary.value), *result;
     ar_node *constant = ar_fill(call, node->device, weak, constant_type, 0, NULL);
     if (!constant)
         return NULL;
@@ -52,6 +53,8 @@ static ar_node *slide(ar_call *call, ar_window_problem *p, ar_node *node, ar_nod
         shape.dims[window->first_axis + i] = window->spans[i].count;
     if (node->size)
         lay_out(p, node, window);
+    if (marks)
+        p->parts = 1; /* so that both parts of a complex number are marked */
     if (p->batch * p->count[0] > MOST_PLANES)
         return ar_raise(call, AR_ERR_UNSUPPORTED, "shape %s has more than 2^30 planes to filter",
                         AR_SHAPE_OF(node));
@@ -73,6 +76,7 @@ static ar_node *real_sum(ar_call *call, ar_node *node, ar_node *weights, bool re
     if (call->error)
         return NULL;
     ar_window_op op = ar_dtype_is(node->dtype, AR_KINDS_INTEGER) ? AR_WINDOW_WHOLE_SUM
+                      : window->skips_margins                    ? AR_WINDOW_INNER_SUM
                       : window->skips_zeros                      ? AR_WINDOW_SPARSE_SUM
                                                                  : AR_WINDOW_SUM;
     ar_window_problem problem = {.op = op, .reversed = reversed};

@@ -23,7 +23,8 @@ typedef struct {
     int first_axis, rank;
     ar_span spans[AR_WINDOW_AXES];
     ar_boundary boundary;
-    bool skips_zeros; /* a weight of 0 takes nothing from a NaN or an infinity */
+    bool skips_zeros;   /* a weight of 0 takes nothing from a NaN or an infinity */
+    bool skips_margins; /* a weight that is not finite takes nothing from the zeros around */
 } ar_window;
 
 /* window.c */

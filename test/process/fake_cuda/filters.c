@@ -31,6 +31,7 @@ static void kernels_of_each_precision(void **state)
         assert_int_equal(launches_for(ar_map_coordinates(a, a, 3, AR_PAD_EDGE, NULL)), 5);
         ar_convolve_options skip = {.size = sizeof skip, .skip_zeros = true};
         assert_int_equal(launches_for(ar_convolve(a, stored(dtypes[i], AR_SHAPE(3)), &skip)), 1);
+        assert_int_equal(launches_for(ar_convolve(a, a, NULL)), 1);
     }
     ar_array whole = ar_astype(ar_mul(stored(AR_F64, AR_SHAPE(9)), ar_num(3)), AR_I64);
     assert_ok(ar_eval(whole));

@@ -48,6 +48,10 @@ INLINE void hold_row(const tile_job *job, char *held, int64_t start, int64_t byt
     if (from < to)
         memcpy(held + from * bytes, job->in + (start + column + from) * bytes,
                (size_t)((to - from) * bytes));
+    for (int64_t x = from; p->op == AR_WINDOW_INNER_SUM && bytes == 4 && x < to; x++)
+        ((f32 *)held)[x] += 0;
+    for (int64_t x = from; p->op == AR_WINDOW_INNER_SUM && bytes == 8 && x < to; x++)
+        ((f64 *)held)[x] += 0;
     hold_edge(job, held, start, column, to, count, bytes);
     /* Lanes past the result's edge would be slow on stale subnormal numbers. */
     memset(held + count * bytes, 0, (size_t)(-job->columns * bytes & (AR_WINDOW_BLOCK_BYTES - 1)));
@@ -109,11 +113,20 @@ INLINE void hold(const tile_job *job, int64_t bytes)
     }
 
 #define WEIGHT(T) ((const T *)job->weights)[tap]
+/* A finite weight takes nothing from a -0 anyway. */
+#define INNER_TERM(T, S, lowest)                                                                   \
+    typedef S pattern __attribute__((vector_size(VECTOR_BYTES)));                                  \
+    vector term = WEIGHT(T) * x;                                                                   \
+    if (__builtin_expect(!isfinite(WEIGHT(T)), 0))                                                 \
+        term = (vector)((pattern)term & ((pattern)x != (lowest)));                                 \
+    sum[v] += term
 
 SLIDE(sum_4, f32, true, sum[v] += WEIGHT(f32) * x)
 SLIDE(sum_8, f64, true, sum[v] += WEIGHT(f64) * x)
 SLIDE(sparse_sum_4, f32, WEIGHT(f32) != 0, sum[v] += WEIGHT(f32) * x)
 SLIDE(sparse_sum_8, f64, WEIGHT(f64) != 0, sum[v] += WEIGHT(f64) * x)
+SLIDE(inner_sum_4, f32, true, INNER_TERM(f32, i32, INT32_MIN))
+SLIDE(inner_sum_8, f64, true, INNER_TERM(f64, i64, INT64_MIN))
 SLIDE(whole_sum, u64, true, sum[v] += WEIGHT(u64) * x)
 SLIDE(least_4, i32, true, sum[v] ^= (sum[v] ^ x) & (vector)(x < sum[v]))
 SLIDE(least_8, i64, true, sum[v] ^= (sum[v] ^ x) & (vector)(x < sum[v]))
@@ -123,6 +136,7 @@ SLIDE(count_8, i64, true, sum[v] -= (vector)(x < trial[v]))
 static void (*const slides[][2])(const tile_job *) = {
     [AR_WINDOW_SUM] = {sum_4, sum_8},
     [AR_WINDOW_SPARSE_SUM] = {sparse_sum_4, sparse_sum_8},
+    [AR_WINDOW_INNER_SUM] = {inner_sum_4, inner_sum_8},
     [AR_WINDOW_WHOLE_SUM] = {NULL, whole_sum},
     [AR_WINDOW_LEAST] = {least_4, least_8},
     [AR_WINDOW_RANK] = {count_4, count_8},
