@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, TypeAlias, overload
 
+import numpy
+
 from ._base.choices import choose
 from ._base.operands import as_arrays, as_pair, axes_of
 from ._base.promotion import inexact
@@ -135,5 +137,7 @@ def lfilter(
     """The FIR or IIR filter b / a along an axis. Given a state `zi`, it gives the final one too."""
     signal, *coefficients = as_arrays(x, b, a)
     numerator, denominator = (part if part.ndim else manipulation.reshape(part, 1) for part in coefficients)
+    if not isinstance(a, Array) and denominator.ndim == 1 and denominator.size and not numpy.ravel(a)[0]:
+        raise ValueError("a[0] cannot be 0")
     values, state = filters.lfilter(signal, numerator, denominator, zi, axis)
     return values if zi is None else (values, state)

@@ -131,6 +131,7 @@ def test_it_has_the_functions_of_ndimage_whose_names_are_free():
 @pytest.mark.parametrize(
     "call, error, words",
     [
+        (lambda a: xp.signal.lfilter([1], [0, 1], a), ValueError, "cannot be 0"),
         (lambda a: xp.signal.convolve(a, [1.0]), ValueError, "rank"),
         (lambda a: xp.signal.convolve(a, a, "circular"), ValueError, "mode"),
         (lambda a: xp.signal.correlate(a, a.T, "valid"), ValueError, "within"),
