@@ -11,10 +11,11 @@ import numpy
 
 from . import _types as types
 from ._base.dlpack import from_dlpack
+from ._base.orders import Order, copy_in_order, goes_by_columns, has_order
 from ._base.promotion import common_dtype, offered
 from ._base.runtime import get_device, on, place_of
 from ._core import Array, creation, dlpack, dtypes, host, manipulation, runtime, views
-from ._types import INTEGERS, Device, DeviceLike, DType, DTypeLike, as_dtype
+from ._types import INTEGERS, ArrayLike, Device, DeviceLike, DType, DTypeLike, as_dtype
 
 _MAX_RANK = 32
 _SEQUENCES = (list, tuple, range)
@@ -22,20 +23,45 @@ _NUMBERS = (numbers.Number, numpy.bool, types.bfloat16.type)
 
 
 def asarray(
-    obj: object, /, *, dtype: DTypeLike | None = None, device: DeviceLike | None = None, copy: bool | None = None
+    a: object,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    device: DeviceLike | None = None,
+    copy: bool | None = None,
+    like: ArrayLike | None = None,
 ) -> Array:
     """An array from an array, a number, nested lists, or a buffer such as NumPy's arrays are.
 
     Others' memory is copied, so that work on it can be lazy. With copy=False it is shared, as by from_dlpack.
     """
     wanted = None if dtype is None else as_dtype(dtype)
-    if isinstance(obj, Array):
-        if views.is_scalar(obj):
-            obj = views.never_scalar(dtypes.astype(obj, obj.dtype))
-        return converted(obj, wanted, device, copy)
+    if like is not None:
+        device = device_like(like, device)
+    if isinstance(a, Array):
+        x = views.never_scalar(dtypes.astype(a, a.dtype)) if views.is_scalar(a) else a
+        if wanted is not None or device is not None or copy:
+            x = converted(x, wanted, device, copy)
+    elif copy is not None and not copy:
+        x = converted(_share(a), wanted, device, False)
+    else:
+        x = on(device, _from_host, a, wanted)
+    return x if order is None or order == "K" else _in_order(x, a, order, copy)
+
+
+def device_like(like: object, device: DeviceLike | None) -> DeviceLike | None:
+    """Where a new array goes: to the device that is named, or else to that of NumPy's argument `like`."""
+    return like.device if device is None and isinstance(like, Array) else device
+
+
+def _in_order(x: Array, source: object, order: Order, copy: bool | None) -> Array:
+    if x is not source and isinstance(source, Array) and goes_by_columns(source, order):
+        order = "F"
+    if has_order(x, order):
+        return x
     if copy is not None and not copy:
-        return converted(_share(obj), wanted, device, False)
-    return on(device, _from_host, obj, wanted)
+        raise ValueError(f"the order {order!r} needs a copy")
+    return copy_in_order(x, order)
 
 
 def _share(obj: Any) -> Array:

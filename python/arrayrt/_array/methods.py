@@ -15,7 +15,7 @@ import numpy
 from .. import _convert
 from .._base.dlpack import to_capsule
 from .._core import Array, dlpack, elementwise, host, reductions, runtime, views
-from .._types import INTEGERS, Device, DeviceLike, DTypeLike, as_dtype, bfloat16
+from .._types import INTEGERS, Device, DeviceLike, bfloat16
 from . import dispatch
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
@@ -74,18 +74,6 @@ def item(self: Array) -> Any:
 def tolist(self: Array) -> Any:
     """The elements as nested lists of Python numbers."""
     return _convert.to_numpy(self).tolist()
-
-
-@method
-def copy(self: Array) -> Array:
-    """An array of its own with the present elements. It costs nothing until one of the two is written to."""
-    return _convert.converted(self, None, None, True)
-
-
-@method
-def astype(self: Array, dtype: DTypeLike, *, copy: bool = True) -> Array:
-    """The elements in another type. Without `copy`, it is the array itself if that has the type."""
-    return _convert.converted(self, as_dtype(dtype), None, copy or None)
 
 
 def _number(x: Array) -> Any:
@@ -230,12 +218,12 @@ def __dlpack_device__(self: Array) -> tuple[int, int]:
 
 @method
 def __copy__(self: Array) -> Array:
-    return copy(self)
+    return self.copy()
 
 
 @method
 def __deepcopy__(self: Array, memo: object) -> Array:
-    return copy(self)
+    return self.copy()
 
 
 @method

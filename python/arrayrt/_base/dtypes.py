@@ -1,21 +1,26 @@
-"""The standard's functions on element types, and its inspection namespace."""
+"""Questions about element types and arrays, and the standard's inspection namespace."""
 
 from __future__ import annotations
 
-from typing import Any, Literal
+import math
+from typing import Any
 
 import ml_dtypes
 import numpy
 
 from .. import _types
 from .._convert import asarray, converted
-from .._core import Array
-from .._types import ArrayLike, Device, DeviceLike, DType, DTypeLike, as_dtype, int64
+from .._core import Array, views
+from .._types import ArrayLike, Device, DeviceLike, DType, DTypeLike, Ints, as_dtype, int64
 from . import runtime
 from .choices import choose
 from .promotion import offered, result_dtype
+from .results import Casting
 
-__all__ = ["__array_namespace_info__", "astype", "can_cast", "finfo", "iinfo", "isdtype", "result_type"]
+__all__ = [
+    "__array_namespace_info__", "astype", "can_cast", "finfo", "iinfo", "iscomplexobj", "isdtype", "isrealobj",
+    "isscalar", "issubdtype", "iterable", "min_scalar_type", "ndim", "promote_types", "result_type", "shape", "size",
+]  # fmt: skip
 
 _KINDS = {
     "bool": frozenset([_types.bool_]),
@@ -39,11 +44,85 @@ def astype(x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True, device: Devi
     return asarray(x, dtype=as_dtype(dtype), device=device)
 
 
-def can_cast(
-    from_: DTypeLike | Array, to: DTypeLike, /, casting: Literal["no", "equiv", "safe", "same_kind", "unsafe"] = "safe"
-) -> bool:
+def _any_dtype_of(value: Any) -> Any:
+    """For NumPy's queries, which also take types that no array here can have."""
+    return value.dtype if isinstance(value, Array) else value
+
+
+def can_cast(from_: DTypeLike | Array, to: DTypeLike, casting: Casting = "safe") -> bool:
     """Whether NumPy's rule allows the cast. A safe one is to the type that the two promote to."""
-    return bool(numpy.can_cast(_dtype_of(from_), as_dtype(to), casting))
+    return bool(numpy.can_cast(_any_dtype_of(from_), to, casting))
+
+
+def issubdtype(arg1: DTypeLike, arg2: DTypeLike) -> bool:
+    """Whether a type is another, or of a kind such as `floating`, which bfloat16 is."""
+    if not isinstance(arg2, numpy.dtype) and arg2 in (numpy.floating, numpy.inexact, numpy.number):
+        arg1 = numpy.float32 if numpy.issubdtype(arg1, _types.bfloat16) else arg1
+    return bool(numpy.issubdtype(arg1, arg2))
+
+
+def promote_types(type1: DTypeLike, type2: DTypeLike, /) -> DType:
+    """The smallest type that both can be cast to safely."""
+    try:
+        return numpy.promote_types(type1, type2)
+    except numpy.exceptions.DTypePromotionError:
+        return result_dtype([as_dtype(type1), as_dtype(type2)])
+
+
+def min_scalar_type(a: ArrayLike, /) -> DType:
+    """The smallest type that holds a number, which is read for that. Of an array with axes, it is that one's type."""
+    if isinstance(a, Array):
+        return a.dtype if a.ndim else numpy.min_scalar_type(a.dtype.type(a.item()))
+    return asarray(a).dtype if isinstance(a, list | tuple) else numpy.min_scalar_type(a)
+
+
+def isscalar(element: object) -> bool:
+    """Whether it is a number or a string. An element and a full reduction are, but an array of rank 0 is not."""
+    return views.is_scalar(element) if isinstance(element, Array) else numpy.isscalar(element)
+
+
+def iscomplexobj(x: Any) -> bool:
+    """Whether the type is complex, whatever the values."""
+    if isinstance(x, list | tuple):
+        return any(map(iscomplexobj, x))
+    return x.dtype.kind == "c" if isinstance(x, Array) else bool(numpy.iscomplexobj(x))
+
+
+def isrealobj(x: Any) -> bool:
+    """Whether the type is not complex, whatever the values."""
+    return not iscomplexobj(x)
+
+
+def iterable(y: Any) -> bool:
+    """Whether one can loop over it."""
+    return bool(numpy.iterable(y))
+
+
+def shape(a: Any) -> tuple[int, ...]:
+    """The extent of each axis of an array, a number or nested lists. It computes nothing."""
+    if isinstance(a, Array):
+        return a.shape
+    if not isinstance(a, list | tuple):
+        return tuple(numpy.shape(a))
+    inner = {shape(item) for item in a if not isinstance(item, int | float)}
+    if inner and any(isinstance(item, int | float) for item in a):
+        inner.add(())
+    if len(inner) > 1:
+        raise ValueError("the items of the list have different shapes")
+    return (len(a), *next(iter(inner), ()))
+
+
+def ndim(a: Any) -> int:
+    """The number of axes of an array, a number or nested lists."""
+    return len(shape(a))
+
+
+def size(a: Any, axis: Ints | None = None) -> int:
+    """The number of elements in all, or along some axes."""
+    extents = shape(a)
+    if axis is None:
+        return math.prod(extents)
+    return math.prod(extents[one] for one in numpy.lib.array_utils.normalize_axis_tuple(axis, len(extents)))
 
 
 class finfo:

@@ -2,11 +2,19 @@ from collections.abc import Iterator
 from types import EllipsisType, ModuleType
 from typing import Any, ClassVar, SupportsIndex, TypeAlias, final
 
+from .._base.orders import Order
+from .._base.results import Casting
+from .._maths import products as _products
+from .._maths import reductions as _reductions
+from .._maths import searching as _searching
+from .._shape import manipulation as _manipulation
+from .._shape import selection as _selection
 from .._types import ArrayLike as ArrayLike
 from .._types import Device, DeviceLike
 from .._types import DType as DType
 from .._types import DTypeLike as DTypeLike
 from .._types import Ints as Ints
+from .._ufuncs import elementwise as _elementwise
 
 version: str
 
@@ -16,6 +24,7 @@ Index: TypeAlias = _Item | tuple[_Item, ...]
 @final
 class Array:
     __array_priority__: ClassVar[float]
+    def __new__(cls, shape: Ints, dtype: DTypeLike | None = None, *, order: Order = None) -> Array: ...
     @property
     def shape(self) -> tuple[int, ...]: ...
     @property
@@ -36,8 +45,55 @@ class Array:
     def _real(self) -> Array: ...
     @property
     def _imag(self) -> Array: ...
-    def copy(self) -> Array: ...
-    def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array: ...
+    @property
+    def strides(self) -> tuple[int, ...]: ...
+    @property
+    def real(self) -> Array: ...
+    @real.setter
+    def real(self, value: ArrayLike) -> None: ...
+    @property
+    def imag(self) -> Array: ...
+    @imag.setter
+    def imag(self, value: ArrayLike) -> None: ...
+
+    # The functions of _array/functions.py.
+    all = _reductions.all
+    any = _reductions.any
+    argmax = _reductions.argmax
+    argmin = _reductions.argmin
+    max = _reductions.max
+    mean = _reductions.mean
+    min = _reductions.min
+    prod = _reductions.prod
+    std = _reductions.std
+    sum = _reductions.sum
+    var = _reductions.var
+
+    argsort = _searching.argsort
+    nonzero = _searching.nonzero
+    searchsorted = _searching.searchsorted
+
+    clip = _elementwise.clip
+    dot = _products.dot
+
+    put = _selection.put
+    ravel = _manipulation.ravel
+    repeat = _manipulation.repeat
+    squeeze = _manipulation.squeeze
+    take = _manipulation.take
+
+    def copy(self, order: Order = "C") -> Array: ...
+    def astype(
+        self,
+        dtype: DTypeLike | None,
+        order: Order = "K",
+        casting: Casting = "unsafe",
+        subok: bool = True,
+        copy: bool = True,
+    ) -> Array: ...
+    def reshape(self, /, *shape: Ints | Array, order: Order = "C", copy: bool | None = None) -> Array: ...
+    def transpose(self, /, *axes: Ints | None) -> Array: ...
+    def flatten(self, /, order: Order = "C") -> Array: ...
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any: ...
     def __hash__(self) -> int: ...
     def __round__(self, ndigits: int | None = None) -> Any: ...

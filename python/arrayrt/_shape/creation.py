@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import numbers
 from collections.abc import Callable
 from typing import Any, Literal
@@ -11,10 +10,11 @@ import numpy
 
 from .._base.choices import choose
 from .._base.operands import as_number
+from .._base.orders import Order, column_major, goes_by_columns, letter_of
 from .._base.promotion import offered, result_dtype
-from .._base.runtime import default_float, on
-from .._convert import asarray
-from .._core import Array, creation, manipulation, views
+from .._base.runtime import default_float, get_device, on, place_of
+from .._convert import asarray, device_like
+from .._core import Array, creation, manipulation, runtime, views
 from .._types import INTEGERS, ArrayLike, DeviceLike, DTypeLike, Ints, as_dtype, int64
 
 __all__ = [
@@ -27,60 +27,153 @@ def _or_float(dtype: DTypeLike | None, device: DeviceLike | None) -> DTypeLike:
     return default_float(device) if dtype is None else dtype
 
 
-def empty(shape: Ints, *, dtype: DTypeLike | None = None, device: DeviceLike | None = None) -> Array:
+def _made(
+    make: Callable[..., Array],
+    shape: Ints,
+    dtype: DTypeLike | None,
+    order: Order,
+    device: DeviceLike | None,
+    like: object,
+) -> Array:
+    if like is not None:
+        device = device_like(like, device)
+    x = on(device, make, default_float(device) if dtype is None else dtype, shape)
+    return x if order == "C" else _in_order(x, order)
+
+
+def _in_order(x: Array, order: Order) -> Array:
+    return column_major(x) if letter_of(order, "CF") == "F" else x
+
+
+def empty(
+    shape: Ints,
+    dtype: DTypeLike | None = None,
+    order: Order = "C",
+    *,
+    device: DeviceLike | None = None,
+    like: ArrayLike | None = None,
+) -> Array:
     """An array whose elements are unspecified."""
-    return on(device, creation.empty, _or_float(dtype, device), shape)
+    return _made(creation.empty, shape, dtype, order, device, like)
 
 
-def zeros(shape: Ints, *, dtype: DTypeLike | None = None, device: DeviceLike | None = None) -> Array:
+def zeros(
+    shape: Ints,
+    dtype: DTypeLike | None = None,
+    order: Order = "C",
+    *,
+    device: DeviceLike | None = None,
+    like: ArrayLike | None = None,
+) -> Array:
     """An array of zeros."""
-    return on(device, creation.zeros, _or_float(dtype, device), shape)
+    return _made(creation.zeros, shape, dtype, order, device, like)
 
 
-def ones(shape: Ints, *, dtype: DTypeLike | None = None, device: DeviceLike | None = None) -> Array:
+def ones(
+    shape: Ints,
+    dtype: DTypeLike | None = None,
+    order: Order = "C",
+    *,
+    device: DeviceLike | None = None,
+    like: ArrayLike | None = None,
+) -> Array:
     """An array of ones."""
-    return on(device, creation.ones, _or_float(dtype, device), shape)
+    return _made(creation.ones, shape, dtype, order, device, like)
 
 
 def full(
-    shape: Ints, fill_value: ArrayLike, *, dtype: DTypeLike | None = None, device: DeviceLike | None = None
+    shape: Ints,
+    fill_value: ArrayLike,
+    dtype: DTypeLike | None = None,
+    order: Order = "C",
+    *,
+    device: DeviceLike | None = None,
+    like: ArrayLike | None = None,
 ) -> Array:
-    """An array with one value everywhere."""
+    """An array with one value everywhere, or with an array repeated as broadcasting does."""
+    device = device_like(like, device)
     if type(fill_value) not in (bool, int, float, complex):
-        return views.never_scalar(manipulation.broadcast_to(asarray(fill_value, dtype=dtype, device=device), shape))
+        x = views.never_scalar(manipulation.broadcast_to(asarray(fill_value, dtype, device=device), shape))
+        return _in_order(x, order)
     dtype = offered(as_dtype(numpy.result_type(fill_value)), device) if dtype is None else as_dtype(dtype)
     if isinstance(fill_value, float) and dtype in INTEGERS:
         fill_value = int(fill_value)
     if isinstance(fill_value, int) and abs(fill_value) >= 2**63 and dtype not in INTEGERS:
         fill_value = float(fill_value)
-    return on(device, creation.full, fill_value, dtype, shape)
+    x = on(device, creation.full, fill_value, dtype, shape)
+    return x if order == "C" else _in_order(x, order)
 
 
-def _like(make: Callable[..., Array], model: ArrayLike, dtype: DTypeLike | None, device: DeviceLike | None) -> Array:
-    x = asarray(model)
-    return make(x.shape, dtype=x.dtype if dtype is None else dtype, device=x.device if device is None else device)
+def _like(
+    make: Callable[..., Array],
+    model: ArrayLike,
+    dtype: DTypeLike | None,
+    order: Order,
+    shape: Ints | None,
+    device: DeviceLike | None,
+) -> Array:
+    x = model if isinstance(model, Array) else asarray(model, device=device)
+    place = runtime.device_of(x) if device is None else place_of(device)
+    made = runtime.call_on(*place, make, (x.dtype if dtype is None else dtype, x.shape if shape is None else shape))
+    return column_major(made) if order != "K" and goes_by_columns(x, order) else made
 
 
-def empty_like(x: ArrayLike, /, *, dtype: DTypeLike | None = None, device: DeviceLike | None = None) -> Array:
-    """empty, with the shape, type and device of `x`."""
-    return _like(empty, x, dtype, device)
+def empty_like(
+    prototype: ArrayLike,
+    /,
+    dtype: DTypeLike | None = None,
+    order: Order = "K",
+    subok: bool = True,
+    shape: Ints | None = None,
+    *,
+    device: DeviceLike | None = None,
+) -> Array:
+    """empty, with the shape, type and device of another array."""
+    return _like(creation.empty, prototype, dtype, order, shape, device)
 
 
-def zeros_like(x: ArrayLike, /, *, dtype: DTypeLike | None = None, device: DeviceLike | None = None) -> Array:
-    """zeros, with the shape, type and device of `x`."""
-    return _like(zeros, x, dtype, device)
+def zeros_like(
+    a: ArrayLike,
+    dtype: DTypeLike | None = None,
+    order: Order = "K",
+    subok: bool = True,
+    shape: Ints | None = None,
+    *,
+    device: DeviceLike | None = None,
+) -> Array:
+    """zeros, with the shape, type and device of `a`."""
+    return _like(creation.zeros, a, dtype, order, shape, device)
 
 
-def ones_like(x: ArrayLike, /, *, dtype: DTypeLike | None = None, device: DeviceLike | None = None) -> Array:
-    """ones, with the shape, type and device of `x`."""
-    return _like(ones, x, dtype, device)
+def ones_like(
+    a: ArrayLike,
+    dtype: DTypeLike | None = None,
+    order: Order = "K",
+    subok: bool = True,
+    shape: Ints | None = None,
+    *,
+    device: DeviceLike | None = None,
+) -> Array:
+    """ones, with the shape, type and device of `a`."""
+    return _like(creation.ones, a, dtype, order, shape, device)
 
 
 def full_like(
-    x: ArrayLike, /, fill_value: ArrayLike, *, dtype: DTypeLike | None = None, device: DeviceLike | None = None
+    a: ArrayLike,
+    fill_value: ArrayLike,
+    dtype: DTypeLike | None = None,
+    order: Order = "K",
+    subok: bool = True,
+    shape: Ints | None = None,
+    *,
+    device: DeviceLike | None = None,
 ) -> Array:
-    """full, with the shape, type and device of `x`."""
-    return _like(functools.partial(full, fill_value=fill_value), x, dtype, device)
+    """full, with the shape, type and device of `a`."""
+
+    def make(dtype: DTypeLike, shape: Ints) -> Array:
+        return full(shape, fill_value, dtype, device=get_device())
+
+    return _like(make, a, dtype, order, shape, device)
 
 
 def _diagonal(k: int) -> int:

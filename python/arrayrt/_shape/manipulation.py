@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._base.operands import as_arrays, as_integers, axes_of, is_single
+from .._base.orders import Order, goes_by_columns, in_reading_order, is_row_major
 from .._base.promotion import promoted
 from .._convert import asarray
 from .._core import Array, manipulation, views
@@ -15,7 +16,8 @@ from .._types import ArrayLike, Ints
 
 __all__ = [
     "broadcast_arrays", "broadcast_shapes", "broadcast_to", "concat", "expand_dims", "flip", "moveaxis",
-    "permute_dims", "repeat", "reshape", "roll", "squeeze", "stack", "take", "take_along_axis", "tile", "unstack",
+    "permute_dims", "ravel", "repeat", "reshape", "roll", "squeeze", "stack", "take", "take_along_axis", "tile",
+    "transpose", "unstack",
 ]  # fmt: skip
 
 
@@ -90,14 +92,31 @@ def repeat(x: ArrayLike, repeats: int | ArrayLike, /, *, axis: int | None = None
     return manipulation.repeat(x, as_integers(repeats, x), axis)
 
 
-def reshape(x: ArrayLike, /, shape: Ints, *, copy: bool | None = None) -> Array:
+def reshape(a: ArrayLike, /, shape: Ints, order: Order = "C", *, copy: bool | None = None) -> Array:
     """The elements in another shape: a view where strides can go through them in order, and else a copy."""
+    if order != "C" and goes_by_columns(x := _operand(a), order, "CFA"):
+        return reshape(x.T, _listed(shape)[::-1], copy=copy).T
     if copy:
-        return views.never_scalar(manipulation.reshape(x, shape))
-    result = views.reshape(x, shape)
-    if copy is not None and result.base is None and isinstance(x, Array) and not views.is_scalar(x):
-        raise ValueError(f"this view of shape {x.shape} cannot take the shape {result.shape} without a copy")
+        return views.never_scalar(manipulation.reshape(a, shape))
+    result = views.reshape(a, shape)
+    if copy is not None and result.base is None and isinstance(a, Array) and not views.is_scalar(a):
+        raise ValueError(f"this view of shape {a.shape} cannot take the shape {result.shape} without a copy")
     return result
+
+
+def ravel(a: ArrayLike, order: Order = "C") -> Array:
+    """The elements as a vector: a view if they lie in that order with no gaps, and else a copy."""
+    x = _operand(a) if order == "C" else in_reading_order(_operand(a), order)
+    return views.reshape(x, -1) if is_row_major(x) else manipulation.reshape(x, -1)
+
+
+def transpose(a: ArrayLike, axes: Ints | None = None) -> Array:
+    """A view whose axis i is axis axes[i] of `a`, or that has the axes reversed."""
+    return _operand(a).T if axes is None else views.permute_dims(a, axes)
+
+
+def _operand(a: ArrayLike) -> Array:
+    return a if isinstance(a, Array) else asarray(a)
 
 
 def _listed(integers: Any) -> list[int]:

@@ -1,4 +1,4 @@
-/* The Array type: its life and its attributes. _methods.py adds the other methods. */
+/* The Array type: its life and its attributes. arrayrt/_array adds the other methods. */
 #include "array/array.h"
 
 #include <structmember.h>
@@ -89,6 +89,47 @@ static PyObject *get_base(PyObject *array, void *Py_UNUSED(closure))
     return Py_NewRef(as_array(array)->view ? &owner_of(array)->base : Py_None);
 }
 
+static PyObject *get_strides(PyObject *array, void *Py_UNUSED(closure))
+{
+    array_view view;
+    if (!find_view(array, &view))
+        return NULL;
+    ar_shape steps = {.rank = view.layout.shape.rank};
+    int64_t bytes = (int64_t)ar_dtype_size(dtype_of(&view.owner->base));
+    for (int axis = 0; axis < steps.rank; axis++)
+        steps.dims[axis] = view.layout.strides[axis] * bytes;
+    return wrap_shape(&steps);
+}
+
+/* It takes the view over. */
+static int assign_to_part(PyObject *part, PyObject *value)
+{
+    int status = part ? set_item(part, Py_Ellipsis, value) : -1;
+    Py_XDECREF(part);
+    return status;
+}
+
+static int set_real(PyObject *array, PyObject *value, void *closure)
+{
+    return assign_to_part(get_real(array, closure), value);
+}
+
+static int set_imag(PyObject *array, PyObject *value, void *closure)
+{
+    if (ar_isdtype(dtype_of(array), AR_DTYPES_COMPLEX_FLOATING))
+        return assign_to_part(get_imag(array, closure), value);
+    PyErr_SetString(PyExc_TypeError, "a real array has no imaginary parts to assign to");
+    return -1;
+}
+
+static PyObject *construct(PyTypeObject *Py_UNUSED(type), PyObject *arguments, PyObject *keywords)
+{
+    PyObject *function = import_from("arrayrt._shape.conversion", "construct");
+    PyObject *array = function ? PyObject_Call(function, arguments, keywords) : NULL;
+    Py_XDECREF(function);
+    return array;
+}
+
 static PyGetSetDef attributes[] = {
     {"shape", get_shape, NULL, "The extent of each axis.", NULL},
     {"ndim", get_ndim, NULL, "The number of axes.", NULL},
@@ -97,6 +138,9 @@ static PyGetSetDef attributes[] = {
     {"base", get_base, NULL, "The array that this is a view of, or None.", NULL},
     {"T", get_transpose, NULL, "A view with the axes reversed.", NULL},
     {"mT", get_matrix_transpose, NULL, "A view with the last two axes swapped.", NULL},
+    {"strides", get_strides, NULL, "The step along each axis, in bytes.", NULL},
+    {"real", get_real, set_real, "A view of the real parts.", NULL},
+    {"imag", get_imag, set_imag, "A view of the imaginary parts.", NULL},
     {"_real", get_real, NULL, NULL, NULL},
     {"_imag", get_imag, NULL, NULL, NULL},
     {0},
@@ -110,9 +154,10 @@ static PyMemberDef members[] = {
 PyObject *make_array_type(void)
 {
     PyType_Slot slots[64] = {
-        {Py_tp_doc, "A lazy array on a device. Make one with asarray, zeros and the like."},
+        {Py_tp_doc, "A lazy array on a device. Make one with array, zeros and the like."},
         {Py_tp_getset, attributes},
         {Py_tp_members, members},
+        SLOT(Py_tp_new, construct),
         SLOT(Py_tp_dealloc, deallocate),
         SLOT(Py_mp_subscript, get_item),
         SLOT(Py_mp_ass_subscript, set_item),
@@ -122,8 +167,7 @@ PyObject *make_array_type(void)
         next++;
     for (const PyType_Slot *slot = operator_slots; slot->slot; slot++)
         *next++ = *slot;
-    PyType_Spec spec = {"arrayrt.Array", sizeof(array_object), 0,
-                        Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+    PyType_Spec spec = {"arrayrt.Array", sizeof(array_object), 0, Py_TPFLAGS_DEFAULT, slots};
     array_type = (PyTypeObject *)PyType_FromSpec(&spec);
     return (PyObject *)array_type;
 }

@@ -1,0 +1,72 @@
+"""NumPy's argument `order`. Memory is row-major, so a column-major array is the transpose of another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, TypeAlias
+
+from .._core import Array, dtypes, views
+
+Order: TypeAlias = Literal["C", "F", "A", "K"] | None
+
+
+def letter_of(order: Order, allowed: str = "CFAK") -> str:
+    """The order in capitals. None is the first that is allowed."""
+    if order is None:
+        return allowed[0]
+    if not isinstance(order, str):
+        raise TypeError(f"order must be a letter, not {order!r}")
+    if len(order) != 1 or order.upper() not in allowed:
+        raise ValueError(f"order must be one of {', '.join(map(repr, allowed))}, not {order!r}")
+    return order.upper()
+
+
+def _has_no_gaps(x: Array, axes: Iterable[int]) -> bool:
+    shape, strides, step = x.shape, x.strides, x.dtype.itemsize
+    for axis in axes:
+        if shape[axis] != 1 and strides[axis] != step:
+            return x.size == 0
+        step *= shape[axis]
+    return True
+
+
+def is_row_major(x: Array) -> bool:
+    return x.base is None or _has_no_gaps(x, reversed(range(x.ndim)))
+
+
+def is_column_major(x: Array) -> bool:
+    return _has_no_gaps(x, range(x.ndim))
+
+
+def goes_by_columns(x: Array, order: Order, allowed: str = "CFAK") -> bool:
+    """Whether the order is "F", or is "A" for an array that is column-major and not row-major too."""
+    letter = letter_of(order, allowed)
+    return letter == "F" or (letter == "A" and not is_row_major(x) and is_column_major(x))
+
+
+def axes_by_step(x: Array) -> list[int]:
+    """The axes from the longest step to the shortest, as the order "K" reads them."""
+    strides = x.strides
+    return sorted(range(x.ndim), key=lambda axis: -abs(strides[axis]))
+
+
+def column_major(x: Array) -> Array:
+    """A copy that is laid out by columns."""
+    return dtypes.astype(x.T, x.dtype).T if x.ndim > 1 else dtypes.astype(x, x.dtype)
+
+
+def has_order(x: Array, order: Order) -> bool:
+    letter = letter_of(order, "KACF")
+    return is_row_major(x) if letter == "C" else letter != "F" or is_column_major(x)
+
+
+def copy_in_order(x: Array, order: Order) -> Array:
+    """A copy, which is row-major unless the order asks for columns."""
+    return column_major(x) if goes_by_columns(x, order) else dtypes.astype(x, x.dtype)
+
+
+def in_reading_order(x: Array, order: Order) -> Array:
+    """A view whose row-major order is this order of `x`."""
+    if letter_of(order) == "K":
+        return views.permute_dims(x, axes_by_step(x))
+    return x.T if goes_by_columns(x, order) else x
