@@ -45,6 +45,9 @@ typedef struct {
 /* `weights` has 1 to 3 axes and is not empty. It slides along as many last axes of `a`, and any
  * others are a batch. An empty axis stays empty. `options` may be null.
  *
+ * Zeros around the array are terms too, which matters under a weight that is not finite, unless the
+ * array is no larger than the weights.
+ *
  * The result has the operands' common type if that is a float or complex one. Integers and bools
  * give i64, or u64 if that type is unsigned, as in ar_sum: they are exact by every method, and wrap
  * around. Under more than 32 weights, wide integers may be evaluated to find the largest. A

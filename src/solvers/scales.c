@@ -50,10 +50,11 @@ static ar_status gauge(ar_solver *solver, linear_map map, ar_array v, double *fa
     if (status != AR_OK || !(gain > 0 && gain <= DBL_MAX)) {
         *factor = 1;
     } else if (gain > moderate || gain < 1 / moderate) {
-        for (; gain > 2; gain /= 4)
-            *factor /= 2;
-        for (; gain < 0.5; gain *= 4)
-            *factor *= 2;
+        while (gain > 2 || gain < 0.5) {
+            double step = gain > 2 ? 0.5 : 2;
+            *factor *= step;
+            gain *= step * step;
+        }
     }
     return status;
 }

@@ -6,9 +6,11 @@
 #include <stdlib.h>
 
 static const ar_dtype types[] = {AR_F32, AR_C128, AR_F64, AR_C64};
-#define EACH_TYPE(dtype)                                                                           \
-    for (int t_ = 0, dtype; t_ < (samples_kernels() ? 1 : COUNT(types)) && (dtype = types[t_]);    \
-         t_++)
+
+static int type_count(void)
+{
+    return samples_kernels() ? 1 : COUNT(types);
+}
 
 static bool is_single(ar_dtype dtype)
 {
@@ -71,17 +73,18 @@ static void norms_of_every_order(void **state)
 {
     (void)state;
     static const double orders[] = {2, 3, -2, 40, 0.75};
-    EACH_TYPE(dtype)
-    for (int size = 0; size < SIZES; size++) {
-        int e = exponent_of(dtype, size);
-        ar_array a = numbers(dtype, 2, 3, 9, e), plain = numbers(dtype, 2, 3, 9, 0);
-        for (int i = 0; i < (samples_kernels() ? 2 : COUNT(orders)); i++)
-            assert_scaled(ar_vector_norm(a, AR_AXES(1), orders[i]),
-                          ar_vector_norm(plain, AR_AXES(1), orders[i]), e);
-        assert_int_equal(launches_for(ar_vector_norm(a, AR_AXES(1), 2)), 1);
-        for (ar_norm_order i = 0; i <= (samples_kernels() ? 0 : AR_NORM_MINUS_INF); i++)
-            assert_scaled(ar_matrix_norm(a, i, false), ar_matrix_norm(plain, i, false), e);
-    }
+    for (int t = 0; t < type_count(); t++)
+        for (int size = 0; size < SIZES; size++) {
+            ar_dtype dtype = types[t];
+            int e = exponent_of(dtype, size);
+            ar_array a = numbers(dtype, 2, 3, 9, e), plain = numbers(dtype, 2, 3, 9, 0);
+            for (int i = 0; i < (samples_kernels() ? 2 : COUNT(orders)); i++)
+                assert_scaled(ar_vector_norm(a, AR_AXES(1), orders[i]),
+                              ar_vector_norm(plain, AR_AXES(1), orders[i]), e);
+            assert_int_equal(launches_for(ar_vector_norm(a, AR_AXES(1), 2)), 1);
+            for (ar_norm_order i = 0; i <= (samples_kernels() ? 0 : AR_NORM_MINUS_INF); i++)
+                assert_scaled(ar_matrix_norm(a, i, false), ar_matrix_norm(plain, i, false), e);
+        }
 }
 
 static void norms_of_mixed_and_special_values(void **state)
@@ -110,19 +113,20 @@ static void norms_of_mixed_and_special_values(void **state)
 static void spreads(void **state)
 {
     (void)state;
-    EACH_TYPE(dtype)
-    for (int size = 0; size < SIZES; size++) {
-        int e = exponent_of(dtype, size);
-        ar_array a = numbers(dtype, 3, 8, 55, e), plain = numbers(dtype, 3, 8, 55, 0);
-        assert_scaled(ar_std(a, AR_AXES(1), 1), ar_std(plain, AR_AXES(1), 1), e);
-        assert_int_equal(launches_for(ar_std(a, AR_AXES(1), 1)), 1);
-        if (samples_kernels())
-            continue;
-        ar_array gap = ar_set_slice(a, AR_INDEX(AR_AT(0), AR_AT(1)), ar_num(NAN));
-        ar_array plain_gap = ar_set_slice(plain, AR_INDEX(AR_AT(0), AR_AT(1)), ar_num(NAN));
-        assert_scaled(ar_nanstd(gap, AR_ALL_AXES, 0), ar_nanstd(plain_gap, AR_ALL_AXES, 0), e);
-        assert_scaled(ar_corrcoef(a, 1), ar_corrcoef(plain, 1), 0);
-    }
+    for (int t = 0; t < type_count(); t++)
+        for (int size = 0; size < SIZES; size++) {
+            ar_dtype dtype = types[t];
+            int e = exponent_of(dtype, size);
+            ar_array a = numbers(dtype, 3, 8, 55, e), plain = numbers(dtype, 3, 8, 55, 0);
+            assert_scaled(ar_std(a, AR_AXES(1), 1), ar_std(plain, AR_AXES(1), 1), e);
+            assert_int_equal(launches_for(ar_std(a, AR_AXES(1), 1)), 1);
+            if (samples_kernels())
+                continue;
+            ar_array gap = ar_set_slice(a, AR_INDEX(AR_AT(0), AR_AT(1)), ar_num(NAN));
+            ar_array plain_gap = ar_set_slice(plain, AR_INDEX(AR_AT(0), AR_AT(1)), ar_num(NAN));
+            assert_scaled(ar_nanstd(gap, AR_ALL_AXES, 0), ar_nanstd(plain_gap, AR_ALL_AXES, 0), e);
+            assert_scaled(ar_corrcoef(a, 1), ar_corrcoef(plain, 1), 0);
+        }
     /* The sum of the values overflows, and then only that of the squares. */
     assert_values(ar_std(pair(AR_F32, 0x3p126, 0x2p126), AR_ALL_AXES, 0), 0x1p125);
     assert_values(ar_var(pair(AR_F32, 0x3p62, -0x3p62), AR_ALL_AXES, 0), 0x9p124);
@@ -136,31 +140,32 @@ static void spreads(void **state)
 static void dense_systems(void **state)
 {
     (void)state;
-    EACH_TYPE(dtype)
-    for (int size = 0; size < SIZES; size += samples_kernels() ? SIZES : 1) {
-        int e = exponent_of(dtype, size) / 2 * 2;
-        ar_array a = numbers(dtype, 6, 6, 30, e), plain = numbers(dtype, 6, 6, 30, 0);
-        ar_array b = numbers(dtype, 1, 6, 0, e), c = numbers(dtype, 1, 6, 0, 0),
-                 x = ar_solve(plain, c);
-        assert_scaled(ar_solve(a, b), x, 0);
-        ar_array logarithm = ar_add(ar_slogdet(plain).logabsdet, ar_num(6 * e * log(2)));
-        assert_scaled(ar_slogdet(a).logabsdet, logarithm, 0);
-        if (samples_kernels())
-            continue;
-        assert_scaled(ar_lstsq(a, b, AR_NONE).x, x, 0);
-        assert_values(ar_matrix_rank(a, AR_NONE), 6);
-        assert_scaled(ar_cholesky(a, size % 2), ar_cholesky(plain, size % 2), e / 2);
-        for (ar_transposition op = AR_NO_TRANSPOSE; op <= AR_CONJ_TRANSPOSE; op++) {
-            assert_scaled(ar_lu_solve(ar_lu_factor(a), b, op),
-                          ar_lu_solve(ar_lu_factor(plain), c, op), 0);
-            assert_scaled(ar_solve_triangular(a, b, op, true, false),
-                          ar_solve_triangular(plain, c, op, true, false), 0);
+    for (int t = 0; t < type_count(); t++)
+        for (int size = 0; size < SIZES; size += samples_kernels() ? SIZES : 1) {
+            ar_dtype dtype = types[t];
+            int e = exponent_of(dtype, size) / 2 * 2;
+            ar_array a = numbers(dtype, 6, 6, 30, e), plain = numbers(dtype, 6, 6, 30, 0);
+            ar_array b = numbers(dtype, 1, 6, 0, e), c = numbers(dtype, 1, 6, 0, 0),
+                     x = ar_solve(plain, c);
+            assert_scaled(ar_solve(a, b), x, 0);
+            ar_array logarithm = ar_add(ar_slogdet(plain).logabsdet, ar_num(6 * e * log(2)));
+            assert_scaled(ar_slogdet(a).logabsdet, logarithm, 0);
+            if (samples_kernels())
+                continue;
+            assert_scaled(ar_lstsq(a, b, AR_NONE).x, x, 0);
+            assert_values(ar_matrix_rank(a, AR_NONE), 6);
+            assert_scaled(ar_cholesky(a, size % 2), ar_cholesky(plain, size % 2), e / 2);
+            for (ar_transposition op = AR_NO_TRANSPOSE; op <= AR_CONJ_TRANSPOSE; op++) {
+                assert_scaled(ar_lu_solve(ar_lu_factor(a), b, op),
+                              ar_lu_solve(ar_lu_factor(plain), c, op), 0);
+                assert_scaled(ar_solve_triangular(a, b, op, true, false),
+                              ar_solve_triangular(plain, c, op, true, false), 0);
+            }
+            if (size == SUBNORMAL)
+                continue;
+            assert_scaled(ar_inv(a), ar_inv(plain), -e);
+            assert_scaled(ar_pinv(a, AR_NONE), ar_inv(plain), -e);
         }
-        if (size == SUBNORMAL)
-            continue;
-        assert_scaled(ar_inv(a), ar_inv(plain), -e);
-        assert_scaled(ar_pinv(a, AR_NONE), ar_inv(plain), -e);
-    }
 }
 
 static void rows_and_columns_of_unlike_sizes(void **state)
@@ -204,22 +209,23 @@ static void iterative_solvers(void **state)
     (void)state;
     ar_array (*const solvers[])(ar_array, ar_array, const ar_solver_options *,
                                 ar_solver_report *) = {ar_bicgstab, ar_gmres, ar_cg};
-    EACH_TYPE(dtype)
-    for (int i = 0; i < (samples_kernels() ? 1 : 2 * COUNT(solvers)); i++) {
-        ar_solver_options options = {.size = sizeof options,
-                                     .rtol = is_single(dtype) ? 1e-5 : 1e-10,
-                                     .jacobi = i % 2,
-                                     .progress = is_finite};
-        ar_array c = numbers(dtype, 1, 8, 0, 0), x = ar_solve(numbers(dtype, 8, 8, 20, 0), c);
-        for (int size = 0; size < SIZES; size++) {
-            /* The least is a normal one, as the residual needs digits too. */
-            int e = size ? exponent_of(dtype, size) : is_single(dtype) ? -122 : -1018;
-            ar_array a = numbers(dtype, 8, 8, 20, e);
-            assert_scaled(solvers[i / 2](a, numbers(dtype, 1, 8, 0, e), &options, NULL), x, 0);
-            assert_scaled(solvers[i / 2](a, numbers(dtype, 1, 8, 0, e / 2), &options, NULL), x,
-                          e / 2 - e);
+    for (int t = 0; t < type_count(); t++)
+        for (int i = 0; i < (samples_kernels() ? 1 : 2 * COUNT(solvers)); i++) {
+            ar_dtype dtype = types[t];
+            ar_solver_options options = {.size = sizeof options,
+                                         .rtol = is_single(dtype) ? 1e-5 : 1e-10,
+                                         .jacobi = i % 2,
+                                         .progress = is_finite};
+            ar_array c = numbers(dtype, 1, 8, 0, 0), x = ar_solve(numbers(dtype, 8, 8, 20, 0), c);
+            for (int size = 0; size < SIZES; size++) {
+                /* The least is a normal one, as the residual needs digits too. */
+                int e = size ? exponent_of(dtype, size) : is_single(dtype) ? -122 : -1018;
+                ar_array a = numbers(dtype, 8, 8, 20, e);
+                assert_scaled(solvers[i / 2](a, numbers(dtype, 1, 8, 0, e), &options, NULL), x, 0);
+                assert_scaled(solvers[i / 2](a, numbers(dtype, 1, 8, 0, e / 2), &options, NULL), x,
+                              e / 2 - e);
+            }
         }
-    }
 }
 
 int main(void)

@@ -51,6 +51,19 @@ ar_node *ar_normalise(ar_call *call, ar_node **stack);
 /* factorise.c. The job's `a` as u, s and vh; without `vectors` the two are null. */
 bool ar_decompose(ar_job *job, bool vectors, bool full, ar_node *factors[3]);
 
+/* The matrix that is solved with is the true one with its rows and columns divided by these. Both
+ * are columns, or null. */
+typedef struct {
+    ar_node *rows, *columns;
+} ar_scaling;
+
+/* right_sides.c */
+/* Broadcasts `b` with the stack of `a`, and gives how many vectors each matrix is to solve for. */
+int64_t ar_broadcast_right_side(ar_job *job);
+/* Runs one of the two solves on the job's `b`, and makes the solution the job's result. */
+void ar_solve_scaled(ar_job *job, ar_dense_problem problem, int64_t columns, ar_part *parts,
+                     ar_scaling by);
+
 /* systems.c. Of the job's `a`. */
 ar_node *ar_inverse(ar_job *job);
 

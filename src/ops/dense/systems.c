@@ -5,97 +5,23 @@
 
 #define SINGULAR "is singular"
 
-/* The matrix that is solved with is the true one with its rows and columns divided by these. Both
- * are columns, or null. */
-typedef struct {
-    ar_node *rows, *columns;
-} scaling;
-
-/* The axes of a right-hand side, reordered so that all that one matrix of `a` is to solve for lies
- * together: as vectors one after another, or else side by side. */
-static void order_axes(const ar_node *a, int rank, bool side_by_side, int *order)
-{
-    int next = 0, skipped = rank - a->rank;
-    for (int axis = skipped; axis < rank - 2; axis++)
-        if (a->words[axis - skipped] != 1)
-            order[next++] = axis;
-    if (side_by_side)
-        order[next++] = rank - 2;
-    for (int axis = 0; axis < rank - 2; axis++)
-        if (axis < skipped || a->words[axis - skipped] == 1)
-            order[next++] = axis;
-    order[next++] = rank - 1;
-    if (!side_by_side)
-        order[next] = rank - 2;
-}
-
-/* Broadcasts `b` with the stack of `a`, and gives how many vectors each matrix is to solve for. */
-static int64_t broadcast_right_side(ar_job *job)
-{
-    ar_node *a = job->a, *b = job->b;
-    ar_shape shape = ar_make_shape(b->rank - 2, b->words);
-    ar_shape_broadcast(&shape, a->rank - 2, a->words);
-    shape.dims[shape.rank++] = ar_rows_of(b);
-    shape.dims[shape.rank++] = ar_columns_of(b);
-    job->b = b = ar_broadcast(&job->call, b, shape.rank, shape.dims);
-    return b && b->size ? b->size / (a->size / ar_rows_of(a)) : 0;
-}
-
-/* Runs one of the two solves on the job's `b`, and makes the solution the job's result. */
-static void solve_for(ar_job *job, ar_dense_problem problem, int64_t columns, ar_part *parts)
-{
-    ar_call *call = &job->call;
-    if (call->error)
-        return;
-    int rank = job->b->rank, order[AR_MAX_RANK] = {0}, back[AR_MAX_RANK];
-    order_axes(job->a, rank, problem.kind == AR_DENSE_TRIANGULAR, order);
-    for (int axis = 0; axis < rank; axis++)
-        back[order[axis]] = axis;
-    parts[AR_DENSE_B] = (ar_part){ar_with_axes_in_order(call, job->b, order), .updated = true};
-    if (!ar_run_dense(job, problem, columns, parts))
-        return;
-    ar_node *x = ar_with_axes_in_order(call, parts[AR_DENSE_B].node, back);
-    job->results[0] = x && job->b_is_vector ? ar_reshaped(call, x, rank - 1, x->words) : x;
-}
-
-/* solve_for, with a matrix that was scaled. */
-static void solve_scaled(ar_job *job, ar_dense_problem problem, int64_t columns, ar_part *parts,
-                         scaling by)
-{
-    ar_call *call = &job->call;
-    if (call->error || !job->scales) {
-        solve_for(job, problem, columns, parts);
-        return;
-    }
-    int rank = job->b->rank;
-    ar_node *b = ar_scaled_down(call, job->b, by.rows);
-    ar_node *b_scale = ar_gentle_scale_of(call, b, ar_bit(rank - 2));
-    job->b = ar_scaled_down(call, b, b_scale);
-    solve_for(job, problem, columns, parts);
-    if (call->error)
-        return;
-    ar_node *solved = job->results[0], *x = ar_reshaped(call, solved, rank, job->b->words);
-    x = ar_scaled_by_both(call, x, b_scale, ar_inverse_scale(call, by.columns));
-    job->results[0] = ar_reshaped(call, x, solved->rank, solved->words);
-}
-
-static scaling equilibrate(ar_call *call, ar_node **a)
+static ar_scaling equilibrate(ar_call *call, ar_node **a)
 {
     if (!*a)
-        return (scaling){NULL, NULL};
+        return (ar_scaling){NULL, NULL};
     int rank = (*a)->rank;
     ar_node *rows = ar_gentle_scale_of(call, *a, ar_bit(rank - 1));
     *a = ar_scaled_down(call, *a, rows);
     ar_node *columns = ar_gentle_scale_of(call, *a, ar_bit(rank - 2));
     *a = ar_scaled_down(call, *a, columns);
-    return (scaling){rows, ar_with_last_axes_swapped(call, columns)};
+    return (ar_scaling){rows, ar_with_last_axes_swapped(call, columns)};
 }
 
 /* Leaves the factors of a^T as parts that the solve reads. */
-static bool factor_transpose(ar_job *job, ar_part *parts, scaling *by)
+static bool factor_transpose(ar_job *job, ar_part *parts, ar_scaling *by)
 {
     ar_node *a = ar_checked_finite(job);
-    *by = job->scales ? equilibrate(&job->call, &a) : (scaling){NULL, NULL};
+    *by = job->scales ? equilibrate(&job->call, &a) : (ar_scaling){NULL, NULL};
     parts[AR_DENSE_A] = (ar_part){a, .updated = true};
     parts[AR_DENSE_PIVOTS] = (ar_part){.dtype = AR_I32, 1, {ar_rows_of(job->a)}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_LU}, 0, parts))
@@ -110,10 +36,10 @@ static bool factor_transpose(ar_job *job, ar_part *parts, scaling *by)
 static void solve(ar_job *job)
 {
     ar_part parts[AR_DENSE_ROLES] = {0};
-    scaling by;
+    ar_scaling by;
     if (factor_transpose(job, parts, &by))
-        solve_scaled(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = 'T'},
-                     broadcast_right_side(job), parts, by);
+        ar_solve_scaled(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = 'T'},
+                        ar_broadcast_right_side(job), parts, by);
 }
 
 ar_array ar_solve(ar_array a, ar_array b)
@@ -128,7 +54,7 @@ ar_node *ar_inverse(ar_job *job)
 {
     ar_node *a = job->a;
     ar_part parts[AR_DENSE_ROLES] = {0};
-    scaling by;
+    ar_scaling by;
     if (!factor_transpose(job, parts, &by))
         return NULL;
     parts[AR_DENSE_B] = (ar_part){ar_identities(&job->call, a->device, a->dtype, a->rank, a->words),
@@ -184,10 +110,11 @@ static ar_node *scales_of_diagonal(ar_job *job)
 }
 
 /* The scales of the matrix's columns are those of its transpose's rows. */
-static scaling as_solved(ar_job *job, ar_node *scales)
+static ar_scaling as_solved(ar_job *job, ar_node *scales)
 {
     scales = ar_with_last_axes_swapped(&job->call, scales);
-    return job->options[0] == AR_NO_TRANSPOSE ? (scaling){NULL, scales} : (scaling){scales, NULL};
+    return job->options[0] == AR_NO_TRANSPOSE ? (ar_scaling){NULL, scales}
+                                              : (ar_scaling){scales, NULL};
 }
 
 /* Counted from 1. The routine would follow any pivot, so it is never given a bad one. */
@@ -213,8 +140,9 @@ static void lu_solve(ar_job *job)
     ar_part parts[AR_DENSE_ROLES] = {
         [AR_DENSE_A] = {.node = factors}, [AR_DENSE_PIVOTS] = {.node = checked_pivots(job)}};
     heed_diagonal(job, factors);
-    solve_scaled(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = operation_of(job)},
-                 broadcast_right_side(job), parts, as_solved(job, scales));
+    ar_solve_scaled(job,
+                    (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = operation_of(job)},
+                    ar_broadcast_right_side(job), parts, as_solved(job, scales));
 }
 
 static void add_pivots(ar_job *job, ar_array pivots)
@@ -243,7 +171,7 @@ ar_array ar_lu_solve(ar_lu_factor_result factors, ar_array b, ar_transposition t
  * left, with the opposite op, which a^H lacks. */
 static void solve_triangular(ar_job *job)
 {
-    int64_t columns = broadcast_right_side(job);
+    int64_t columns = ar_broadcast_right_side(job);
     ar_dense_problem problem = {.kind = AR_DENSE_TRIANGULAR,
                                 .operation = operation_of(job),
                                 .upper = (int)job->options[1],
@@ -256,7 +184,7 @@ static void solve_triangular(ar_job *job)
     ar_node *scales = scales_of_diagonal(job);
     ar_part parts[AR_DENSE_ROLES] = {
         [AR_DENSE_A] = {.node = ar_scaled_down(&job->call, job->a, scales)}};
-    solve_scaled(job, problem, columns, parts, as_solved(job, scales));
+    ar_solve_scaled(job, problem, columns, parts, as_solved(job, scales));
 }
 
 ar_array ar_solve_triangular(ar_array a, ar_array b, ar_transposition trans, bool lower,

@@ -33,7 +33,8 @@ static int known_width(ar_node *node)
     if (node->dtype == AR_BOOL)
         return 1;
     ar_range range = ar_infer_range(node, NULL);
-    return (int)ar_min64(width_of_range(range.least, range.most), 8 * ar_dtypes[node->dtype].size);
+    return (int)ar_min64(width_of_range(range.least, range.most),
+                         (int64_t)8 * ar_dtypes[node->dtype].size);
 }
 
 static bool measure(ar_call *call, const ar_convolution *c, widths *found)

@@ -113,20 +113,15 @@ INLINE void hold(const tile_job *job, int64_t bytes)
     }
 
 #define WEIGHT(T) ((const T *)job->weights)[tap]
-/* A finite weight takes nothing from a -0 anyway. */
-#define INNER_TERM(T, S, lowest)                                                                   \
-    typedef S pattern __attribute__((vector_size(VECTOR_BYTES)));                                  \
-    vector term = WEIGHT(T) * x;                                                                   \
-    if (__builtin_expect(!isfinite(WEIGHT(T)), 0))                                                 \
-        term = (vector)((pattern)term & ((pattern)x != (lowest)));                                 \
-    sum[v] += term
+#define UNLESS_OUTSIDE(lowest, term)                                                               \
+    (vector)((__typeof__(x < x))(term) & ((__typeof__(x < x))x != (lowest)))
 
 SLIDE(sum_4, f32, true, sum[v] += WEIGHT(f32) * x)
 SLIDE(sum_8, f64, true, sum[v] += WEIGHT(f64) * x)
 SLIDE(sparse_sum_4, f32, WEIGHT(f32) != 0, sum[v] += WEIGHT(f32) * x)
 SLIDE(sparse_sum_8, f64, WEIGHT(f64) != 0, sum[v] += WEIGHT(f64) * x)
-SLIDE(inner_sum_4, f32, true, INNER_TERM(f32, i32, INT32_MIN))
-SLIDE(inner_sum_8, f64, true, INNER_TERM(f64, i64, INT64_MIN))
+SLIDE(inner_sum_4, f32, true, sum[v] += UNLESS_OUTSIDE(INT32_MIN, WEIGHT(f32) * x))
+SLIDE(inner_sum_8, f64, true, sum[v] += UNLESS_OUTSIDE(INT64_MIN, WEIGHT(f64) * x))
 SLIDE(whole_sum, u64, true, sum[v] += WEIGHT(u64) * x)
 SLIDE(least_4, i32, true, sum[v] ^= (sum[v] ^ x) & (vector)(x < sum[v]))
 SLIDE(least_8, i64, true, sum[v] ^= (sum[v] ^ x) & (vector)(x < sum[v]))
@@ -188,9 +183,21 @@ static void take_window(tile_job *job, bool again)
 SELECT(select_4, i32, u32)
 SELECT(select_8, i64, u64)
 
+static bool has_finite_weights(const ar_window_problem *p, const void *weights)
+{
+    bool finite = true;
+    for (int64_t i = 0; i < p->size[0] * p->size[1] * p->size[2]; i++)
+        finite &=
+            isfinite(p->bytes == 8 ? ((const f64 *)weights)[i] : ((const f32 *)weights)[i]) != 0;
+    return finite;
+}
+
 static void make_tile(const void *problem, void *const *buffers, uint32_t tile, char *scratch)
 {
-    const ar_window_problem *p = problem;
+    ar_window_problem own = *(const ar_window_problem *)problem, *p = &own;
+    /* Finite weights take nothing from a -0, so the quicker loop will do. */
+    if (p->op == AR_WINDOW_INNER_SUM && has_finite_weights(p, buffers[1]))
+        p->op = AR_WINDOW_SUM;
     int64_t pitch = p->tile_columns * p->bytes, width = p->count[2] * p->spacing;
     tile_job job = {p, buffers[0], buffers[1], corner_of(p, tile), .sums = scratch};
     job.best = scratch + p->tile_rows * pitch;
