@@ -22,7 +22,8 @@ from ._base.runtime import *
 from ._base.type_names import *
 from ._convert import asarray as asarray
 from ._core import Array as Array
-from ._core.elementwise import *
+from ._core.elementwise import round as round
+from ._core.elementwise import where as where
 from ._io.files import *
 from ._maths.counting import *
 from ._maths.kernels import *
@@ -37,11 +38,10 @@ from ._shape.manipulation import *
 from ._shape.selection import *
 from ._types import AxisError as AxisError
 from ._types import Device as Device
+from ._ufuncs.catalog import *
 from ._ufuncs.elementwise import *
-from .linalg import matmul as matmul
 from .linalg import matrix_transpose as matrix_transpose
 from .linalg import tensordot as tensordot
-from .linalg import vecdot as vecdot
 
 # isort: split
 from ._array import functions as _functions  # noqa: F401

@@ -6,9 +6,9 @@ import math
 
 from ._convert import asarray
 from ._core import Array, elementwise, maths
-from ._core.elementwise import expm1, log1p
-from ._core.maths import cbrt, erf, erfc, exp2, expit, gamma
+from ._core.maths import erf, erfc, expit, gamma
 from ._types import ArrayLike
+from ._ufuncs.catalog import cbrt, exp2, expm1, log1p
 
 __all__ = ["cbrt", "erf", "erfc", "exp2", "expit", "expm1", "gamma", "gammaln", "log1p"]
 

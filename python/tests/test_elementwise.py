@@ -97,7 +97,7 @@ def test_foreign_operands_get_their_turn():
         x - "text"
     with pytest.raises(TypeError, match="sin takes arrays and numbers, not str"):
         xp.sin("text")
-    with pytest.raises(TypeError, match="takes 2 positional arguments, not 1"):
+    with pytest.raises(TypeError, match="takes 2 to 3 positional arguments, not 1"):
         xp.add(x)
 
 

@@ -10,8 +10,7 @@ import pytest
 from support import assert_all_match, assert_matches
 
 DTYPES = [*map(np.dtype, "?bhilBHILefdFD"), np.dtype(xp.bfloat16)]
-UFUNCS = [name for name in dir(xp) if isinstance(getattr(np, name, None), np.ufunc) and name != "vecdot"]
-ORDERED = ["less", "less_equal", "greater", "greater_equal", "maximum", "minimum", "fmax", "fmin", "exp2"]
+UFUNCS = sorted({f.__name__ for f in vars(xp).values() if isinstance(f, xp.ufunc) and "vec" not in f.__name__})
 only_on_the_cpu = pytest.mark.skipif(xp.Device("cpu") not in [xp.get_device()], reason="types are settled on the host")
 
 
@@ -28,6 +27,8 @@ def difference(ours, theirs):
     """What is wrong with an outcome, or None."""
     if isinstance(ours, type) or isinstance(theirs, type):
         return None if ours is theirs or (ours, theirs) == (ValueError, OverflowError) else f"{ours!r}, not {theirs!r}"
+    if isinstance(theirs, tuple):
+        return next(filter(None, map(difference, ours, theirs)), None)
     if (ours.dtype, ours.shape) != (theirs.dtype, theirs.shape):
         return f"{ours!r}, not {theirs!r}"
     exact = theirs.dtype.kind in "biu"
@@ -63,7 +64,7 @@ def test_a_ufunc_of_any_operands(name):
             name.startswith("logical") or {np.dtype("?"), np.dtype("f2")} & {np.asarray(x).dtype for x in case}
         ):
             continue
-        if (name in ORDERED or (vast and name == "pow")) and any(map(np.iscomplexobj, case)):
+        if vast and name.endswith("power") and any(map(np.iscomplexobj, case)):
             continue
         expected = outcome(theirs, *case)
         if name == "matmul" and not isinstance(expected, type) and {x.dtype for x in case} == {DTYPES[-1]}:

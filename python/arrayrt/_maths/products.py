@@ -13,19 +13,14 @@ from .._base.operands import as_arrays, axes_of, is_single
 from .._base.promotion import product
 from .._convert import asarray
 from .._core import Array, elementwise, linalg, manipulation, maths, views
-from .._core.maths import cbrt, complex_from_parts, exp2, fmax, fmin, fmod, rsqrt
+from .._core.maths import complex_from_parts, rsqrt
 from .._types import INEXACT, ArrayLike, DTypeLike, Ints
 
 __all__ = [
     "angle",
-    "cbrt",
     "complex_from_parts",
     "dot",
     "einsum",
-    "exp2",
-    "fmax",
-    "fmin",
-    "fmod",
     "gradient",
     "rsqrt",
     "vdot",

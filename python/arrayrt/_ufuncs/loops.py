@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -11,19 +12,15 @@ import numpy
 from .._base.operands import as_arrays
 from .._base.promotion import product, result_dtype
 from .._convert import asarray
-from .._core import Array, dtypes, elementwise, linalg, reductions, views
-from .._types import DTYPES_BY_CODE, INEXACT, INTEGERS, SIGNED, DType, as_dtype, bfloat16, bool_, float32, int64, uint64
+from .._core import Array, dtypes, elementwise, linalg, maths, reductions, views
+from .._types import COMPLEXES, DTYPES_BY_CODE, INEXACT, INTEGERS, SIGNED, DType, bfloat16, bool_, int64, uint64
+from .operands import as_result, loop_types, typed
 
 StandIn = Callable[..., Array]
 
 
-def _as_result(x: Array) -> Array:
-    """A new array, which of rank 0 is a scalar."""
-    return elementwise.logical_or(x, False) if x.dtype is bool_ else +x
-
-
 def _same_bools(x: Any) -> Array:
-    return _as_result(asarray(x))
+    return elementwise.logical_or(x, False)
 
 
 def _matmul_of_bools(x1: Any, x2: Any) -> Array:
@@ -60,7 +57,39 @@ def _compare_signed_with_unsigned(name: str, x1: Any, x2: Any) -> Array:
     first, second = as_arrays(x1, x2)
     signed, if_negative = (first, (-1, 0)) if first.dtype in SIGNED else (second, (0, -1))
     otherwise = compare(dtypes.astype(first, uint64), dtypes.astype(second, uint64))
-    return _as_result(elementwise.where(signed < 0, bool(getattr(numpy, name)(*if_negative)), otherwise))
+    return as_result(elementwise.where(signed < 0, bool(getattr(numpy, name)(*if_negative)), otherwise))
+
+
+def _compare_complex(name: str, x1: Any, x2: Any) -> Array:
+    """By the real parts, and if those are equal by the imaginary ones. Nothing holds of a NaN in either part."""
+    a, b = typed(name, x1, x2)
+    compare = getattr(elementwise, name)
+    ordered = elementwise.where(a._real == b._real, compare(a._imag, b._imag), compare(a._real, b._real))
+    return ordered & (a == a) & (b == b)
+
+
+def _extreme_of_complex(name: str, x1: Any, x2: Any) -> Array:
+    a, b = typed(name, x1, x2)
+    wins = a >= b if name in ("maximum", "fmax") else a <= b
+    return as_result(elementwise.where(wins | elementwise.isnan(b if name in ("fmax", "fmin") else a), a, b))
+
+
+def _exp2_of_complex(name: str, x: Any) -> Array:
+    (z,) = typed(name, x)
+    return elementwise.exp(maths.complex_from_parts(z._real * math.log(2), z._imag * math.log(2)))
+
+
+_ON_COMPLEX: dict[str, StandIn] = {
+    "less": _compare_complex,
+    "less_equal": _compare_complex,
+    "greater": _compare_complex,
+    "greater_equal": _compare_complex,
+    "maximum": _extreme_of_complex,
+    "minimum": _extreme_of_complex,
+    "fmax": _extreme_of_complex,
+    "fmin": _extreme_of_complex,
+    "exp2": _exp2_of_complex,
+}
 
 
 def compare_beyond_range(name: str, x1: Any, x2: Any) -> Array:
@@ -70,7 +99,7 @@ def compare_beyond_range(name: str, x1: Any, x2: Any) -> Array:
     if x.dtype in INEXACT:
         raise OverflowError("the integer is too large to convert to a float")
     answer = getattr(numpy, name)(*(value if isinstance(value, int) else 0 for value in (x1, x2)))
-    return _as_result(views.broadcast_to(asarray(bool(answer), device=x.device), x.shape))
+    return _same_bools(views.broadcast_to(asarray(bool(answer), device=x.device), x.shape))
 
 
 def _types_of(name: str, operands: list[Any]) -> tuple[Any, ...]:
@@ -78,17 +107,10 @@ def _types_of(name: str, operands: list[Any]) -> tuple[Any, ...]:
     strong = [operand for operand in operands if isinstance(operand, numpy.dtype)]
     if name == "where":
         return (result_dtype(strong, [kind() for kind in operands if isinstance(kind, type)]),) * 3
-    if not strong:
-        operands = [as_dtype(kind) for kind in operands]
-    try:
-        found = getattr(numpy, name).resolve_dtypes((*operands, None))
-    except TypeError:
-        listed = " and ".join(getattr(operand, "__name__", str(operand)) for operand in operands)
-        hint = "; use ^ or ~" if strong == [bool_] * len(operands) and name in ("subtract", "negative") else ""
-        raise TypeError(f"{name} does not take {listed}{hint}") from None
-    if name == "matmul" and set(strong) == {bfloat16} and found[0] == float32:  # only for want of such a loop
+    found = loop_types(name, tuple(operands))
+    if name == "matmul" and set(strong) == {bfloat16} and found[0].itemsize == 4:  # for want of such a loop
         return (bfloat16,) * 3
-    return tuple(map(as_dtype, found))
+    return tuple(found)
 
 
 def resolve(name: str, first: Any, second: Any, ends_in_array: bool) -> tuple[int, int, bool, StandIn | None]:
@@ -102,6 +124,8 @@ def resolve(name: str, first: Any, second: Any, ends_in_array: bool) -> tuple[in
         stand_in = functools.partial(_compare_signed_with_unsigned, name)
     elif dtype is bool_:
         stand_in = _ON_BOOLS.get(name)
+    elif dtype in COMPLEXES and name in _ON_COMPLEX:
+        stand_in = functools.partial(_ON_COMPLEX[name], name)
     elif name == "reciprocal" and dtype in INTEGERS:
         stand_in = functools.partial(_reciprocal_of_integers, dtype)
     elif signed_power and ends_in_array:

@@ -1,5 +1,4 @@
-/* The standard's elementwise functions. Those with no underscore are public as they are, with no
- * Python between. */
+/* Elementwise functions. arrayrt/_ufuncs/catalog.py makes ufuncs of them. */
 #include "array/ufunc.h"
 
 FAMILY(elementwise);
