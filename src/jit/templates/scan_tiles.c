@@ -14,7 +14,7 @@
 #include "jit/templates/scan.h"
 
 #define THREADS 256
-/* Of results, for each thread: from 4 to 32 of them. */
+/* Of results, for each thread: from 4 to 32 of them. Half as many if they have exponents. */
 #define THREAD_BYTES 128
 #define FEWEST_ITEMS 4
 /* The threads' totals are combined in runs of this many. */
@@ -35,9 +35,9 @@ static const char spans[] =
     "typedef struct { scan_job job; i64 tiles, levels, first_level, end_level, finish; }\n"
     "  argument_list;\n"
     "#define RADIX (1 << RADIX_BITS)\n"
-    "#define WORDS (sizeof(T) / 4)\n"
-    "typedef struct { T value; u32 head; } span;\n"
-    "typedef union { T value; u32 word[WORDS]; } words;\n"
+    "#define WORDS (sizeof(A) / 4)\n"
+    "typedef struct { A value; u32 head; } span;\n"
+    "typedef union { A value; u32 word[WORDS]; } words;\n"
     "INLINE span nothing(void) { span s = {IDENTITY, 0}; return s; }\n"
     "INLINE span join(span a, span b) {\n"
     "  if (!b.head) { b.value = combine(a.value, b.value); b.head = a.head; }\n"
@@ -65,6 +65,8 @@ static const char spans[] =
  * after each thread's spreads them over the banks. */
 static const char staging[] =
     "#define TILE (THREADS * ITEMS)\n"
+    "#define BATCH (ITEMS / 4)\n"
+    "#define ROLLED _Pragma(\"unroll 1\")\n"
     "#define PACK (16 / sizeof(T))\n"
     "#define PACK_OF(S) struct __attribute__((aligned(PACK * sizeof(S)))) { S item[PACK]; }\n"
     "#define STAGED(i) staged[(i) + (i) / ITEMS]\n"
@@ -76,7 +78,7 @@ static const char staging[] =
     "    EACH(k, ITEMS / PACK) packs[k] = ((GLOBAL const pack *)from)[k * THREADS + thread]; \\\n"
     "    EACH(k, ITEMS / PACK) EACH(i, PACK) PACKED(k, i) = TAKE(packs[k].item[i]); \\\n"
     "  } else { \\\n"
-    "    SHARE(i, TILE) STAGED(i) = i < left ? TAKE(from[i]) : IDENTITY; \\\n"
+    "    SHARE(i, TILE) STAGED(i) = i < left ? TAKE(from[i]) : NEUTRAL; \\\n"
     "  }\n";
 
 static const char buffers[] =
@@ -105,7 +107,8 @@ static const char scan_within[] =
     "  BARRIER;\n"
     "  LOCAL T *items = staged + thread * (ITEMS + 1);\n"
     "  span own = {IDENTITY, starts != 0};\n"
-    "  EACH(i, ITEMS) own.value = combine(starts >> i & 1 ? IDENTITY : own.value, items[i]);\n"
+    "  EACH(i, ITEMS) own.value = combine(starts >> i & 1 ? IDENTITY : own.value, "
+    "LIFT(items[i]));\n"
     "  totals[thread + thread / RAKE] = own;\n"
     "  BARRIER;\n"
     "  if (thread < THREADS / RAKE) {\n"
@@ -115,12 +118,12 @@ static const char scan_within[] =
     "    runs[thread] = total;\n"
     "  }\n"
     "  BARRIER;\n"
-    "  FOLD(before, runs, thread / RAKE, THREADS / RAKE)\n"
-    "  before = join(before, totals[thread + thread / RAKE]);\n";
+    "  FOLD(in_tile, runs, thread / RAKE, THREADS / RAKE)\n"
+    "  const span in_run = totals[thread + thread / RAKE];\n";
 
 static const char climb_tree[] =
     "  if (thread == THREADS - 1 && arguments.first_level == 0 && arguments.end_level)\n"
-    "    publish(NODE(0, tile), join(before, own));\n"
+    "    publish(NODE(0, tile), join(in_tile, join(in_run, own)));\n"
     "  u32 height = arguments.first_level ? arguments.first_level : 1;\n"
     "#define ENDS_NODE \\\n"
     "  (height < arguments.end_level && !((tile + 1) & (((i64)1 << RADIX_BITS * height) - 1)))\n"
@@ -148,19 +151,42 @@ static const char climb_tree[] =
     "  SHARE(level, above) {\n"
     "    const u32 siblings = tile >> RADIX_BITS * level & (RADIX - 1);\n"
     "    FOLD(total, seen + level * RADIX, siblings, RADIX)\n"
+    "    total.value = PREFIX(total.value);\n"
     "    earlier[level] = total;\n"
     "  }\n"
-    "  BARRIER;\n"
-    "  EACH(level, MAX_LEVELS) if (level < above) before = join(earlier[level], before);\n";
+    "  BARRIER;\n";
 
+/* Items before a thread's first head, whose bits are set in `open`, take in each prefix up to the
+ * first that has a head. Where the order does not matter, the prefixes are joined first. A batch at
+ * a time needs few registers, and the loop starts from a hidden 0 as EACH does. */
 static const char give_results[] =
-    "  T carry = before.value, run = IDENTITY;\n"
-    "  EACH(i, ITEMS) {\n"
-    "    if (starts >> i & 1) carry = run = IDENTITY;\n"
-    "    T last = run;\n"
-    "    run = combine(run, items[i]);\n"
-    "    T x = combine(carry, job.exclusive ? last : run);\n"
-    "    items[i] = job.exclusive && starts >> i & 1 ? INITIAL : TURN(x);\n"
+    "  span before = in_run;\n"
+    "  const A second = in_run.head ? IDENTITY : PREFIX(in_tile.value);\n"
+    "  u32 reach = 0, closed = in_run.head | in_tile.head, open = (starts - 1) & ~starts;\n"
+    "#if ROUNDS\n"
+    "  for (; reach < above && !closed; reach++) closed = earlier[reach].head;\n"
+    "#else\n"
+    "  before = join(in_tile, before);\n"
+    "  EACH(level, MAX_LEVELS) if (level < above) before = join(earlier[level], before);\n"
+    "#endif\n"
+    "  const A nearest = PREFIX(before.value);\n"
+    "  A run = IDENTITY;\n"
+    "  ROLLED for (u32 batch = THREAD / THREADS; batch < ITEMS / BATCH; batch++) {\n"
+    "    A sums[BATCH];\n"
+    "    EACH(i, BATCH) {\n"
+    "      if (starts >> i & 1) run = IDENTITY;\n"
+    "      A last = run;\n"
+    "      run = combine(run, LIFT(items[i]));\n"
+    "      sums[i] = job.exclusive ? last : run;\n"
+    "      if (open >> i & 1) sums[i] = take_in(nearest, sums[i]);\n"
+    "      if (ROUNDS && open >> i & 1) sums[i] = take_in(second, sums[i]);\n"
+    "    }\n"
+    "    ROLLED for (u32 level = 0; level < reach; level++) {\n"
+    "      const A prefix = earlier[level].value;\n"
+    "      EACH(i, BATCH) if (open >> i & 1) sums[i] = take_in(prefix, sums[i]);\n"
+    "    }\n"
+    "    EACH(i, BATCH) items[i] = job.exclusive && starts >> i & 1 ? INITIAL : GIVE(sums[i]);\n"
+    "    items += BATCH, starts >>= BATCH, open >>= BATCH;\n"
     "  }\n"
     "  BARRIER;\n"
     "  if (arguments.finish && left >= TILE) {\n"
@@ -191,15 +217,17 @@ static size_t shared_bytes(const tiling *tile)
     int elements = tile->threads * (tile->items + 1);
     int span_count =
         tile->threads + 2 * tile->threads / rake_of(tile) + MAX_LEVELS * ((1 << RADIX_BITS) + 1);
-    /* A span is padded to two elements, and the ticket fits in one. */
-    return (size_t)(elements + 2 * span_count + 1) * (size_t)ar_dtypes[tile->kind.type].size;
+    int size = ar_dtypes[tile->kind.type].size, total = ar_scan_total_bytes(tile->kind);
+    /* A span's flag is padded as the total is aligned, and the ticket fits in one more span. */
+    int span = total + (ar_scan_is_scaled(tile->kind) ? total / 2 : total);
+    return (size_t)elements * (size_t)size + (size_t)(span_count + 1) * (size_t)span;
 }
 
 static tiling choose_tiling(const ar_target *target, ar_scan_kind kind)
 {
     tiling tile = {.kind = kind,
                    .threads = (int)ar_min64(THREADS, target->max_group_size),
-                   .items = THREAD_BYTES / ar_dtypes[kind.type].size};
+                   .items = THREAD_BYTES / ar_dtypes[kind.type].size >> ar_scan_is_scaled(kind)};
     while (shared_bytes(&tile) > target->shared_bytes && tile.items > FEWEST_ITEMS)
         tile.items /= 2;
     while (shared_bytes(&tile) > target->shared_bytes && tile.threads > 1)
@@ -239,7 +267,7 @@ void ar_scan_in_tiles(ar_builder *builder, const ar_scan_problem *problem, int v
     while (size % job->length && (pass.tiles - 1) >> RADIX_BITS * pass.levels)
         pass.levels++;
     /* The ticket, and the levels, each with half the room of the one below. */
-    int64_t bytes = pass.levels ? (1 + 2 * pass.tiles) * 2 * ar_dtypes[tile.kind.type].size : 0;
+    int64_t bytes = pass.levels ? (1 + 2 * pass.tiles) * 2 * ar_scan_total_bytes(tile.kind) : 0;
     int tree = ar_scratch(builder, (size_t)bytes);
     tile = (tiling){tile.kind, tile.threads, tile.items, {values, heads, results, tree}};
     if (builder->target->has_ptx) {

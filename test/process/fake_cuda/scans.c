@@ -23,6 +23,8 @@ static void scans_of_rows_and_columns(void **state)
         /* However long, rows take one pass, after their tree is cleared. */
         assert_int_equal(launches_for(ar_scan(a, 1, AR_SCAN_SUM, false)), 2);
         assert_int_equal(launches_for(ar_scan(a, 0, other, false)), 1);
+        if (dtypes[i] == AR_F32 || dtypes[i] == AR_C128)
+            assert_int_equal(launches_for(ar_scan(a, 1, AR_SCAN_PROD, false)), 2);
     }
     assert_int_equal(launches_for(ar_scan(stored(AR_I32, AR_SHAPE(999, 64)), 1, AR_SCAN_MIN, true)),
                      1);

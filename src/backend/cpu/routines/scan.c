@@ -1,20 +1,27 @@
-/* A pass of a scan. A piece is one chunk of some neighbouring columns. Chunks are short, so the
- * processor overlaps the chains of additions of several. */
+/* A pass of a scan. A piece is one chunk of some neighbouring columns. */
 #include "backend/cpu/routines/scans.h"
 #include "backend/cpu/threads.h"
 #include "base/program.h"
 #include "base/util.h"
 
-#include <math.h>
+#include <tgmath.h>
 
 #define STRIP 256
+#define RADIX (1 << AR_CHUNK_RADIX_BITS)
+/* Chunks of a single column that are scanned side by side, as if they were columns. */
+#define ABREAST 4
+/* There is a loop for this many prefixes, which is enough for an axis of 2^30. */
+#define USUAL_DEPTH 4
 #define TASK_ELEMENTS 32768
-#define INLINED static inline __attribute__((always_inline))
+#define INLINE static inline __attribute__((always_inline))
+#define RARE static __attribute__((noinline, cold))
+#define AR_PORTABLE(...) __VA_ARGS__
 
 typedef struct {
     ar_chunk_pass pass;
     const ar_memory *buffers;
     int64_t strips, pieces, pieces_per_task;
+    int levels; /* of the tree above the chunks */
 } work;
 
 typedef struct {
@@ -27,7 +34,7 @@ static piece piece_of(const work *all, int64_t number)
     return (piece){chunk / all->pass.chunks, chunk % all->pass.chunks, number % all->strips};
 }
 
-INLINED void advance(const work *all, piece *at)
+INLINE void advance(const work *all, piece *at)
 {
     if (++at->strip < all->strips)
         return;
@@ -36,113 +43,210 @@ INLINED void advance(const work *all, piece *at)
         *at = (piece){.slab = at->slab + 1};
 }
 
-/* `rows` are the loops over a piece's elements. Inlined with constants, they lose their tests. */
-#define DEFINE_SCAN(name, T, combine, identity, initial, LOAD, TURN)                               \
-    typedef T name##_type;                                                                         \
-    INLINED void name##_rows(const work *all, const ar_scan_job job, piece place, int64_t width,   \
-                             bool totals, bool plain)                                              \
+/* The place of a piece's first column among a level's nodes, of which a column has `count`. */
+INLINE int64_t node_at(const work *all, piece place, int64_t count, int64_t node)
+{
+    return (place.slab * count + node) * all->pass.job.inner + place.strip * STRIP;
+}
+
+/* The processor does not see one stream in chunks that are read side by side. */
+INLINE void fetch_ahead(const work *all, ar_chunk_stage stage, int64_t byte)
+{
+    __builtin_prefetch((const char *)all->buffers[0] + byte);
+    if (stage == AR_CHUNK_RESULTS)
+        __builtin_prefetch((const char *)all->buffers[4] + byte);
+}
+
+/* Elements of type T are combined as an A: TAKE reads one, and GIVE makes a result. `rounds` says
+ * whether the order of combining matters. PREFIX and take_in are as on a GPU.
+ *
+ * `prefixes` finds what comes before a piece at each level, and `rows` are the loops over its
+ * elements. Inlined with constants, they lose their tests, and prefixes stay in registers. */
+// NOLINTBEGIN(bugprone-macro-parentheses): some arguments are types
+#define DEFINE_SCAN(name, T, A, combine, identity, initial, TAKE, GIVE, PREFIX, take_in, rounds)   \
+    INLINE void name##_prefixes(const work *all, piece place, int64_t width, bool abreast,         \
+                                A prefix[][STRIP], int levels)                                     \
+    {                                                                                              \
+        const ar_scan_job *job = &all->pass.job;                                                   \
+        const A *carries = all->buffers[2];                                                        \
+        const uint8_t *marks = all->buffers[3];                                                    \
+        bool closed[STRIP];                                                                        \
+        for (int64_t i = 0; i < width; i++) {                                                      \
+            prefix[0][i] = (identity);                                                             \
+            closed[i] = false;                                                                     \
+        }                                                                                          \
+        for (int64_t level = 0, count = all->pass.chunks, base = 0; level < levels; level++) {     \
+            for (int64_t i = 0; i < width; i++) {                                                  \
+                int64_t node = (place.chunk + abreast * i) >> AR_CHUNK_RADIX_BITS * level;         \
+                int64_t at = base + node_at(all, place, count, node - 1) + !abreast * i;           \
+                bool any = node & (RADIX - 1) && !closed[i];                                       \
+                A total = any ? PREFIX(carries[at]) : (identity);                                  \
+                prefix[(rounds) ? level : 0][i] = (rounds) ? total : combine(total, prefix[0][i]); \
+                closed[i] |= any && job->keyed && marks[at];                                       \
+            }                                                                                      \
+            base += job->outer * count * job->inner;                                               \
+            count = (count + RADIX - 1) >> AR_CHUNK_RADIX_BITS;                                    \
+        }                                                                                          \
+    }                                                                                              \
+    INLINE void name##_rows(const work *all, const ar_scan_job job, piece place, int64_t width,    \
+                            bool abreast, ar_chunk_stage stage, bool plain, A prefix[][STRIP],     \
+                            int depth)                                                             \
     {                                                                                              \
         const void *values = all->buffers[0];                                                      \
-        const uint8_t *heads = all->buffers[1];                                                    \
-        const name##_type *carries = all->buffers[2];                                              \
-        name##_type *results = all->buffers[3], carry[STRIP], run[STRIP];                          \
-        uint8_t marked[STRIP];                                                                     \
-        int64_t first = place.chunk * all->pass.chunk, column = place.strip * STRIP;               \
+        A *carries = (A *)all->buffers[2] + all->pass.from, run[STRIP];                            \
+        uint8_t *marks = (uint8_t *)all->buffers[3] + all->pass.from, marked[STRIP];               \
+        const uint8_t *heads = stage == AR_CHUNK_CARRIES ? marks : all->buffers[1];                \
+        T *results = all->buffers[4];                                                              \
+        int64_t first = place.chunk * all->pass.chunk, apart = abreast ? all->pass.chunk : 1;      \
         int64_t end = ar_min64(first + all->pass.chunk, job.length);                               \
-        int64_t own = (place.slab * all->pass.chunks + place.chunk) * job.inner + column;          \
         for (int64_t i = 0; i < width; i++) {                                                      \
-            carry[i] = first && !totals ? TURN(carries[own + i - job.inner]) : (identity);         \
             run[i] = (identity);                                                                   \
             marked[i] = false;                                                                     \
         }                                                                                          \
         for (int64_t row = first; row < end; row++)                                                \
             for (int64_t i = 0; i < width; i++) {                                                  \
-                int64_t at = (place.slab * job.length + row) * job.inner + column + i;             \
+                int64_t at =                                                                       \
+                    (place.slab * job.length + row) * job.inner + place.strip * STRIP + i * apart; \
+                if (abreast && i == 0)                                                             \
+                    fetch_ahead(all, stage,                                                        \
+                                (at + (ABREAST - 1) * (row - first) + ABREAST * apart) *           \
+                                    (int64_t)sizeof(T));                                           \
                 bool head = !plain && (row == 0 || (job.keyed && heads[at]));                      \
                 if (head) {                                                                        \
-                    carry[i] = run[i] = (identity);                                                \
+                    for (int level = 0; level < depth; level++)                                    \
+                        prefix[level][i] = (identity);                                             \
+                    run[i] = (identity);                                                           \
                     marked[i] = true;                                                              \
                 }                                                                                  \
-                name##_type before = run[i];                                                       \
-                run[i] = combine(before, TURN(LOAD(name##_type, at)));                             \
-                if (!totals && !plain && job.exclusive)                                            \
-                    results[at] = head ? (initial) : TURN(combine(carry[i], before));              \
-                else if (!totals)                                                                  \
-                    results[at] = TURN(combine(carry[i], run[i]));                                 \
+                A before = run[i],                                                                 \
+                  term = stage == AR_CHUNK_CARRIES ? carries[at] : TAKE(T, A, at);                 \
+                run[i] = combine(before, term);                                                    \
+                if (stage == AR_CHUNK_CARRIES)                                                     \
+                    carries[at] = run[i];                                                          \
+                if (stage == AR_CHUNK_CARRIES && job.keyed)                                        \
+                    marks[at] = marked[i];                                                         \
+                if (stage != AR_CHUNK_RESULTS)                                                     \
+                    continue;                                                                      \
+                A x = !plain && job.exclusive ? before : run[i];                                   \
+                for (int level = 0; level < depth; level++)                                        \
+                    x = take_in(prefix[level][i], x);                                              \
+                results[at] = head && job.exclusive ? (initial) : GIVE(x);                         \
             }                                                                                      \
-        for (int64_t i = 0; totals && i < width; i++) {                                            \
-            results[own + i] = TURN(run[i]);                                                       \
+        int64_t own =                                                                              \
+            all->pass.to - all->pass.from + node_at(all, place, all->pass.chunks, place.chunk);    \
+        for (int64_t i = 0; stage != AR_CHUNK_RESULTS && i < width; i++) {                         \
+            carries[own + i] = run[i];                                                             \
             if (job.keyed)                                                                         \
-                ((uint8_t *)all->buffers[4])[own + i] = marked[i];                                 \
+                marks[own + i] = marked[i];                                                        \
         }                                                                                          \
     }                                                                                              \
-    INLINED void name##_piece(const work *all, const ar_scan_job job, piece place, int64_t width)  \
+    INLINE void name##_finish(const work *all, const ar_scan_job job, piece place, int64_t width,  \
+                              bool abreast, bool plain, int levels)                                \
     {                                                                                              \
-        if (job.keyed || (job.exclusive && !all->pass.totals))                                     \
-            name##_rows(all, job, place, width, all->pass.totals, false);                          \
-        else if (all->pass.totals)                                                                 \
-            name##_rows(all, job, place, width, true, true);                                       \
-        else                                                                                       \
-            name##_rows(all, job, place, width, false, true);                                      \
+        A prefix[(rounds) ? AR_CHUNK_LEVELS : 1][STRIP];                                           \
+        name##_prefixes(all, place, width, abreast, prefix, (rounds) ? levels : all->levels);      \
+        name##_rows(all, job, place, width, abreast, AR_CHUNK_RESULTS, plain, prefix, levels);     \
     }                                                                                              \
-    static void name(void *data, int64_t task, int thread)                                         \
+    INLINE void name##_piece(const work *all, const ar_scan_job job, piece place, int64_t width,   \
+                             bool abreast, ar_chunk_stage stage, bool plain)                       \
     {                                                                                              \
-        (void)thread;                                                                              \
-        const work all = *(const work *)data;                                                      \
+        if (stage != AR_CHUNK_RESULTS)                                                             \
+            name##_rows(all, job, place, width, abreast, stage, plain, NULL, 0);                   \
+        else if (!(rounds) || all->levels <= 1)                                                    \
+            name##_finish(all, job, place, width, abreast, plain, 1);                              \
+        else if (all->levels <= 3 && plain && sizeof(A) == sizeof(T))                              \
+            name##_finish(all, job, place, width, abreast, plain, 3);                              \
+        else if (all->levels <= USUAL_DEPTH)                                                       \
+            name##_finish(all, job, place, width, abreast, plain, USUAL_DEPTH);                    \
+        else                                                                                       \
+            name##_finish(all, job, place, width, abreast, plain, all->levels);                    \
+    }                                                                                              \
+    INLINE void name##_pieces(const work *given, int64_t task, ar_chunk_stage stage, bool plain)   \
+    {                                                                                              \
+        const work all = *given;                                                                   \
         const ar_scan_job job = all.pass.job;                                                      \
         int64_t first = task * all.pieces_per_task;                                                \
         int64_t count = ar_min64(all.pieces_per_task, all.pieces - first);                         \
-        for (piece place = piece_of(&all, first); count--; advance(&all, &place))                  \
-            if (job.inner == 1)                                                                    \
-                name##_piece(&all, job, place, 1);                                                 \
-            else                                                                                   \
-                name##_piece(&all, job, place, ar_min64(STRIP, job.inner - place.strip * STRIP));  \
+        piece place = piece_of(&all, first);                                                       \
+        for (; job.inner == 1 && count; count--, advance(&all, &place))                            \
+            if (plain && (rounds) && sizeof(A) == sizeof(T) && count >= ABREAST &&                 \
+                (place.chunk + ABREAST) * all.pass.chunk <= job.length) {                          \
+                name##_piece(&all, job, place, ABREAST, true, stage, plain);                       \
+                place.chunk += ABREAST - 1;                                                        \
+                count -= ABREAST - 1;                                                              \
+            } else {                                                                               \
+                name##_piece(&all, job, place, 1, false, stage, plain);                            \
+            }                                                                                      \
+        for (; count; count--, advance(&all, &place))                                              \
+            name##_piece(&all, job, place, ar_min64(STRIP, job.inner - place.strip * STRIP),       \
+                         false, stage, plain);                                                     \
+    }                                                                                              \
+    static void name(void *data, int64_t task, int thread)                                         \
+    {                                                                                              \
+        const ar_chunk_pass *pass = &((const work *)data)->pass;                                   \
+        (void)thread;                                                                              \
+        if (pass->stage == AR_CHUNK_CARRIES)                                                       \
+            name##_pieces(data, task, AR_CHUNK_CARRIES, false);                                    \
+        else if (pass->stage == AR_CHUNK_TOTALS && pass->job.keyed)                                \
+            name##_pieces(data, task, AR_CHUNK_TOTALS, false);                                     \
+        else if (pass->stage == AR_CHUNK_TOTALS)                                                   \
+            name##_pieces(data, task, AR_CHUNK_TOTALS, true);                                      \
+        else if (pass->job.keyed || pass->job.exclusive)                                           \
+            name##_pieces(data, task, AR_CHUNK_RESULTS, false);                                    \
+        else                                                                                       \
+            name##_pieces(data, task, AR_CHUNK_RESULTS, true);                                     \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
-#define STORED(T, at) (((const T *)values)[at])
-#define EXTENDED(T, at) ((T)ar_load_integer(values, at, job.format))
+#define PART float
+#define BITS uint32_t
+#define TOP 127
+#define FRACTION_BITS 23
+#define REAL(name) name##_f32
+#define COMPLEX(name) name##_c64
+#include "backend/cpu/routines/scan_numbers.def"
+#define PART double
+#define BITS uint64_t
+#define TOP 1023
+#define FRACTION_BITS 52
+#define REAL(name) name##_f64
+#define COMPLEX(name) name##_c128
+#include "backend/cpu/routines/scan_numbers.def"
+
 #define SAME(x) (x)
 #define NEGATED(x) (job.flip ? -(x) : (x))
 #define FLIPPED(x) ((x) ^ (__typeof__(x))job.flip)
+#define STORED(T, A, at) (((const T *)values)[at])
+#define STORED_NEGATED(T, A, at) NEGATED(STORED(T, A, at))
+#define STORED_SCALED(T, A, at) ((A){STORED(T, A, at), 0})
+#define EXTENDED(T, A, at) ((T)ar_load_integer(values, at, job.format))
+#define EXTENDED_FLIPPED(T, A, at) FLIPPED(EXTENDED(T, A, at))
 #define ADD(a, b) ((a) + (b))
 #define MUL(a, b) ((a) * (b))
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 
-#define DEFINE_INTEGER(type, T)                                                                    \
-    DEFINE_SCAN(sum_##type, T, ADD, 0, (T)job.initial, EXTENDED, SAME)                             \
-    DEFINE_SCAN(product_##type, T, MUL, 1, (T)job.initial, EXTENDED, SAME)                         \
-    DEFINE_SCAN(least_##type, T, LESSER, (T)UINT64_MAX, (T)job.initial, EXTENDED, FLIPPED)
+#define DEFINE_PLAIN(name, T, combine, identity, initial, TAKE, GIVE, rounds)                      \
+    DEFINE_SCAN(name, T, T, combine, identity, initial, TAKE, GIVE, SAME, combine, rounds)
 
-/* An identity leaves every value as it is, as on a GPU. */
-#define DEFINE_FLOAT(type, complex, T)                                                             \
-    typedef struct {                                                                               \
-        T re, im;                                                                                  \
-    } complex##_pair;                                                                              \
-    INLINED T lesser_##type(T a, T b)                                                              \
-    {                                                                                              \
-        return a < b || a != a ? a : b;                                                            \
-    }                                                                                              \
-    INLINED complex##_pair add_##complex(complex##_pair a, complex##_pair b)                       \
-    {                                                                                              \
-        return (complex##_pair){a.re + b.re, a.im + b.im};                                         \
-    }                                                                                              \
-    INLINED complex##_pair multiply_##complex(complex##_pair a, complex##_pair b)                  \
-    {                                                                                              \
-        if (a.re == 1 && a.im == 0)                                                                \
-            return b;                                                                              \
-        if (b.re == 1 && b.im == 0)                                                                \
-            return a;                                                                              \
-        return (complex##_pair){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};             \
-    }                                                                                              \
-    static const complex##_pair complex##_nothing = {-0.0F, -0.0F}, complex##_zero = {0, 0},       \
-                                complex##_one = {1, 0};                                            \
-    DEFINE_SCAN(sum_##type, T, ADD, -0.0F, 0, STORED, SAME)                                        \
-    DEFINE_SCAN(product_##type, T, MUL, 1, 1, STORED, SAME)                                        \
-    DEFINE_SCAN(least_##type, T, lesser_##type, INFINITY, NEGATED(INFINITY), STORED, NEGATED)      \
-    DEFINE_SCAN(sum_##complex, complex##_pair, add_##complex, complex##_nothing, complex##_zero,   \
-                STORED, SAME)                                                                      \
-    DEFINE_SCAN(product_##complex, complex##_pair, multiply_##complex, complex##_one,              \
-                complex##_one, STORED, SAME)
+#define DEFINE_PRODUCT(type, T, one)                                                               \
+    DEFINE_SCAN(product_##type, T, scaled_##type, scaled_product_##type, scaled_of_##type(one, 0), \
+                one, STORED_SCALED, unscaled_##type, normalised_##type, unchecked_product_##type,  \
+                true)
+
+#define DEFINE_INTEGER(type, T)                                                                    \
+    DEFINE_PLAIN(sum_##type, T, ADD, 0, (T)job.initial, EXTENDED, SAME, false)                     \
+    DEFINE_PLAIN(product_##type, T, MUL, 1, (T)job.initial, EXTENDED, SAME, false)                 \
+    DEFINE_PLAIN(least_##type, T, LESSER, (T)UINT64_MAX, (T)job.initial, EXTENDED_FLIPPED,         \
+                 FLIPPED, false)
+
+#define DEFINE_FLOAT(type, twin, T)                                                                \
+    DEFINE_PLAIN(sum_##type, T, ADD, -0.0F, 0, STORED, SAME, true)                                 \
+    DEFINE_PLAIN(least_##type, T, lesser_##type, INFINITY, NEGATED(INFINITY), STORED_NEGATED,      \
+                 NEGATED, false)                                                                   \
+    DEFINE_PLAIN(sum_##twin, pair_##twin, add_##twin, nothing_##twin, zero_##twin, STORED, SAME,   \
+                 true)                                                                             \
+    DEFINE_PRODUCT(type, T, 1)                                                                     \
+    DEFINE_PRODUCT(twin, pair_##twin, one_##twin)
 
 DEFINE_INTEGER(u32, uint32_t)
 DEFINE_INTEGER(u64, uint64_t)
@@ -168,10 +272,13 @@ static ar_status run_pass(ar_program *program, const ar_launch *launch, ar_error
     all.pieces = job->outer * all.pass.chunks * all.strips;
     all.pieces_per_task = ar_ceil_div(TASK_ELEMENTS, ar_min64(job->length, all.pass.chunk) *
                                                          ar_min64(job->inner, STRIP));
+    while ((all.pass.chunks - 1) >> AR_CHUNK_RADIX_BITS * all.levels)
+        all.levels++;
     int64_t count = ar_ceil_div(all.pieces, all.pieces_per_task);
     int column = kind->combine == AR_OP_ADD ? 0 : kind->combine == AR_OP_MUL ? 1 : 2;
     /* The results start on what the totals left in the cache. */
-    ar_parallel_for(count, count, !all.pass.totals, tasks[kind->type][column], &all);
+    ar_parallel_for(count, count, all.pass.stage == AR_CHUNK_RESULTS, tasks[kind->type][column],
+                    &all);
     return AR_OK;
 }
 
