@@ -5,7 +5,9 @@
 
 #include <arrayrt/types.h>
 
-/* Arithmetic on numbers. Integers wrap. ar_div is true division, so integers give f64. */
+/* Arithmetic on numbers. Integers wrap. ar_div is true division, so integers give f64. With a small
+ * whole or half number as a weak exponent, ar_pow is as fast as the products and roots written out.
+ */
 AR_API ar_array ar_add(ar_array a, ar_array b);
 AR_API ar_array ar_sub(ar_array a, ar_array b);
 AR_API ar_array ar_mul(ar_array a, ar_array b);

@@ -5,9 +5,9 @@
  * complex numbers, and give NaN from the first NaN on.
  *
  * Floats are combined as a tree, in an order that depends on the shape and the device alone, so the
- * bits are the same on every run. Neighbouring results may take different ways through the tree:
- * sums of positive terms can step back by a rounding error, and a product can overflow on the way
- * where a plain loop would not. */
+ * bits are the same on every run. A sum of terms of one sign never steps back and does not change
+ * at a 0, and likewise a product of positive factors on one side of 1. A product overflows or
+ * underflows only where its true value does. */
 #ifndef ARRAYRT_SCAN_H
 #define ARRAYRT_SCAN_H
 

@@ -114,6 +114,12 @@ ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value 
         result.re = IF(a.re, b.re, operands[2].re);
         if (ar_dtype_parts(dtype) == 2)
             result.im = IF(a.re, b.im, operands[2].im);
+    } else if (op == AR_OP_SIGNIFICAND) {
+        result = ar_split_exponent(draft, a, &(int){0});
+    } else if (op == AR_OP_EXPONENT) {
+        ar_split_exponent(draft, a, &result.re);
+    } else if (op == AR_OP_LDEXP) {
+        result = ar_join_exponent(draft, a, b.re);
     } else if (a.im >= 0) {
         result = ar_complex_op(draft, op, a, b);
     } else if (op == AR_OP_COMPLEX) {

@@ -46,6 +46,10 @@ ar_value ar_complex_op(ar_draft *draft, ar_op op, ar_value a, ar_value b);
 /* expand_power.c */
 ar_value ar_complex_power(ar_draft *draft, ar_value a, ar_value b);
 
+/* expand_scale.c. The SIGNIFICAND with its EXPONENT, and LDEXP. */
+ar_value ar_split_exponent(ar_draft *draft, ar_value z, int *exponent);
+ar_value ar_join_exponent(ar_draft *draft, ar_value z, int exponent);
+
 /* expand_exponential.c */
 ar_value ar_complex_exp(ar_draft *draft, ar_value z);
 ar_value ar_complex_expm1(ar_draft *draft, ar_value z);

@@ -25,21 +25,17 @@ static int reduced_shape(const ar_node *node, uint64_t mask, bool keep, int64_t 
     return rank;
 }
 
-/* A kernel's accumulators are real, so complex numbers are multiplied as a tree: each half by the
- * other, with the odd ones out kept aside. */
-static ar_node *product_along(ar_call *call, ar_node *node, int axis)
+ar_node *ar_reduce_in_kernel(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep)
 {
-    ar_node *aside = NULL;
-    while (node && node->words[axis] > 1) {
-        int64_t half = node->words[axis] / 2;
-        if (node->words[axis] % 2) {
-            ar_node *odd = ar_run_along(call, node, axis, 2 * half, 1);
-            aside = aside ? ar_apply(call, AR_OP_MUL, aside, odd) : odd;
-        }
-        ar_node *first = ar_run_along(call, node, axis, 0, half);
-        node = ar_apply(call, AR_OP_MUL, first, ar_run_along(call, node, axis, half, half));
+    int64_t dims[AR_MAX_RANK];
+    int rank = reduced_shape(node, mask, keep, dims);
+    ar_node *result = ar_make_node(call, AR_OP_REDUCE, ar_op_is_arg(combine) ? AR_I64 : node->dtype,
+                                   rank, dims, 2, node->device, (ar_node *[3]){node});
+    if (result) {
+        ar_attributes(result)[0] = combine;
+        ar_attributes(result)[1] = (int64_t)mask;
     }
-    return aside ? ar_apply(call, AR_OP_MUL, node, aside) : node;
+    return result;
 }
 
 ar_node *ar_reduce(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep)
@@ -56,21 +52,13 @@ ar_node *ar_reduce(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, b
                         AR_SHAPE_OF(node));
     if (count == 0 || (count == 1 && ar_op_is_arg(combine)))
         return ar_fill_int(call, node->device, combine == AR_OP_MUL, dtype, rank, dims);
-    bool by_tree = combine == AR_OP_MUL && ar_dtype_is(dtype, AR_KIND_COMPLEX);
-    for (int axis = 0; by_tree && mask >> axis; axis++)
-        if (mask & ar_bit(axis))
-            node = product_along(call, node, axis);
-    if (count == 1 || by_tree)
+    if (count == 1)
         return ar_reshaped(call, node, rank, dims);
     if (ar_reduces_by_component(node, mask))
         return ar_reshaped(call, ar_reduce_by_component(call, combine, node, mask), rank, dims);
-    ar_node *result =
-        ar_make_node(call, AR_OP_REDUCE, dtype, rank, dims, 2, node->device, (ar_node *[3]){node});
-    if (result) {
-        ar_attributes(result)[0] = combine;
-        ar_attributes(result)[1] = (int64_t)mask;
-    }
-    return result;
+    if (combine == AR_OP_MUL && ar_dtype_is(dtype, AR_KINDS_INEXACT))
+        return ar_reshaped(call, ar_float_product(call, node, mask), rank, dims);
+    return ar_reduce_in_kernel(call, combine, node, mask, keep);
 }
 
 bool ar_read_reduction(ar_call *call, ar_array a, int kinds, const ar_axes *axes, ar_reduction *out)

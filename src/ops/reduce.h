@@ -20,6 +20,8 @@ int64_t ar_reduced_count(const ar_node *node, uint64_t mask);
 ar_array ar_finish_reduction(ar_call *call, const ar_reduction *asked, ar_node *kept,
                              ar_dtype dtype);
 
+/* A REDUCE node and no more. Each result has at least two elements to combine. */
+ar_node *ar_reduce_in_kernel(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep);
 /* ar_reduce with MIN, MAX, ARGMIN or ARGMAX, leaving out NaN. */
 ar_node *ar_nan_extreme(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep);
 /* How many elements are not 0, as `dtype`. The reduced axes stay. */
@@ -34,6 +36,9 @@ static inline bool ar_squares_may_overflow(ar_dtype dtype)
 {
     return ar_dtype_is(dtype, AR_KINDS_INEXACT) && dtype != AR_F16;
 }
+
+/* product.c. Of at least two floats or complex numbers for each result. The reduced axes stay. */
+ar_node *ar_float_product(ar_call *call, ar_node *node, uint64_t mask);
 
 /* components.c. Whether a reduction is best done apart for each place on a short last axis. */
 bool ar_reduces_by_component(ar_node *node, uint64_t mask);

@@ -51,6 +51,10 @@ static void complex_quotients_do_not_overflow_early(void **state)
     (void)state;
     ar_array large = ar_full(ar_complex(0x1p100, 0x1p100), AR_C64, AR_SHAPE(1));
     assert_values(ar_div(large, large), 1, 0);
+    ar_array ends =
+        ar_from_host((float[]){0x1p70F, 0x1p70F, 0x1p-90F, -0x1p-90F}, AR_C64, AR_SHAPE(2));
+    assert_values(ar_reciprocal(ends), 0x1p-71, -0x1p-71, 0x1p89, 0x1p89);
+    assert_values(ar_div(ar_conj(ends), ends), 0, -1, 0, 1);
 }
 
 static void a_nan_has_a_sign(void **state)
