@@ -81,10 +81,8 @@ static bool report_all(report *out, bool with_checks)
 
 static bool check_all(report *out)
 {
-    if (!begin_checkup()) {
-        perror("ar_info: cannot make a folder in TMPDIR");
+    if (!begin_checkup())
         return false;
-    }
     bool sound = out->json ? report_all(out, true) : run_checkup(out);
     end_checkup();
     return sound;

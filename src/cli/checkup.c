@@ -1,5 +1,6 @@
 #include "checkup.h"
 
+#include "base/folders.h"
 #include "checks.h"
 
 #include <dirent.h>
@@ -18,15 +19,17 @@ typedef struct {
     int failures;
 } checkup;
 
-static char cache[PATH_MAX];
+static char cache[PATH_MAX - 128];
 
 bool begin_checkup(void)
 {
-    const char *temporary = getenv("TMPDIR");
-    snprintf(cache, sizeof cache, "%s/arrayrt-check-XXXXXX",
-             temporary && *temporary == '/' ? temporary : "/tmp");
+    ar_error error;
+    if (ar_make_work_folder(cache, sizeof cache, &error) != AR_OK) {
+        fprintf(stderr, "ar_info: %s\n", error.message);
+        return false;
+    }
     prepare_compiler_check();
-    return mkdtemp(cache) && setenv("AR_CACHE_DIR", cache, 1) == 0;
+    return setenv("AR_CACHE_DIR", cache, 1) == 0;
 }
 
 /* The source of a kernel that failed stays, as a message points to it. */

@@ -1,6 +1,7 @@
 /* Compiled kernels on disk. An entry is a header, its whole key and its data. It holds code, so it
  * is used only if this user alone could have written it and its checksum holds. Any trouble is a
  * miss, never an error. */
+#include "base/folders.h"
 #include "base/util.h"
 #include "unified/device.h"
 #include "unified/log.h"
@@ -28,21 +29,10 @@ typedef struct {
     uint64_t magic, key_bytes, data_bytes, checksum;
 } header;
 
-static bool find_folder(char *folder, size_t capacity)
-{
-    const char *chosen = secure_getenv("AR_CACHE_DIR"), *xdg = secure_getenv("XDG_CACHE_HOME");
-    const char *home = secure_getenv("HOME");
-    int length = chosen && *chosen      ? snprintf(folder, capacity, "%s", chosen)
-                 : xdg && *xdg == '/'   ? snprintf(folder, capacity, "%s/arrayrt", xdg)
-                 : home && *home == '/' ? snprintf(folder, capacity, "%s/.cache/arrayrt", home)
-                                        : 0;
-    return length > 0 && (size_t)length < capacity;
-}
-
 static bool find_path(const void *key, size_t key_bytes, char folder[PATH_MAX - 64],
                       char path[PATH_MAX])
 {
-    if (!find_folder(folder, PATH_MAX - 64))
+    if (!ar_find_cache_folder(folder, PATH_MAX - 64))
         return false;
     snprintf(path, PATH_MAX, "%s/%016" PRIx64 SUFFIX, folder, ar_hash(key, key_bytes, 0));
     return true;
@@ -133,21 +123,11 @@ static void trim(const char *folder)
     closedir(listing);
 }
 
-static void make_folders(char *folder)
-{
-    for (char *slash = folder; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(folder, 0700);
-        *slash = '/';
-    }
-    mkdir(folder, 0700);
-}
-
 static bool write_whole(char *folder, const char *path, const struct iovec *parts, int count)
 {
     static atomic_uint stores;
     char draft[PATH_MAX + 8];
-    make_folders(folder);
+    ar_make_folders(folder);
     if (stores++ % STORES_BETWEEN_TRIMS == 0)
         trim(folder);
     snprintf(draft, sizeof draft, "%s.XXXXXX", path);

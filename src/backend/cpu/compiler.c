@@ -1,6 +1,7 @@
 #include "backend/cpu/compiler.h"
 
 #include "base/compiler_log.h"
+#include "base/folders.h"
 #include "base/text.h"
 #include "base/util.h"
 
@@ -19,6 +20,7 @@
 #include <unistd.h>
 
 #define LOG_BYTES 4096
+#define TMPDIR "TMPDIR="
 
 /* The vectors are explicit, and GCC 12's vectoriser contracts complex products even when told not
  * to contract. With -fno-trapping-math it would turn (float)(int)-0.5 into -0. */
@@ -114,7 +116,8 @@ static int memory_file(const void *data, size_t bytes)
 }
 
 /* Runs the compiler, with no shell. What it prints goes to `log`. */
-static bool run(const char *const *arguments, const char *input, char *log, size_t capacity)
+static bool run(const char *const *arguments, char *const *environment, const char *input,
+                char *log, size_t capacity)
 {
     int in = memory_file(input, strlen(input)), out = memory_file("", 0), status = 0;
     posix_spawn_file_actions_t actions;
@@ -124,8 +127,8 @@ static bool run(const char *const *arguments, const char *input, char *log, size
         posix_spawn_file_actions_adddup2(&actions, in, STDIN_FILENO);
         posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
         posix_spawn_file_actions_adddup2(&actions, out, STDERR_FILENO);
-        failure =
-            posix_spawn(&child, compiler.path, &actions, NULL, (char *const *)arguments, environ);
+        failure = posix_spawn(&child, compiler.path, &actions, NULL, (char *const *)arguments,
+                              environment);
         posix_spawn_file_actions_destroy(&actions);
     }
     /* If the application reaps children itself the status is lost, and the output decides. */
@@ -147,7 +150,7 @@ void ar_describe_compiler(char *text, size_t capacity)
     char version[160];
     if (!ar_have_compiler()) {
         snprintf(text, capacity, "none (%s), so kernels are interpreted", compiler.absence.text);
-    } else if (run((const char *[]){compiler.path, "--version", NULL}, "", version,
+    } else if (run((const char *[]){compiler.path, "--version", NULL}, environ, "", version,
                    sizeof version)) {
         snprintf(text, capacity, "%.*s, at %.90s", (int)strcspn(version, "\n"), version,
                  compiler.path);
@@ -243,29 +246,50 @@ static ar_status adopt(const ar_context *context, const char *source, const char
                             compiler.path, cause ? cause : "it cannot be read into memory");
 }
 
-ar_status ar_build_native(const ar_context *context, const char *source, ar_native *native,
-                          ar_error *error)
+/* The process's environment, with `setting` in place of its TMPDIR. Release the list with free().
+ */
+static char **with_temporary_folder(char *setting)
 {
-    const char *temporary = secure_getenv("TMPDIR");
-    char folder[PATH_MAX - 16], path[PATH_MAX], log[LOG_BYTES];
-    snprintf(folder, sizeof folder, "%s/arrayrt-XXXXXX",
-             temporary && *temporary == '/' ? temporary : "/tmp");
-    if (!mkdtemp(folder))
-        return AR_FAIL(error, AR_ERR_COMPILE, "cannot make %s: %s", folder, strerror(errno));
-    snprintf(path, sizeof path, "%s/kernel.so", folder);
+    size_t count = 0, kept = 0;
+    while (environ && environ[count])
+        count++;
+    char **environment = calloc(count + 2, sizeof *environment);
+    if (!environment)
+        return NULL;
+    environment[kept++] = setting;
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(environ[i], TMPDIR, strlen(TMPDIR)) != 0)
+            environment[kept++] = environ[i];
+    return environment;
+}
+
+static ar_status build(const ar_context *context, const char *source, const char *path,
+                       char *const *environment, ar_native *native, ar_error *error)
+{
+    char log[LOG_BYTES];
     const char *arguments[AR_COUNT(options) + 12] = {compiler.path, "-o", path, "-x",
                                                      "c",           "-",  "-lm"};
     memcpy(arguments + 7, options, sizeof options);
     memcpy(arguments + 7 + AR_COUNT(options), wide_options,
            (size_t)count_wide_options(context) * sizeof *wide_options);
     context->counters->compilations++;
-    ar_status status = AR_ERR_COMPILE;
-    if (run(arguments, source, log, sizeof log) && access(path, F_OK) == 0) {
-        status = adopt(context, source, path, native, error);
-    } else {
-        ar_error_format(error, status, "%s failed on a kernel", compiler.path);
-        status = ar_add_compiler_log(error, log);
-    }
+    if (run(arguments, environment, source, log, sizeof log) && access(path, F_OK) == 0)
+        return adopt(context, source, path, native, error);
+    ar_error_format(error, AR_ERR_COMPILE, "%s failed on a kernel", compiler.path);
+    return ar_add_compiler_log(error, log);
+}
+
+/* The compiler's own temporary files go in the same folder. Nothing is run from there. */
+ar_status ar_build_native(const ar_context *context, const char *source, ar_native *native,
+                          ar_error *error)
+{
+    char setting[PATH_MAX - 16] = TMPDIR, *folder = setting + strlen(TMPDIR), path[PATH_MAX];
+    AR_TRY(ar_make_work_folder(folder, sizeof setting - strlen(TMPDIR), error));
+    snprintf(path, sizeof path, "%s/kernel.so", folder);
+    char **environment = with_temporary_folder(setting);
+    ar_status status = environment ? build(context, source, path, environment, native, error)
+                                   : AR_FAIL_MEMORY(error);
+    free(environment);
     unlink(path);
     rmdir(folder);
     return status;

@@ -4,12 +4,16 @@
 #include "support/harness.h"
 #include "support/user_code.h"
 
+#include <limits.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mount.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static ar_array run(const char *source)
@@ -101,6 +105,81 @@ static void kernels_load_after_the_main_thread_has_ended(void **state)
     IN_CHILD(end_the_first_thread, "AR_CACHE_DIR=/dev/null");
 }
 
+static void warms_up(void)
+{
+    ar_array x = ar_arange(AR_F64, 0, 1 << 20, 1);
+    uint64_t before = ar_get_stats().compilations;
+    for (int round = 0; round < 1000 && ar_get_stats().compilations == before; round++)
+        assert_ok(ar_eval(ar_sum(ar_tanh(x), AR_ALL_AXES)));
+    assert_int_equal(count_paths("cache/*.arcache"), 1);
+    computes();
+    assert_int_equal(count_paths("cache/arrayrt-*") + count_paths("tmp/arrayrt-*"), 0);
+}
+
+/* The compiler says where it was told to work. */
+static void compile_with(void (*body)(void), const char *temporary)
+{
+    static const char script[] = "#!/bin/sh\necho \"$TMPDIR\" >where\nexec cc \"$@\"\n";
+    char here[PATH_MAX], setting[PATH_MAX + 32];
+    write_file("cc", script, strlen(script));
+    assert_true(chmod("cc", 0700) == 0 && getcwd(here, sizeof here));
+    snprintf(setting, sizeof setting, "TMPDIR=%s/%s", here, temporary);
+    IN_CHILD(body, setting, "AR_CC=./cc", "AR_CACHE_DIR=cache");
+    remove_folder("cache");
+}
+
+static void assert_worked_in(const char *folder)
+{
+    char *where = read_file("where", &(size_t){0});
+    assert_non_null(strstr(where, folder));
+    free(where);
+}
+
+static void the_cache_stands_in_for_a_missing_tmpdir(void **state)
+{
+    (void)state;
+    compile_with(warms_up, "missing");
+    assert_worked_in("cache/arrayrt-");
+    compile_with(warms_up, "cc");
+    assert_worked_in("cache/arrayrt-");
+    IN_CHILD(computes, "TMPDIR=/dev/null", "AR_CACHE_DIR=/dev/null");
+}
+
+/* A file system of the calling process's own, on "tmp". */
+static bool mount_privately(unsigned long flags, const char *options)
+{
+    return unshare(CLONE_NEWNS) == 0 && mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0 &&
+           mount("tmpfs", "tmp", "tmpfs", flags, options) == 0;
+}
+
+static void with_a_full_tmpdir(void)
+{
+    assert_true(mount_privately(0, "size=4k"));
+    warms_up();
+}
+
+static void with_a_tmpdir_that_runs_nothing(void)
+{
+    assert_true(mount_privately(MS_NOEXEC, NULL));
+    warms_up();
+}
+
+static void tmpdir_may_be_full_or_noexec(void **state)
+{
+    (void)state;
+    assert_int_equal(mkdir("tmp", 0700), 0);
+    int status = 1;
+    pid_t child = fork();
+    if (child == 0)
+        _exit(!mount_privately(0, NULL));
+    if (waitpid(child, &status, 0) != child || status != 0)
+        skip();
+    compile_with(with_a_full_tmpdir, "tmp");
+    assert_worked_in("cache/arrayrt-");
+    compile_with(with_a_tmpdir_that_runs_nothing, "tmp");
+    assert_worked_in("/tmp/arrayrt-");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +187,8 @@ int main(void)
         cmocka_unit_test(the_log_is_given_without_an_exit_status),
         cmocka_unit_test(a_relative_path_outlasts_a_change_of_directory),
         cmocka_unit_test(kernels_load_after_the_main_thread_has_ended),
+        cmocka_unit_test(the_cache_stands_in_for_a_missing_tmpdir),
+        cmocka_unit_test(tmpdir_may_be_full_or_noexec),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder) != 0;
 }

@@ -95,7 +95,7 @@ class Programs(unittest.TestCase):
             output = run(
                 "ar_info", "--check", status=1, backend="cpu", AR_CC=str(broken), TMPDIR=folder
             )
-            (source,) = Path(folder).glob("arrayrt-check-*/*")
+            (source,) = Path(folder).glob("arrayrt-*/*")
         self.assertRegex(output, r"(?s)0 kernel: ok\n.*0 compiler: failed\n.*out of order.*remedy:")
         self.assertIn(str(source), output)
 
