@@ -1,5 +1,6 @@
 #include "backend/cuda/optional.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 /* CUDA 13's libraries load on older GPUs, but hold no code for them. */
@@ -15,6 +16,11 @@ static ar_status bind(void *handle, void *data, ar_error *reason)
 {
     const request *asked = data;
     AR_TRY(ar_bind_symbols(handle, asked->library->names, asked->table, reason));
+    void **newer = asked->table;
+    for (const char *const *name = asked->library->names; *name; name++)
+        newer++;
+    for (const char *const *name = asked->library->newer_names; name && *name; name++)
+        *newer++ = dlsym(handle, *name);
     asked->context->host->log("cuda:%d: loaded %s from %s", asked->context->toolchain->id,
                               asked->library->title, ar_library_path(handle));
     return AR_OK;

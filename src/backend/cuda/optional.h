@@ -13,6 +13,9 @@ typedef struct {
     const char *purpose; /* "an FFT" */
     ar_sonames sonames;
     const char *const *names; /* as for ar_bind_symbols */
+    /* Functions that older versions lack, or null. They follow the others in the table, and come
+     * from the same file or not at all, since one library's handles mean nothing to another. */
+    const char *const *newer_names;
     size_t table_bytes;
 } ar_cuda_library;
 

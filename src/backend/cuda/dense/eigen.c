@@ -45,41 +45,20 @@ static ar_status jacobi_eigh(ar_piece *piece, ar_error *error)
 const ar_method ar_jacobi_eigh = {jacobi_eigh, measure_jacobi, .most = AR_MOST_JACOBI,
                                   .tentative = true};
 
-/* geev came with CUDA 12.6, so older headers do not declare it, and older libraries lack it. */
-#define GEEV_PROBLEM                                                                               \
-    cusolverDnHandle_t, cusolverDnParams_t, cusolverEigMode_t, cusolverEigMode_t, int64_t,         \
-        cudaDataType, void *, int64_t, cudaDataType, void *, cudaDataType, void *, int64_t,        \
-        cudaDataType, void *, int64_t, cudaDataType
-
-typedef struct {
-    cusolverStatus_t (*measure)(GEEV_PROBLEM, size_t *device, size_t *host);
-    cusolverStatus_t (*run)(GEEV_PROBLEM, void *device, size_t, void *host, size_t, int *info);
-} geev_table;
-
-static ar_status load_geev(ar_solver *solver, ar_error *error)
-{
-    static const char *const names[] = {"cusolverDnXgeev_bufferSize", "cusolverDnXgeev", NULL};
-    static const ar_cuda_library library = {.title = "cuSOLVER's geev",
-                                            .purpose = "ar_eig",
-                                            .sonames = AR_CUSOLVER_SONAMES,
-                                            .names = names,
-                                            .table_bytes = sizeof(geev_table)};
-    if (ar_cuda_require(solver->context, &library, &solver->geev, error) == AR_OK)
-        return AR_OK;
-    return error->status = AR_ERR_UNSUPPORTED;
-}
-
 static ar_status measure_eig(const ar_piece *piece, ar_needs *needs, ar_error *error)
 {
     const ar_dense_problem *p = piece->problem;
     cudaDataType type = ar_cuda_type(p->dtype), values = ar_cuda_type(ar_dtype_complex(p->dtype));
-    AR_TRY(load_geev(piece->solver, error));
-    const geev_table *geev = piece->solver->geev;
+    const ar_cusolverDn_table *table = piece->solver->cusolverDn;
+    if (!table->measure_geev || !table->geev)
+        return AR_FAIL(error, AR_ERR_UNSUPPORTED,
+                       "this cuSOLVER has no geev, which came with CUDA 12.6");
     return ar_check_cusolverDn(piece->solver,
-                               geev->measure(piece->solver->handle, piece->solver->defaults,
-                                             CUSOLVER_EIG_MODE_NOVECTOR, ar_vector_mode(p), p->n,
-                                             type, NULL, p->n, values, NULL, type, NULL, p->n, type,
-                                             NULL, p->n, type, &needs->device, &needs->host),
+                               table->measure_geev(piece->solver->handle, piece->solver->defaults,
+                                                   CUSOLVER_EIG_MODE_NOVECTOR, ar_vector_mode(p),
+                                                   p->n, type, NULL, p->n, values, NULL, type, NULL,
+                                                   p->n, type, NULL, p->n, type, &needs->device,
+                                                   &needs->host),
                                "cusolverDnXgeev_bufferSize", error);
 }
 
@@ -87,13 +66,13 @@ static ar_status plain_eig(ar_piece *piece, ar_error *error)
 {
     const ar_dense_problem *p = piece->problem;
     cudaDataType type = ar_cuda_type(p->dtype), values = ar_cuda_type(ar_dtype_complex(p->dtype));
-    const geev_table *geev = piece->solver->geev;
+    const ar_cusolverDn_table *table = piece->solver->cusolverDn;
     return ar_check_cusolverDn(
         piece->solver,
-        geev->run(piece->solver->handle, piece->solver->defaults, CUSOLVER_EIG_MODE_NOVECTOR,
-                  ar_vector_mode(p), p->n, type, piece->a, p->n, values, piece->values, type, NULL,
-                  p->n, type, piece->v, p->n, type, piece->work, piece->room.device,
-                  piece->host_work, piece->room.host, piece->info),
+        table->geev(piece->solver->handle, piece->solver->defaults, CUSOLVER_EIG_MODE_NOVECTOR,
+                    ar_vector_mode(p), p->n, type, piece->a, p->n, values, piece->values, type,
+                    NULL, p->n, type, piece->v, p->n, type, piece->work, piece->room.device,
+                    piece->host_work, piece->room.host, piece->info),
         "cusolverDnXgeev", error);
 }
 

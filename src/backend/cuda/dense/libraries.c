@@ -38,6 +38,8 @@ static ar_status load(ar_solver *solver, ar_error *error)
 {
     static const char *const blas_names[] = {AR_CUBLAS_FUNCTIONS(AR_SYMBOL) NULL};
     static const char *const solver_names[] = {AR_CUSOLVER_FUNCTIONS(AR_SYMBOL) NULL};
+    static const char *const newer_names[] = {"cusolverDnXgeev_bufferSize", "cusolverDnXgeev",
+                                              NULL};
     static const ar_cuda_library cublas = {.title = "cuBLAS",
                                            .purpose = "a factorisation",
                                            .sonames = {"libcublas.so.13", "libcublas.so.12"},
@@ -45,8 +47,9 @@ static ar_status load(ar_solver *solver, ar_error *error)
                                            .table_bytes = sizeof(ar_cublas_table)};
     static const ar_cuda_library cusolver = {.title = "cuSOLVER",
                                              .purpose = "a factorisation",
-                                             .sonames = AR_CUSOLVER_SONAMES,
+                                             .sonames = {"libcusolver.so.12", "libcusolver.so.11"},
                                              .names = solver_names,
+                                             .newer_names = newer_names,
                                              .table_bytes = sizeof(ar_cusolverDn_table)};
     AR_TRY(ar_cuda_require(solver->context, &cublas, &solver->cublas, error));
     return ar_cuda_require(solver->context, &cusolver, &solver->cusolverDn, error);

@@ -51,23 +51,27 @@
     AR_FORMS(X, cublas, getrfBatched)                                                              \
     AR_FORMS(X, cublas, getrsBatched)
 
+/* geev came with CUDA 12.6, so older headers do not declare it, and with older libraries it is
+ * null. */
+#define AR_GEEV_PROBLEM                                                                            \
+    cusolverDnHandle_t, cusolverDnParams_t, cusolverEigMode_t, cusolverEigMode_t, int64_t,         \
+        cudaDataType, void *, int64_t, cudaDataType, void *, cudaDataType, void *, int64_t,        \
+        cudaDataType, void *, int64_t, cudaDataType
+
 typedef struct {
     AR_CUSOLVER_FUNCTIONS(AR_MEMBER)
+    cusolverStatus_t (*measure_geev)(AR_GEEV_PROBLEM, size_t *device, size_t *host);
+    cusolverStatus_t (*geev)(AR_GEEV_PROBLEM, void *device, size_t, void *host, size_t, int *info);
 } ar_cusolverDn_table;
 
 typedef struct {
     AR_CUBLAS_FUNCTIONS(AR_MEMBER)
 } ar_cublas_table;
 
-#define AR_CUSOLVER_SONAMES                                                                        \
-    {                                                                                              \
-        "libcusolver.so.12", "libcusolver.so.11"                                                   \
-    }
-
 /* One serves a context, on its stream, and lasts as long as it. */
 typedef struct ar_solver {
     ar_context *context;
-    void *cusolverDn, *cublas, *geev; /* the two tables above, and that of eigen.c */
+    void *cusolverDn, *cublas; /* the two tables above */
     cusolverDnHandle_t handle;
     cublasHandle_t blas;
     cusolverDnParams_t defaults;
