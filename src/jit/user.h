@@ -20,7 +20,8 @@ typedef struct {
     uint8_t role, dtype;
     uint8_t
         buffer; /* of an array: among the call's inputs that are only read, and then its outputs */
-    char name[37];
+    bool converts; /* it is written as C's bool, and not as a byte */
+    char name[36];
 } ar_user_parameter;
 
 /* The problem of a user's kernel. Its text follows the parameters. */

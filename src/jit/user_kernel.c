@@ -25,7 +25,13 @@ static void print_argument_list(ar_text *out, const ar_user_kernel *kernel)
     ar_text_add(out, " i64 threads, group_size; } argument_list;\n");
 }
 
-static void print_call(ar_text *out, const ar_user_kernel *kernel, bool checked, int buffer_count)
+static const char *bool_name(const ar_target *target)
+{
+    return target->dialect == AR_DIALECT_C ? "_Bool" : "bool";
+}
+
+static void print_call(ar_text *out, const ar_target *target, const ar_user_kernel *kernel,
+                       bool checked, int buffer_count)
 {
     ar_text_add(out, "    AR_OWN(%s)(i", kernel->name);
     for (int i = 0; i < kernel->parameter_count; i++) {
@@ -36,7 +42,9 @@ static void print_call(ar_text *out, const ar_user_kernel *kernel, bool checked,
                                       ar_word_of("arguments.s%d_1[0]", i).text)
                             .text);
         else
-            ar_text_add(out, ", (AR_GLOBAL %s *)b%d", ar_user_type_name(parameter->dtype),
+            ar_text_add(out, ", (AR_GLOBAL %s *)b%d",
+                        parameter->converts ? bool_name(target)
+                                            : ar_user_type_name(parameter->dtype),
                         parameter->buffer);
     }
     if (checked)
@@ -82,12 +90,15 @@ static ar_text source_of(const ar_builder *builder, const ar_user_kernel *kernel
     if (builder->checked)
         ar_print_checker(&out, target);
     ar_print_user_text(&out, target, text, builder->checked);
+    /* OpenCL does not promise it. */
+    if (target->dialect == AR_DIALECT_OPENCL && strstr(text, "bool"))
+        ar_text_add(&out, "typedef char ar_bool_is_a_byte[sizeof(bool) == 1 ? 1 : -1];\n");
     print_argument_list(&out, kernel);
     if (target->dialect == AR_DIALECT_C)
         open_cpu_frame(&out, pass->buffer_count + builder->checked);
     else
         open_gpu_frame(&out, target, pass->group_size, pass->buffer_count + builder->checked);
-    print_call(&out, kernel, builder->checked, pass->buffer_count);
+    print_call(&out, target, kernel, builder->checked, pass->buffer_count);
     ar_text_line(&out, "}");
     return out;
 }

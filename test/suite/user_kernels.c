@@ -84,6 +84,20 @@ static void runs_once_for_all_of_its_results(void **state)
     }
 }
 
+static void a_bool_is_stored_as_in_c(void **state)
+{
+    (void)state;
+    need_user_code();
+    const char *source = "void k(i64 i, const f32 *x, const bool *given, bool *y, bool *z)\n"
+                         "{ y[i] = x[i]; z[i] = !given[i] * 256; }";
+    ar_array x = ar_from_host((float[]){0, 0.5F, 256, -1}, AR_F32, AR_SHAPE(4)), y, z;
+    ar_array given = ar_from_host((uint8_t[]){0, 1, 2, 255}, AR_BOOL, AR_SHAPE(4));
+    assert_ok(AR_RUN_KERNEL(source, "k", 4, ar_param_in(x), ar_param_in(given),
+                            ar_param_out(&y, AR_SHAPE(4)), ar_param_out(&z, AR_SHAPE(4))));
+    assert_values(y, 0, 1, 1, 1);
+    assert_values(z, 1, 0, 0, 0);
+}
+
 static void binds_types_and_constants(void **state)
 {
     (void)state;
@@ -446,6 +460,7 @@ int main(void)
         TEST(takes_its_type_from_its_inputs),
         TEST(is_cached_and_ordered_like_any_kernel),
         TEST(runs_once_for_all_of_its_results),
+        TEST(a_bool_is_stored_as_in_c),
         TEST(binds_types_and_constants),
         TEST(adds_atomically),
         TEST(updates_in_place_when_it_can),

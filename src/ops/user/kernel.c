@@ -86,6 +86,8 @@ static void describe_parameters(const recording *state, ar_user_parameter *list)
             bound->nodes[i] ? bound->nodes[i]->size : ar_shape_size(shape->rank, shape->dims);
         list[i].role = (uint8_t)parameter->role;
         list[i].dtype = (uint8_t)ar_visible_type(bound->dtypes[i]);
+        list[i].converts =
+            parameter->role == AR_USER_WRITES && ar_token_is(parameter->type, "bool");
         list[i].buffer = (uint8_t)parameter->buffer;
         ar_copy_string(list[i].name, sizeof list[i].name,
                        ar_word_of("%.*s", AR_TOKEN_TEXT(parameter->name)).text);

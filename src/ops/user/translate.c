@@ -132,7 +132,8 @@ static void mark_head(translator *state, const ar_token *token)
         const ar_parameter *parameter = &source->parameters[i];
         if (parameter->role != AR_USER_VALUE && token == parameter->first)
             insert(state, token->text, "AR_GLOBAL ");
-        if (parameter->role != AR_USER_VALUE && token == parameter->type &&
+        /* Outside code may have any byte for true, which would make no valid bool. */
+        if (parameter->role == AR_USER_READS && token == parameter->type &&
             ar_token_is(token, "bool"))
             replace(state, token, "u8");
     }
