@@ -123,3 +123,16 @@ install_nvrtc12() {
         say "going on without NVRTC 12, so the tests of old GPUs are skipped"
     fi
 }
+
+# unpack_openmp_openblas DIRECTORY: gives a configured build Debian's OpenBLAS for OpenMP. Installing
+# it could change the system's BLAS.
+unpack_openmp_openblas() {
+    local directory=$1 folder=$PWD/$1/openblas-openmp
+    grep -qx 'AR_OPENMP_OPENBLAS_DIR:PATH=' "$directory/CMakeCache.txt" || return 0
+    mkdir -p "$folder"
+    if (cd "$folder" && apt-get download libopenblas0-openmp && dpkg-deb -x ./*.deb .) &>/dev/null; then
+        configure "$directory" -DAR_OPENMP_OPENBLAS_DIR="$(echo "$folder"/usr/lib/*/openblas-openmp)" >/dev/null
+    else
+        say "going on without OpenBLAS for OpenMP, so its test is left out"
+    fi
+}

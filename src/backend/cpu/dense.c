@@ -4,8 +4,6 @@
 #include "backend/cpu/threads.h"
 #include "base/util.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 
 /* In multiply-adds: what a call costs at the least, what is worth one of our threads, and what is
@@ -13,8 +11,6 @@
 #define CALL_WORK 2048.0
 #define THREAD_WORK 131072.0
 #define LARGE_WORK 2097152.0
-/* OpenBLAS's threaded LU puts half a megabyte on the stack at each level of its recursion. */
-#define STACK_BYTES ((size_t)16 << 20)
 
 typedef struct {
     ar_program base;
@@ -35,42 +31,14 @@ static void run_matrix(void *data, int64_t index, int thread)
     ar_run_lapack(&self->plan, parts, work);
 }
 
-static void *run_batch(void *data)
-{
-    dense_program *self = data;
-    int before = ar_swap_openblas_threads(self->inner_threads);
-    ar_parallel_for(self->plan.problem.batch, self->threads, false, run_matrix, self);
-    ar_swap_openblas_threads(before);
-    return NULL;
-}
-
-/* The caller's stack may be small. Signals are the application's, so the thread takes none. */
-static bool run_with_room(dense_program *self)
-{
-    pthread_attr_t roomy;
-    pthread_t thread;
-    sigset_t all, before;
-    if (pthread_attr_init(&roomy) != 0)
-        return false;
-    pthread_attr_setstacksize(&roomy, STACK_BYTES);
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&thread, &roomy, run_batch, self) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&roomy);
-    if (started)
-        pthread_join(thread, NULL);
-    return started;
-}
-
 static ar_status launch(ar_program *program, const ar_launch *call, ar_error *error)
 {
     (void)error;
     dense_program *self = (dense_program *)program;
     self->launch = call;
-    bool recurses = self->inner_threads > 1 && self->plan.problem.kind == AR_DENSE_LU;
-    if (!recurses || !run_with_room(self))
-        run_batch(self);
+    const ar_dense_problem *p = &self->plan.problem;
+    ar_run_in_openblas((ar_blas_work){p->batch, self->threads, run_matrix, self,
+                                      self->inner_threads, p->kind == AR_DENSE_LU});
     return AR_OK;
 }
 

@@ -25,10 +25,11 @@ typedef struct {
 
 static ar_status launch(ar_program *program, const ar_launch *call, ar_error *error)
 {
-    (void)error;
     fft_program *self = (fft_program *)program;
     for (int i = 0; self->seconds > HOT_SECONDS && i < self->pass_count; i++)
         ar_line_measure(self->host, &self->passes[i].line, ar_cpu_scratch(0));
+    for (int i = 0; i < self->pass_count; i++)
+        AR_TRY(ar_line_try_room(&self->passes[i].line, self->passes[i].threads, error));
     double start = ar_now();
     for (int i = 0; i < self->pass_count; i++)
         ar_fft_pass_run(&self->passes[i], call->buffers);

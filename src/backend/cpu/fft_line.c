@@ -1,7 +1,9 @@
 /* FFTW's plans and wisdom. */
 #include "backend/cpu/fft_line.h"
 
-#include <fftw3.h>
+#include "backend/cpu/fftw.h"
+#include "base/text.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,13 +14,18 @@
 #define MAX_MEASURED_LENGTH 65536
 #define MAX_WISDOM_BYTES ((size_t)256 << 10)
 #define SIMD_ALIGNMENT 16
+#define PLANNER_BYTES ((size_t)1 << 20)
+/* Below both, a line needs next to nothing to run, and asking for room would show in its time. */
+#define LARGE_FACTOR 4096
+#define LARGE_LENGTH (1 << 17)
 
 /* Calls a function in the line's precision. */
 #define FFTW(line, function, ...)                                                                  \
-    ((line)->single ? fftwf_##function(__VA_ARGS__) : fftw_##function(__VA_ARGS__))
+    ((line)->single ? ar_fftw.f32.fftwf_##function(__VA_ARGS__)                                    \
+                    : ar_fftw.f64.fftw_##function(__VA_ARGS__))
 #define PLAN(line, kind, ...)                                                                      \
-    ((line)->single ? (void *)fftwf_plan_guru64_##kind(__VA_ARGS__)                                \
-                    : (void *)fftw_plan_guru64_##kind(__VA_ARGS__))
+    ((line)->single ? (void *)ar_fftw.f32.fftwf_plan_guru64_##kind(__VA_ARGS__)                    \
+                    : (void *)ar_fftw.f64.fftw_plan_guru64_##kind(__VA_ARGS__))
 
 typedef struct {
     char text[512];
@@ -30,7 +37,8 @@ static wisdom_key key_for(const ar_line *line)
     ar_cpu_describe_device(&info);
     wisdom_key key;
     snprintf(key.text, sizeof key.text, "wisdom %.100s f%d %.300s",
-             line->single ? fftwf_version : fftw_version, line->single ? 32 : 64, info.name);
+             line->single ? *ar_fftw.f32.fftwf_version : *ar_fftw.f64.fftw_version,
+             line->single ? 32 : 64, info.name);
     return key;
 }
 
@@ -44,12 +52,19 @@ static void load_wisdom(const ar_host *host, const ar_line *line)
     free(wisdom);
 }
 
+static void add_character(char character, void *text)
+{
+    ar_text_add(text, "%c", character);
+}
+
 /* What other processes have stored meanwhile is merged in first. */
 static void store_wisdom(const ar_host *host, const ar_line *line)
 {
     load_wisdom(host, line);
     wisdom_key key = key_for(line);
-    char *wisdom = line->single ? fftwf_export_wisdom_to_string() : fftw_export_wisdom_to_string();
+    ar_text text = {0};
+    FFTW(line, export_wisdom, add_character, &text);
+    char *wisdom = ar_text_finish(&text);
     if (wisdom && strlen(wisdom) < MAX_WISDOM_BYTES)
         host->cache_store(key.text, strlen(key.text), wisdom, strlen(wisdom) + 1);
     free(wisdom);
@@ -68,9 +83,48 @@ static void *make_plan(const ar_line *line, char *scratch, unsigned flags)
                 line->inverse ? FFTW_BACKWARD : FFTW_FORWARD, flags);
 }
 
+static int64_t largest_factor(int64_t length)
+{
+    for (int64_t factor = 2; factor * factor <= length; factor++)
+        while (length % factor == 0 && length > factor)
+            length /= factor;
+    return length;
+}
+
+/* FFTW aborts if an allocation fails, so the most that it may need is taken and given back first.
+ */
+static ar_status try_room(const ar_line *line, int64_t points, ar_error *error)
+{
+    size_t bytes = (size_t)points * (line->single ? 8 : 16) + PLANNER_BYTES;
+    void *volatile room = malloc(bytes);
+    if (!room)
+        return AR_FAIL(error, AR_ERR_MEMORY,
+                       "out of host memory: FFTW may need %zu bytes for length %" PRId64, bytes,
+                       line->length);
+    free(room);
+    return AR_OK;
+}
+
+/* A prime factor becomes a convolution of twice its length, with tables and buffers of that size.
+ */
+static ar_status try_room_to_plan(const ar_line *line, ar_error *error)
+{
+    return try_room(line, 2 * line->length + 10 * line->largest_factor, error);
+}
+
+ar_status ar_line_try_room(const ar_line *line, int threads, ar_error *error)
+{
+    if (line->length < LARGE_LENGTH && line->largest_factor < LARGE_FACTOR)
+        return AR_OK;
+    return try_room(line, threads * (line->length + 4 * line->largest_factor), error);
+}
+
 ar_status ar_line_plan(const ar_host *host, ar_line *line, char *scratch, ar_error *error)
 {
     static bool has_wisdom[2];
+    AR_TRY(ar_open_fftw(error));
+    line->largest_factor = largest_factor(line->length);
+    AR_TRY(try_room_to_plan(line, error));
     if (!has_wisdom[line->single])
         load_wisdom(host, line);
     has_wisdom[line->single] = true;
@@ -86,7 +140,7 @@ ar_status ar_line_plan(const ar_host *host, ar_line *line, char *scratch, ar_err
 
 void ar_line_measure(const ar_host *host, ar_line *line, char *scratch)
 {
-    if (!line->plan || line->settled)
+    if (!line->plan || line->settled || try_room_to_plan(line, &(ar_error){0}) != AR_OK)
         return;
     line->settled = true;
     FFTW(line, set_timelimit, MEASURE_SECONDS);

@@ -6,7 +6,7 @@
 #include "backend/cpu/cpu.h"
 
 typedef struct {
-    int64_t length;
+    int64_t length, largest_factor;
     ar_fft_kind kind; /* not AR_FFT_REAL_FULL */
     bool single;      /* c64, and not c128 */
     bool inverse;
@@ -42,6 +42,8 @@ ar_status ar_line_plan(const ar_host *host, ar_line *line, char *scratch, ar_err
 void ar_line_measure(const ar_host *host, ar_line *line, char *scratch);
 void ar_line_destroy(ar_line *line);
 
+/* Whether there is memory for that many threads to run it at once. */
+ar_status ar_line_try_room(const ar_line *line, int threads, ar_error *error);
 /* `from` survives unless it is `to` or the kind is AR_FFT_HALF_REAL. No scratch is used if they
  * differ and are aligned to 16 bytes. */
 void ar_line_run(const ar_line *line, char *from, char *to, char *scratch);

@@ -63,10 +63,9 @@ static ar_status launch(ar_program *program, const ar_launch *call, ar_error *er
 {
     (void)error;
     gemm_program *self = (gemm_program *)program;
-    int before = ar_swap_openblas_threads(self->inner_threads);
     self->buffers = call->buffers;
-    ar_parallel_for(self->blocks * self->problem.batch, self->threads, false, multiply_block, self);
-    ar_swap_openblas_threads(before);
+    ar_run_in_openblas((ar_blas_work){self->blocks * self->problem.batch, self->threads,
+                                      multiply_block, self, self->inner_threads, false});
     return AR_OK;
 }
 

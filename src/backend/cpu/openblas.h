@@ -11,8 +11,16 @@ ar_status ar_find_in_openblas(const char *name, ar_blas_function *function, ar_e
 
 /* The next two need it to be open. How many threads may be inside it at once. */
 int ar_openblas_callers(void);
-/* Sets how many threads of its own a call uses, and gives the old number. The application may use
- * the same library, so that must be put back. */
-int ar_swap_openblas_threads(int count);
+
+/* Tasks that call OpenBLAS, as for ar_parallel_for. */
+typedef struct {
+    int64_t count, threads;
+    void (*task)(void *data, int64_t index, int thread);
+    void *data;
+    int inner_threads; /* OpenBLAS's own, in each call */
+    bool recurses;     /* with several of those, it needs more stack than the caller may have */
+} ar_blas_work;
+
+void ar_run_in_openblas(ar_blas_work work);
 
 #endif

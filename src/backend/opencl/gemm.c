@@ -1,41 +1,34 @@
 /* Matrix products through CLBlast. It prints its errors, so all that can be is checked first. */
-#include "backend/opencl/context.h"
+#include "backend/opencl/gemm.h"
+
 #include "base/dtype.h"
 
-#include <clblast_c.h>
 #include <stdlib.h>
 
 typedef struct {
     ar_program base;
     ar_context *context;
-    ar_dtype dtype;
-    CLBlastTranspose transpose_a, transpose_b;
-    size_t m, n, k, a_pitch, b_pitch;
+    ar_product each;
     size_t batch, a_stride, b_stride;
+    bool singly; /* a call for each matrix */
 } gemm_program;
 
-/* CLBlast passes on OpenCL's codes, and has its own below them. */
-static ar_status check(CLBlastStatusCode result, ar_error *error)
+/* Matrix `i`, or the whole stack. With a beta of 0, what C held never reaches the result. */
+static CLBlastStatusCode multiply(const gemm_program *self, const ar_launch *call, size_t i)
 {
-    if (result <= CLBlastNotImplemented)
-        return AR_FAIL(error, AR_ERR_RUNTIME, "CLBlast's GEMM failed with status %d", (int)result);
-    return ar_opencl_check(result, "CLBlast's GEMM", error);
-}
-
-/* With a beta of 0, what C held never reaches the result. */
-static CLBlastStatusCode multiply(const gemm_program *p, const ar_launch *call)
-{
-    cl_mem work = p->base.work_bytes ? call->buffers[3] : NULL;
+    const ar_product *p = &self->each;
+    cl_mem a = call->buffers[0], b = call->buffers[1], c = call->buffers[2];
+    cl_mem work = self->base.work_bytes ? call->buffers[3] : NULL;
+    cl_command_queue *queue = &self->context->queue;
 #define GEMM(letter, one, zero)                                                                    \
-    (p->batch == 1 ? CLBlast##letter##gemmWithTempBuffer(                                          \
-                         CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k,  \
-                         one, call->buffers[0], 0, p->a_pitch, call->buffers[1], 0, p->b_pitch,    \
-                         zero, call->buffers[2], 0, p->n, &p->context->queue, NULL, work)          \
-                   : CLBlast##letter##gemmStridedBatched(                                          \
-                         CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k,  \
-                         one, call->buffers[0], 0, p->a_pitch, p->a_stride, call->buffers[1], 0,   \
-                         p->b_pitch, p->b_stride, zero, call->buffers[2], 0, p->n, p->m * p->n,    \
-                         p->batch, &p->context->queue, NULL))
+    (self->singly ? CLBlast##letter##gemmWithTempBuffer(                                           \
+                        CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k,   \
+                        one, a, i * self->a_stride, p->a_pitch, b, i * self->b_stride, p->b_pitch, \
+                        zero, c, i * p->m * p->n, p->n, queue, NULL, work)                         \
+                  : CLBlast##letter##gemmStridedBatched(                                           \
+                        CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k,   \
+                        one, a, 0, p->a_pitch, self->a_stride, b, 0, p->b_pitch, self->b_stride,   \
+                        zero, c, 0, p->n, p->m * p->n, self->batch, queue, NULL))
     switch (p->dtype) {
     case AR_F32:
         return GEMM(S, 1, 0);
@@ -51,12 +44,16 @@ static CLBlastStatusCode multiply(const gemm_program *p, const ar_launch *call)
 /* CLBlast builds its kernels when it first needs them. */
 static ar_status launch(ar_program *program, const ar_launch *call, ar_error *error)
 {
-    CLBlastStatusCode result;
-    int tries = 0;
-    do
-        result = multiply((gemm_program *)program, call);
-    while (result == CLBlastOpenCLBuildProgramFailure && ++tries < AR_OPENCL_BUILD_TRIES);
-    return check(result, error);
+    const gemm_program *self = (gemm_program *)program;
+    for (size_t i = 0; i < (self->singly ? self->batch : 1); i++) {
+        CLBlastStatusCode result;
+        int tries = 0;
+        do
+            result = multiply(self, call, i);
+        while (result == CLBlastOpenCLBuildProgramFailure && ++tries < AR_OPENCL_BUILD_TRIES);
+        AR_TRY(ar_clblast_check(result, error));
+    }
+    return AR_OK;
 }
 
 static void destroy(ar_program *program)
@@ -64,26 +61,32 @@ static void destroy(ar_program *program)
     free(program);
 }
 
-static ar_status size_work(gemm_program *p, ar_error *error)
+/* CLBlast's kernel for stacks of large products has three flaws. It pads wrongly under some
+ * tunings. It takes an operand that needs no copy to be a stack, even if all products share it. And
+ * it indexes its copies with an int. */
+static ar_status choose_calls(gemm_program *self, ar_error *error)
 {
-    __typeof__(CLBlastSGemmTempBufferSize) *query =
-        p->dtype == AR_F32   ? CLBlastSGemmTempBufferSize
-        : p->dtype == AR_F64 ? CLBlastDGemmTempBufferSize
-        : p->dtype == AR_C64 ? CLBlastCGemmTempBufferSize
-                             : CLBlastZGemmTempBufferSize;
-    return check(query(CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k, 0,
-                       p->a_pitch, 0, p->b_pitch, 0, p->n, &p->context->queue, &p->base.work_bytes),
-                 error);
+    bool stacks_fail;
+    size_t bytes;
+    AR_TRY(ar_clblast_vet_tuning(self->context, self->each.dtype, &stacks_fail, error));
+    AR_TRY(ar_clblast_room(self->context, &self->each, self->batch > 1, &bytes, error));
+    size_t elements = bytes / (size_t)ar_dtypes[self->each.dtype].size;
+    bool flawed =
+        stacks_fail || !self->a_stride || !self->b_stride || elements > INT32_MAX / self->batch;
+    self->singly = self->batch == 1 || (bytes && flawed);
+    self->base.work_bytes = self->singly ? bytes : 0;
+    return AR_OK;
 }
 
-/* Its kernels index each matrix, and the work buffer, with an int. */
-static bool fits(const gemm_program *p)
+/* Its kernels index each operand, and the work buffer, with an int. */
+static bool fits(const gemm_program *self)
 {
-    if (p->base.work_bytes / (size_t)ar_dtypes[p->dtype].size > INT32_MAX)
+    const ar_product *p = &self->each;
+    if (self->base.work_bytes / (size_t)ar_dtypes[p->dtype].size > INT32_MAX)
         return false;
-    return p->m * p->k + p->a_stride * (p->batch - 1) <= INT32_MAX &&
-           p->k * p->n + p->b_stride * (p->batch - 1) <= INT32_MAX &&
-           p->m * p->n * p->batch <= INT32_MAX;
+    return p->m * p->k + self->a_stride * (self->batch - 1) <= INT32_MAX &&
+           p->k * p->n + self->b_stride * (self->batch - 1) <= INT32_MAX &&
+           p->m * p->n * self->batch <= INT32_MAX;
 }
 
 ar_status ar_opencl_gemm(ar_context *context, const void *given, ar_program **program,
@@ -93,24 +96,23 @@ ar_status ar_opencl_gemm(ar_context *context, const void *given, ar_program **pr
     gemm_program made = {
         .base = {.launch = launch, .destroy = destroy},
         .context = context,
-        .dtype = problem->dtype,
-        .transpose_a = problem->transpose_a ? CLBlastTransposeYes : CLBlastTransposeNo,
-        .transpose_b = problem->transpose_b ? CLBlastTransposeYes : CLBlastTransposeNo,
-        .m = (size_t)problem->m,
-        .n = (size_t)problem->n,
-        .k = (size_t)problem->k,
+        .each = {.dtype = problem->dtype,
+                 .transpose_a = problem->transpose_a ? CLBlastTransposeYes : CLBlastTransposeNo,
+                 .transpose_b = problem->transpose_b ? CLBlastTransposeYes : CLBlastTransposeNo,
+                 .m = (size_t)problem->m,
+                 .n = (size_t)problem->n,
+                 .k = (size_t)problem->k,
+                 .a_pitch = (size_t)(problem->transpose_a ? problem->m : problem->k),
+                 .b_pitch = (size_t)(problem->transpose_b ? problem->k : problem->n)},
         .batch = (size_t)problem->batch,
         .a_stride = (size_t)(problem->single_a ? 0 : problem->m * problem->k),
-        .b_stride = (size_t)(problem->single_b ? 0 : problem->k * problem->n),
-        .a_pitch = (size_t)(problem->transpose_a ? problem->m : problem->k),
-        .b_pitch = (size_t)(problem->transpose_b ? problem->k : problem->n)};
-    if (made.batch == 1)
-        AR_TRY(ar_opencl_or_fault(context, size_work(&made, error), error));
+        .b_stride = (size_t)(problem->single_b ? 0 : problem->k * problem->n)};
+    AR_TRY(ar_opencl_or_fault(context, choose_calls(&made, error), error));
     if (!fits(&made))
         return AR_FAIL(error, AR_ERR_UNSUPPORTED,
                        "the product of %zu x %zu and %zu x %zu matrices is too large for CLBlast, "
                        "whose operands and padded copies must have fewer than 2^31 elements",
-                       made.m, made.k, made.k, made.n);
+                       made.each.m, made.each.k, made.each.k, made.each.n);
     gemm_program *self = malloc(sizeof *self);
     if (!self)
         return AR_FAIL_MEMORY(error);

@@ -29,6 +29,9 @@ class Package(unittest.TestCase):
     def links(self, plugin, library):
         return plugin in PLUGINS and library in str(dynamic_entries(self.lib / f"libarrayrt_{plugin}.so", "NEEDED"))
 
+    def mentions(self, plugin, text):
+        return text in (self.lib / f"libarrayrt_{plugin}.so").read_bytes()
+
     def test_contents(self):
         names = ["bin/ar_info", "include/arrayrt.h", "share/man/man1/ar_info.1.gz", "share/doc/arrayrt/copyright"]
         names += [f"{LIBDIR}/{name}" for name in ("pkgconfig/arrayrt.pc", "cmake/arrayrt/arrayrt-config.cmake")]
@@ -46,7 +49,7 @@ class Package(unittest.TestCase):
         depends = self.field("Depends")
         self.assertIn("libc6 (>= ", depends)
         self.assertNotRegex(depends, "opencl|clblast|cuda|nvrtc|mpi|arrayrt|;")
-        self.assertEqual("libfftw3-single3" in depends, self.links("cpu", "fftw3f"))
+        self.assertEqual("libfftw3-single3" in depends, self.mentions("cpu", b"libfftw3f.so"))
         self.assertEqual("opencl" in self.field("Recommends"), self.links("opencl", "OpenCL"))
         self.assertEqual("clblast" in self.field("Recommends"), self.links("opencl", "clblast"))
         self.assertEqual("mpi" in self.field("Suggests"), bool(MPICC))
@@ -54,7 +57,7 @@ class Package(unittest.TestCase):
     def test_the_gpl_is_named_with_fftw(self):
         notice = (self.root / "usr/share/doc/arrayrt/copyright").read_text()
         self.assertIn("BSD 3-Clause", notice)
-        self.assertEqual("GPL-2" in notice, self.links("cpu", "fftw3"))
+        self.assertEqual("GPL-2" in notice, self.mentions("cpu", b"fftw"))
 
 
 if __name__ == "__main__":
