@@ -12,7 +12,8 @@ ar_sources(sources jit jit/templates)
 add_library(arrayrt_jit STATIC ${sources})
 target_link_libraries(arrayrt_jit PUBLIC arrayrt_base)
 
-ar_sources(sources unified ops ops/dense ops/filters ops/user io solvers)
+ar_sources(sources unified ops ops/dense ops/filters ops/user solvers
+           io io/dlpack io/market io/npy io/print)
 add_library(arrayrt SHARED ${sources})
 target_include_directories(arrayrt PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(arrayrt PRIVATE arrayrt_jit Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,7 +1,7 @@
 /* Telling a file's format from its first bytes. */
 #include "base/util.h"
-#include "io/market.h"
-#include "io/npy.h"
+#include "io/market/market.h"
+#include "io/npy/npy.h"
 
 static ar_status refuse_known(const ar_source *source)
 {

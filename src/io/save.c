@@ -1,6 +1,6 @@
 /* ar_save. All that can be refused from the type and the shape is, before anything is computed. */
-#include "io/market.h"
-#include "io/npy.h"
+#include "io/market/market.h"
+#include "io/npy/npy.h"
 #include "io/numbers.h"
 #include "ops/build.h"
 #include "ops/options.h"

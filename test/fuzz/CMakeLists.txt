@@ -9,8 +9,8 @@ if(NOT CMAKE_C_COMPILER_ID MATCHES Clang)
     message(FATAL_ERROR "AR_BUILD_FUZZERS needs clang: set CMAKE_C_COMPILER")
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.c)
-list(FILTER sources EXCLUDE REGEX "/(load|save|print[a-z_]*)\\.c$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.c)
+list(FILTER sources EXCLUDE REGEX "/io/(load\\.c|save\\.c|dlpack/|print/)")
 add_library(fuzz_support STATIC memory_file.c ${sources})
 target_link_libraries(fuzz_support PUBLIC arrayrt_base Threads::Threads)
 target_compile_options(fuzz_support PUBLIC

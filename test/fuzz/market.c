@@ -1,5 +1,5 @@
 /* Any text is refused, or gives a sound matrix that survives being written. */
-#include "io/market.h"
+#include "io/market/market.h"
 #include "memory_file.h"
 
 /* A few bytes may rightly ask for millions of empty rows, which would take all of the time. */

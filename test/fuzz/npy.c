@@ -1,5 +1,5 @@
 /* Any bytes after the mark of .npy are refused, or give an array that survives being written. */
-#include "io/npy.h"
+#include "io/npy/npy.h"
 #include "memory_file.h"
 
 #include <string.h>

@@ -8,7 +8,7 @@
 #define AR_NPY_MARK "\x93NUMPY"
 #define AR_NPY_OWN_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>')
 
-/* npy_header.c. The letter before the size in a type's code, or 0 if the format lacks the type. */
+/* header.c. The letter before the size in a type's code, or 0 if the format lacks the type. */
 char ar_npy_letter(ar_dtype dtype);
 /* Fills in the array's type, shape and order from the header's dictionary. `swapped` says whether
  * the bytes are the other way round from the host's. The error holds the cause alone. */

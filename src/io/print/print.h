@@ -25,14 +25,14 @@ typedef struct {
     ar_float_style part[2];
 } ar_style;
 
-/* print_numbers.c. The options hold their values, with no 0 for a default. */
+/* elements.c. The options hold their values, with no 0 for a default. */
 ar_style ar_choose_style(const void *values, ar_dtype dtype, int64_t count,
                          const ar_print_options *options);
 ar_word ar_spell_element(const ar_style *style, ar_element value);
 /* An array of rank 0 is spelled as a Python number, with all the digits that it needs. */
 ar_word ar_spell_scalar(ar_dtype dtype, ar_element value);
 
-/* print_layout.c. `shown` has the elements that appear, and `whole` is the array's own shape. */
+/* layout.c. `shown` has the elements that appear, and `whole` is the array's own shape. */
 void ar_lay_out_dense(ar_text *text, const ar_host_array *shown, const int64_t *whole,
                       const ar_print_options *options);
 

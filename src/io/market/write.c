@@ -1,6 +1,6 @@
 /* Writing a Matrix Market file. The matrix is gone over twice: to check and count, and to write. */
 #include "io/decimal.h"
-#include "io/market.h"
+#include "io/market/market.h"
 #include "io/sink.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #include "base/shape.h"
 #include "base/text.h"
 #include "base/util.h"
-#include "io/npy.h"
+#include "io/npy/npy.h"
 #include "io/numbers.h"
 
 #include <string.h>

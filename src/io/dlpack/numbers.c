@@ -1,6 +1,6 @@
 /* DLPack's numbers for element types and devices. */
 #include "base/util.h"
-#include "io/dlpack.h"
+#include "io/dlpack/dlpack.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define AR_IO_MARKET_H
 
 #include "io/host.h"
-#include "io/lines.h"
+#include "io/market/lines.h"
 
 #include <arrayrt/io.h>
 
@@ -74,7 +74,7 @@ typedef struct {
     int jump_count, jump_capacity;
 } ar_market_entries;
 
-/* market_header.c. Reads up to the size line, and refuses sizes that cannot be meant. */
+/* header.c. Reads up to the size line, and refuses sizes that cannot be meant. */
 ar_status ar_market_read_header(ar_lines *lines, ar_market_header *header);
 /* Moves to the next line that is not a comment. */
 ar_status ar_market_advance(ar_lines *lines);
@@ -84,21 +84,21 @@ ar_status ar_market_split(ar_lines *lines, int count, const char **words, const 
 ar_status ar_market_whole(const ar_lines *lines, const char *name, const char *word, int64_t low,
                           int64_t high, int64_t *value);
 
-/* market_line.c. Reads the next entry of a part of a file, if `found` says that there is one. */
+/* entry.c. Reads the next entry of a part of a file, if `found` says that there is one. */
 ar_status ar_market_read_entry(ar_lines *part, const ar_market_header *header, uint64_t *place,
                                ar_part *value, bool *found);
 
-/* market_entries.c. The caller frees the entries, also after a failure. */
+/* entries.c. The caller frees the entries, also after a failure. */
 ar_status ar_market_read_entries(ar_lines *lines, const ar_market_header *header,
                                  ar_market_entries *entries);
 void ar_market_free_entries(ar_market_entries *entries);
 int64_t ar_market_line_of(const ar_market_entries *entries, int64_t entry);
 
-/* market_matrix.c. Fills in the symmetric half and adds up repeats. The caller frees the matrix,
+/* matrix.c. Fills in the symmetric half and adds up repeats. The caller frees the matrix,
  * also after a failure. */
 ar_status ar_market_read(ar_source *source, ar_host_array *matrix);
 
-/* market_write.c. The matrix is row-major, or sparse with its rows in order, and the header's count
+/* write.c. The matrix is row-major, or sparse with its rows in order, and the header's count
  * is 0. Nothing is written unless the file would hold the matrix exactly. */
 ar_status ar_market_write(const ar_host_array *matrix, const ar_market_header *header,
                           const char *path, ar_error *error);

@@ -1,5 +1,5 @@
 /* An exported tensor holds a handle of its own, which no scope owns. */
-#include "io/dlpack.h"
+#include "io/dlpack/dlpack.h"
 #include "ops/options.h"
 #include "ops/strided.h"
 #include "unified/handle.h"

@@ -1,4 +1,4 @@
-#include "io/lines.h"
+#include "io/market/lines.h"
 
 #include "base/util.h"
 

@@ -1,6 +1,6 @@
 /* ar_print and ar_array_str. The elements that appear are picked out by one view, so the device
  * computes and sends no others. */
-#include "io/print.h"
+#include "io/print/print.h"
 
 #include "base/util.h"
 #include "io/source.h"

@@ -1,7 +1,7 @@
 /* The banner and the size line of a Matrix Market file, and the syntax that all its lines share. */
 #include "base/shape.h"
 #include "base/util.h"
-#include "io/market.h"
+#include "io/market/market.h"
 #include "io/numbers.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Spelling the elements of an array, so that they have one width and their points line up. */
 #include "io/decimal.h"
-#include "io/print.h"
+#include "io/print/print.h"
 
 #include <inttypes.h>
 #include <math.h>

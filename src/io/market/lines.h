@@ -1,7 +1,7 @@
 /* A text file or pipe as lines of words, in bounded memory. Lines end in LF, CRLF or CR, and a
  * byte-order mark may announce UTF-8 or UTF-16. */
-#ifndef AR_IO_LINES_H
-#define AR_IO_LINES_H
+#ifndef AR_IO_MARKET_LINES_H
+#define AR_IO_MARKET_LINES_H
 
 #include "io/source.h"
 

@@ -2,7 +2,7 @@
  *
  * While the rows of a matrix with a symmetry are sorted, a column is doubled, and 1 is added if the
  * entry is a mirror image. So an entry is never added to the image of another unnoticed. */
-#include "io/market.h"
+#include "io/market/market.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* A tensor is wrapped as the run of memory between its lowest and its highest element. */
-#include "io/dlpack.h"
+#include "io/dlpack/dlpack.h"
 #include "ops/build.h"
 #include "ops/options.h"
 #include "unified/loans.h"

@@ -1,5 +1,5 @@
 /* A .npy file is a mark, a version, the header's length, the header, and the elements. */
-#include "io/npy.h"
+#include "io/npy/npy.h"
 
 #include "base/shape.h"
 #include "base/util.h"

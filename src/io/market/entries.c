@@ -3,7 +3,7 @@
  */
 #include "base/processors.h"
 #include "base/util.h"
-#include "io/market.h"
+#include "io/market/market.h"
 
 #include <inttypes.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 /* Brackets, lines and gaps around the elements. */
 #include "base/shape.h"
 #include "base/util.h"
-#include "io/print.h"
+#include "io/print/print.h"
 
 #include <inttypes.h>
 #include <string.h>
