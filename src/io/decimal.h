@@ -1,4 +1,5 @@
-/* Between binary and decimal floating point, in integer arithmetic and whatever the locale. */
+/* The decimal digits of a float, whatever the locale. Values are finite and positive. A result is
+ * correctly rounded, with ties to even, and has no trailing zeros. */
 #ifndef AR_IO_DECIMAL_H
 #define AR_IO_DECIMAL_H
 
@@ -10,12 +11,11 @@ typedef struct {
     int place;
 } ar_decimal;
 
-/* The nearest double. */
-double ar_decimal_value(ar_decimal number);
-/* The nearest multiple of 10^place to a finite, positive value, which is below 10^(place + 18).
- * Ties go to even, and trailing zeros are dropped. */
-ar_decimal ar_decimal_round(double value, int place);
-/* The fewest digits that tell a finite, positive value from the other values of its float type. */
+/* Rounded to so many digits after the point, as "%f" does. At most 19 may be significant. */
+ar_decimal ar_decimal_fixed(double value, int decimals);
+/* The same with one digit before the point, as "%e" does. */
+ar_decimal ar_decimal_scientific(double value, int decimals);
+/* The fewest digits that read back as the same value of a float type. */
 ar_decimal ar_decimal_shortest(double value, ar_dtype dtype);
 
 /* Writes the digits and a null, at most 21 characters, and gives the number of digits. */

@@ -1,22 +1,30 @@
 #include "io/numbers.h"
 
-#include "base/util.h"
-#include "io/decimal.h"
-
+#include <errno.h>
+#include <locale.h>
 #include <math.h>
-#include <stdio.h>
+#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
-#define WORD_DIGITS 19      /* that always fit 64 bits */
-#define DECIDING_DIGITS 768 /* of those that follow, it matters only whether any is not 0 */
-#define HUGE_EXPONENT 100000000
+static locale_t the_c_locale;
+
+/* This cannot fail: the C library has that locale ready made. */
+static void find_c_locale(void)
+{
+    the_c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
+static locale_t c_locale(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_c_locale);
+    return the_c_locale;
+}
 
 bool ar_is_word(const char *word, const char *lower)
 {
-    for (; *lower; word++, lower++)
-        if ((*word >= 'A' && *word <= 'Z' ? *word - 'A' + 'a' : *word) != *lower)
-            return false;
-    return !*word;
+    return strcasecmp_l(word, lower, c_locale()) == 0;
 }
 
 static const char *skip_sign(const char *word)
@@ -24,96 +32,58 @@ static const char *skip_sign(const char *word)
     return word + (*word == '-' || *word == '+');
 }
 
-static ar_parse_result parse_magnitude(const char *word, uint64_t *magnitude)
+/* What a strtol function made of a word, from where it stopped and from errno. */
+static ar_parse_result integer_result(const char *word, const char *end)
 {
-    const char *first = skip_sign(word), *at = first;
-    uint64_t sum = 0;
-    bool overflow = false;
-    for (; ar_is_digit(*at); at++) {
-        overflow |= __builtin_mul_overflow(sum, 10, &sum);
-        overflow |= __builtin_add_overflow(sum, *at - '0', &sum);
-    }
-    *magnitude = sum;
-    if (at == first || *at)
+    if (!ar_is_digit(*skip_sign(word)) || *end)
         return AR_MALFORMED;
-    return overflow ? AR_OUT_OF_RANGE : AR_PARSED;
+    return errno == ERANGE ? AR_OUT_OF_RANGE : AR_PARSED;
 }
 
 ar_parse_result ar_parse_unsigned(const char *word, uint64_t *value)
 {
-    ar_parse_result result = parse_magnitude(word, value);
+    char *end;
+    errno = 0;
+    *value = strtoull(word, &end, 10);
+    ar_parse_result result = integer_result(word, end);
     return result == AR_PARSED && *word == '-' && *value ? AR_OUT_OF_RANGE : result;
 }
 
 ar_parse_result ar_parse_signed(const char *word, int64_t *value)
 {
-    uint64_t magnitude;
-    ar_parse_result result = parse_magnitude(word, &magnitude);
-    bool negative = *word == '-';
-    *value = (int64_t)(negative ? 0 - magnitude : magnitude);
-    return result == AR_PARSED && magnitude > (uint64_t)INT64_MAX + negative ? AR_OUT_OF_RANGE
-                                                                             : result;
-}
-
-/* For digits, with or without a point among them, that may not fit a word. `place` is the last's.
- */
-static double long_value(const char *at, const char *end, int place)
-{
-    char digits[DECIDING_DIGITS + 32];
-    uint64_t leading = 0;
-    int count = 0;
-    bool inexact = false;
-    for (; at < end; at++) {
-        if (*at == '.' || (*at == '0' && !count))
-            continue;
-        if (count < WORD_DIGITS)
-            leading = 10 * leading + (uint64_t)(*at - '0');
-        if (count < DECIDING_DIGITS) {
-            digits[count++] = *at;
-        } else {
-            inexact |= *at != '0';
-            place++;
-        }
-    }
-    int dropped = (int)ar_max64(0, count - WORD_DIGITS);
-    double below = ar_decimal_value((ar_decimal){leading, place + dropped});
-    if (!dropped || below == ar_decimal_value((ar_decimal){leading + 1, place + dropped}))
-        return below;
-    /* Without a decimal point, no locale changes what strtod reads. */
-    snprintf(digits + count, sizeof digits - (size_t)count, "%de%d", inexact, place - 1);
-    return strtod(digits, NULL);
-}
-
-/* Adds the exponent, if one follows, to `place`. */
-static const char *scan_exponent(const char *text, int *place)
-{
-    if ((*text | 0x20) != 'e' && (*text | 0x20) != 'd')
-        return text;
-    const char *first = skip_sign(text + 1), *at = first;
-    int magnitude = 0;
-    for (; ar_is_digit(*at); at++)
-        magnitude = (int)ar_min64(10 * magnitude + (*at - '0'), HUGE_EXPONENT);
-    *place += text[1] == '-' ? -magnitude : magnitude;
-    return at > first ? at : NULL;
+    char *end;
+    errno = 0;
+    *value = strtoll(word, &end, 10);
+    return integer_result(word, end);
 }
 
 const char *ar_scan_real(const char *text, double *value)
 {
-    ar_decimal number = {0};
-    const char *first = skip_sign(text), *point = ar_scan_digits(first, &number.digits);
-    const char *last = *point == '.' ? ar_scan_digits(point + 1, &number.digits) : point;
-    int64_t count = last - first - (*point == '.');
-    number.place = (int)(point - first - count);
-    const char *end = count ? scan_exponent(last, &number.place) : NULL;
-    double magnitude =
-        count <= WORD_DIGITS ? ar_decimal_value(number) : long_value(first, last, number.place);
-    *value = __builtin_copysign(magnitude, 1 - 2 * (*text == '-'));
+    /* strtod would also take line ends before the number, hexadecimal, and names. */
+    const char *body = skip_sign(text);
+    if (!ar_is_digit(body[*body == '.']) || body[1] == 'x' || body[1] == 'X')
+        return NULL;
+    char *end;
+    *value = strtod_l(text, &end, c_locale());
     return end;
 }
 
-ar_parse_result ar_parse_real(const char *word, double *value)
+/* strtod does not know Fortran's exponent, so it is shown an E for the D. */
+static const char *scan_fortran_real(char *word, double *value)
 {
-    const char *body = skip_sign(word), *end = ar_scan_real(word, value);
+    char *letter = strpbrk(word, "dD");
+    if (!letter)
+        return ar_scan_real(word, value);
+    char written = *letter;
+    *letter = 'E';
+    const char *end = ar_scan_real(word, value);
+    *letter = written;
+    return end;
+}
+
+ar_parse_result ar_parse_real(char *word, double *value)
+{
+    const char *body = skip_sign(word), *end = scan_fortran_real(word, value);
     if (end && !*end)
         return isinf(*value) ? AR_OUT_OF_RANGE : AR_PARSED;
     if (ar_is_word(body, "inf") || ar_is_word(body, "infinity"))

@@ -23,14 +23,15 @@ static inline const char *ar_scan_digits(const char *at, uint64_t *sum)
 }
 
 /* Reads the decimal number that the text begins with, and gives its end; or null if there is none.
- * Correctly rounded, to infinity or 0 if need be. Takes Fortran's D exponent. */
+ * Correctly rounded, to infinity or 0 if need be. */
 const char *ar_scan_real(const char *text, double *value);
 
 /* These take whole words. */
 ar_parse_result ar_parse_unsigned(const char *word, uint64_t *value);
 ar_parse_result ar_parse_signed(const char *word, int64_t *value);
-/* Also inf and nan. A number that rounds to infinity is out of range. */
-ar_parse_result ar_parse_real(const char *word, double *value);
+/* Also inf, nan and Fortran's D exponent. A number that rounds to infinity is out of range. The
+ * word is changed meanwhile, and put back. */
+ar_parse_result ar_parse_real(char *word, double *value);
 
 /* Whether `word` is `lower` in any letter case. */
 bool ar_is_word(const char *word, const char *lower);

@@ -8,7 +8,7 @@
 
 #define SAFE_DIGITS 18 /* that always fit i64 */
 
-static ar_status read_part(const ar_lines *lines, const ar_market_header *header, const char *word,
+static ar_status read_part(const ar_lines *lines, const ar_market_header *header, char *word,
                            ar_part *part)
 {
     /* A skew-symmetric value is negated too. */
@@ -36,7 +36,7 @@ static ar_status read_words(ar_lines *lines, const ar_market_header *header, int
                                                 "a row, a column, a real and an imaginary part"}};
     bool coordinate = header->format == AR_MARKET_COORDINATE;
     int indices = coordinate ? 2 : 0, parts = ar_market_parts(header);
-    const char *words[4];
+    char *words[4];
     AR_TRY(ar_market_split(lines, indices + parts, words, meanings[coordinate][parts]));
     for (int i = 0; i < indices; i++)
         AR_TRY(

@@ -25,7 +25,7 @@ ar_status ar_market_advance(ar_lines *lines)
     return AR_OK;
 }
 
-ar_status ar_market_split(ar_lines *lines, int count, const char **words, const char *meaning)
+ar_status ar_market_split(ar_lines *lines, int count, char **words, const char *meaning)
 {
     for (int found = 0; found < count; found++) {
         words[found] = ar_lines_word(lines);
@@ -87,16 +87,15 @@ static ar_status read_mark(ar_lines *lines)
 static ar_status read_banner(ar_lines *lines, ar_market_header *header)
 {
     static const char *const objects[] = {"matrix", NULL};
-    const char *words[4];
+    char *words[4];
     int object, format, field, symmetry;
     AR_TRY(read_mark(lines));
     AR_TRY(ar_market_split(lines, 4, words,
                            "\"matrix\", a format, a field and a symmetry after %%MatrixMarket"));
-    if (ar_is_word(words[2], "double"))
-        words[2] = "real";
+    const char *field_name = ar_is_word(words[2], "double") ? "real" : words[2];
     AR_TRY(choose(lines, "object", words[0], objects, &object));
     AR_TRY(choose(lines, "format", words[1], ar_market_formats, &format));
-    AR_TRY(choose(lines, "field", words[2], ar_market_fields, &field));
+    AR_TRY(choose(lines, "field", field_name, ar_market_fields, &field));
     AR_TRY(choose(lines, "symmetry", words[3], ar_market_symmetries, &symmetry));
     *header = (ar_market_header){.format = (ar_market_format)format,
                                  .field = (ar_market_field)field,
@@ -113,7 +112,7 @@ static ar_status read_sizes(ar_lines *lines, ar_market_header *header)
     static const char *const names[] = {"number of rows", "number of columns", "number of entries"};
     int64_t *sizes[] = {&header->dims[0], &header->dims[1], &header->count};
     bool coordinate = header->format == AR_MARKET_COORDINATE;
-    const char *words[3];
+    char *words[3];
     int count = coordinate ? 3 : 2;
     AR_TRY(ar_market_advance(lines));
     if (!lines->rest)

@@ -79,7 +79,7 @@ ar_status ar_market_read_header(ar_lines *lines, ar_market_header *header);
 /* Moves to the next line that is not a comment. */
 ar_status ar_market_advance(ar_lines *lines);
 /* Splits the line, up to any comment, into exactly `count` words. `meaning` is for the error. */
-ar_status ar_market_split(ar_lines *lines, int count, const char **words, const char *meaning);
+ar_status ar_market_split(ar_lines *lines, int count, char **words, const char *meaning);
 /* A whole number from `low` to `high`. */
 ar_status ar_market_whole(const ar_lines *lines, const char *name, const char *word, int64_t low,
                           int64_t high, int64_t *value);

@@ -23,33 +23,26 @@ static int length_of(const ar_word *word)
     return (int)strlen(word->text);
 }
 
-static int first_place(ar_decimal number)
-{
-    char digits[24];
-    return number.place + ar_spell_natural(digits, number.digits) - 1;
-}
-
 /* The least value that takes an exponent: the type tells apart all whole numbers below it. */
 static double plain_limit(ar_dtype dtype)
 {
     return dtype == AR_F64 ? 1e16 : dtype == AR_F32 ? 1e6 : dtype == AR_F16 ? 1e3 : 1e2;
 }
 
-/* The fewest digits that identify a value, within the style's precision. If `filled`, an exponent
- * has that many before it even where fewer would do. */
+/* The fewest digits that identify a value, within the style's precision. If `filled`, scientific
+ * notation takes the whole precision even where fewer digits would do. */
 static ar_decimal digits_of(const ar_float_style *style, double size, bool filled)
 {
     if (size == 0)
         return (ar_decimal){0};
     ar_decimal number = ar_decimal_shortest(size, style->dtype);
-    int first = first_place(number), decimals = (style->scientific ? first : 0) - number.place;
     if (!style->scientific)
-        return decimals > style->precision ? ar_decimal_round(size, -style->precision) : number;
+        return -number.place > style->precision ? ar_decimal_fixed(size, style->precision) : number;
+    char digits[24];
+    int decimals = ar_spell_natural(digits, number.digits) - 1;
     if (decimals == style->precision || (decimals < style->precision && !filled))
         return number;
-    /* The fewest digits may have been rounded up to a power of ten. */
-    first = first_place(ar_decimal_round(size, first - 17));
-    return ar_decimal_round(size, first - style->precision);
+    return ar_decimal_scientific(size, style->precision);
 }
 
 static numeral split(const ar_float_style *style, double value, bool filled)

@@ -22,7 +22,6 @@ static ar_status print_to(const char *path, ar_array a)
     return status;
 }
 
-/* The last three numbers are those that the C library is asked about. */
 static void numbers_keep_their_point(void **state)
 {
     (void)state;
