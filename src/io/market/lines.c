@@ -22,19 +22,6 @@ void ar_lines_blame(const ar_lines *lines, int64_t number, const char *format, .
                         lines->source->path, number, cause.message);
 }
 
-/* From UTF-16 in place. Only comments may hold more than ASCII and the unbreakable space, so the
- * rest becomes '?'. */
-static size_t narrow(char *text, size_t bytes, bool big_endian)
-{
-    for (size_t i = 0; i < bytes / 2; i++) {
-        char low = text[2 * i + big_endian], high = text[2 * i + !big_endian];
-        text[i] = (char)(high ? '?' : low == '\xa0' ? ' ' : low);
-    }
-    if (bytes % 2)
-        text[bytes / 2] = '\0';
-    return (bytes + 1) / 2;
-}
-
 /* Keeps what is unread, and reads more behind it. */
 static ar_status refill(ar_lines *lines, size_t wanted)
 {
@@ -47,12 +34,15 @@ static ar_status refill(ar_lines *lines, size_t wanted)
         lines->buffer = larger;
         lines->capacity = kept + wanted;
     }
-    AR_TRY(ar_source_read(lines->source, lines->buffer + kept, wanted, &bytes));
-    lines->exhausted = bytes < wanted;
-    if (lines->unit_bytes == 2)
-        bytes = narrow(lines->buffer + kept, bytes, lines->big_endian);
+    char *behind = lines->buffer + kept;
+    if (lines->utf16) {
+        AR_TRY(ar_utf16_read(lines->utf16, behind, wanted, &bytes, &lines->exhausted));
+    } else {
+        AR_TRY(ar_source_read(lines->source, behind, wanted, &bytes));
+        lines->exhausted = bytes < wanted;
+    }
     lines->next = lines->buffer;
-    lines->end = lines->buffer + kept + bytes;
+    lines->end = behind + bytes;
     *lines->end = '\0';
     return AR_OK;
 }
@@ -60,18 +50,19 @@ static ar_status refill(ar_lines *lines, size_t wanted)
 ar_status ar_lines_open(ar_lines *lines, ar_source *source)
 {
     *lines = (ar_lines){.source = source, .error = source->error, .capacity = CHUNK_BYTES};
-    lines->big_endian = ar_source_begins(source, "\xfe\xff");
-    lines->unit_bytes = lines->big_endian || ar_source_begins(source, "\xff\xfe") ? 2 : 1;
     lines->next = lines->end = lines->buffer = malloc(CHUNK_BYTES + 1);
     if (!lines->buffer)
         return AR_FAIL_MEMORY(lines->error);
-    size_t mark = lines->unit_bytes == 2 ? 2 : ar_source_begins(source, "\xef\xbb\xbf") ? 3 : 0;
+    if (ar_source_begins(source, "\xfe\xff") || ar_source_begins(source, "\xff\xfe"))
+        AR_TRY(ar_utf16_open(&lines->utf16, source));
+    size_t mark = ar_source_begins(source, "\xef\xbb\xbf") ? 3 : 0;
     AR_TRY(ar_source_read(source, lines->buffer, mark, &mark));
     return refill(lines, CHUNK_BYTES);
 }
 
 void ar_lines_close(ar_lines *lines)
 {
+    ar_utf16_close(lines->utf16);
     free(lines->buffer);
 }
 

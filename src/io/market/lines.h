@@ -3,7 +3,7 @@
 #ifndef AR_IO_MARKET_LINES_H
 #define AR_IO_MARKET_LINES_H
 
-#include "io/source.h"
+#include "io/market/utf16.h"
 
 #define AR_MAX_LINE_BYTES (1 << 20)
 
@@ -16,8 +16,8 @@ typedef struct {
 
     char *buffer;
     size_t capacity;
-    int unit_bytes; /* 2 for UTF-16 */
-    bool big_endian, exhausted;
+    ar_utf16 *utf16; /* null for UTF-8 */
+    bool exhausted;
 } ar_lines;
 
 /* Close it whether or not this succeeds. There is no current line yet. */
