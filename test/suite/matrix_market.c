@@ -42,12 +42,50 @@ static void spellings_of_text(void **state)
     assert_values(ar_to_dense(load_bytes(utf16, sizeof utf16)), 9);
 }
 
+/* The comment has surrogate pairs across the ends of reads, and half a pair after them. */
+static void utf16_in_either_byte_order(void **state)
+{
+    (void)state;
+    enum { PAIRS = 40000 };
+    static const uint16_t head[] = u"\ufeff" REAL "%\u00e9\u20ac";
+    static const uint16_t tail[] = u"\xd83d\n1\u00a01 1\r\n1 1 9\n";
+    uint16_t *units = test_malloc(sizeof head + sizeof tail + 4 * (size_t)PAIRS + 2);
+    size_t count = sizeof head / 2 - 1;
+    memcpy(units, head, sizeof head);
+    for (int i = 0; i < PAIRS; i++) {
+        if (i == PAIRS / 2)
+            units[count++] = ' ';
+        units[count++] = 0xd83d;
+        units[count++] = 0xde00;
+    }
+    memcpy(units + count, tail, sizeof tail);
+    count += sizeof tail / 2 - 1;
+    for (int order = 0; order < 2; order++) {
+        assert_values(ar_to_dense(load_bytes(units, 2 * count)), 9);
+        assert_error(load_bytes(units, 2 * count - 1), AR_ERR_FORMAT, "line 4");
+        for (size_t i = 0; i < count; i++)
+            units[i] = (uint16_t)(units[i] << 8 | units[i] >> 8);
+    }
+    test_free(units);
+}
+
 static void numbers_round_correctly(void **state)
 {
     (void)state;
     assert_reads(BANNER "array real general\n9 1\n1.5D+2\n-.1\n+12.\n0.30000000000000004\n5e-324\n"
                         "9007199254740993\n9007199254740993.0000000001\n-Inf\nNaN\n",
                  150, -0.1, 12, 0.30000000000000004, 5e-324, 0x1p53, 0x1p53 + 2, -INFINITY, NAN);
+}
+
+static void only_decimal_numbers_are_values(void **state)
+{
+    (void)state;
+    assert_refused(REAL "1 1 1\n1 1 0x10\n", "line 3", "\"0x10\" is not a number");
+    assert_refused(REAL "1 1 1\n1 1 -0X1p3\n", "is not a number");
+    assert_refused(REAL "1 1 1\n1 1 nan(1)\n", "is not a number");
+    assert_refused(REAL "1 1 1\n1 1 1D\n", "\"1D\" is not a number");
+    assert_refused(REAL "1 1 1\n1 1 1d999\n", "\"1d999\" is outside");
+    assert_refused(REAL "1 1 1\n1 1\n5.000\n", "line 3", "found 2 words");
 }
 
 static void a_long_unsorted_row_spans_many_reads(void **state)
@@ -208,11 +246,12 @@ static void bad_headers_and_files(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(fields_formats_and_symmetries), TEST(spellings_of_text),
-        TEST(numbers_round_correctly),       TEST(a_long_unsorted_row_spans_many_reads),
-        TEST(bad_entries_name_their_line),   TEST(bad_headers_and_files),
-        TEST(numbers_agree_with_strtod),     TEST(threads_change_neither_values_nor_lines),
-        TEST(long_lines_have_a_limit),       TEST(a_pipe_is_not_taken_at_its_word),
+        TEST(fields_formats_and_symmetries),   TEST(spellings_of_text),
+        TEST(utf16_in_either_byte_order),      TEST(numbers_round_correctly),
+        TEST(only_decimal_numbers_are_values), TEST(a_long_unsorted_row_spans_many_reads),
+        TEST(bad_entries_name_their_line),     TEST(bad_headers_and_files),
+        TEST(numbers_agree_with_strtod),       TEST(threads_change_neither_values_nor_lines),
+        TEST(long_lines_have_a_limit),         TEST(a_pipe_is_not_taken_at_its_word),
     };
     return RUN_FILE_TESTS(tests);
 }
