@@ -11,6 +11,7 @@
 #include <arrayrt/inspect.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 /* How many launches the report of a fault looks back on. */
 #define AR_RECENT 32

@@ -43,13 +43,13 @@ static void before_fork(void)
         unlock_from(first);
     }
     for (ar_device *device = ar_open_devices(); device; device = device->next)
-        ar_lock_take(&device->pool.lock);
+        pthread_mutex_lock(&device->pool.lock);
 }
 
 static void unlock_all(void)
 {
     for (ar_device *device = ar_open_devices(); device; device = device->next)
-        ar_lock_drop(&device->pool.lock);
+        pthread_mutex_unlock(&device->pool.lock);
     unlock_from(ar_open_devices());
 }
 

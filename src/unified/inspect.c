@@ -66,11 +66,11 @@ static void add_stats(ar_device *device, ar_stats *sum)
     sum->replays += device->stats.replays;
     sum->host_fallbacks += device->stats.host_fallbacks;
     ar_leave_device(device, AR_OK, NULL);
-    ar_lock_take(&device->pool.lock);
+    pthread_mutex_lock(&device->pool.lock);
     sum->bytes_in_use += device->pool.in_use;
     sum->peak_bytes += device->pool.peak;
     sum->bytes_cached += device->pool.cached;
-    ar_lock_drop(&device->pool.lock);
+    pthread_mutex_unlock(&device->pool.lock);
 }
 
 /* Of one device of a plugin, or of all if that is null. */
@@ -111,9 +111,9 @@ ar_status ar_get_device_stats(const char *backend, int device, ar_stats *stats)
 void ar_reset_peak(void)
 {
     for (ar_device *device = ar_open_devices(); device; device = device->next) {
-        ar_lock_take(&device->pool.lock);
+        pthread_mutex_lock(&device->pool.lock);
         device->pool.peak = device->pool.in_use;
-        ar_lock_drop(&device->pool.lock);
+        pthread_mutex_unlock(&device->pool.lock);
     }
 }
 

@@ -14,19 +14,19 @@
 #define MAX_SPARE 8192
 #endif
 
-static ar_lock graph_lock;
+static pthread_mutex_t graph_lock = PTHREAD_MUTEX_INITIALIZER;
 static ar_node *spare;
 static int spare_count;
 static uint64_t made;
 
 void ar_lock_graph(void)
 {
-    ar_lock_take(&graph_lock);
+    pthread_mutex_lock(&graph_lock);
 }
 
 void ar_unlock_graph(void)
 {
-    ar_lock_drop(&graph_lock);
+    pthread_mutex_unlock(&graph_lock);
 }
 
 ar_node *ar_node_new(int op, size_t word_count)

@@ -15,6 +15,7 @@ void ar_pool_init(ar_pool *pool, const ar_backend *backend, ar_context *context,
     pool->name = name;
     pool->backend = backend;
     pool->context = context;
+    pthread_mutex_init(&pool->lock, NULL);
 }
 
 /* Sixteen classes to each doubling. */
@@ -50,9 +51,9 @@ static ar_buffer *pick_surplus(ar_pool *pool, size_t keep_bytes)
 
 size_t ar_pool_trim(ar_pool *pool, size_t keep_bytes)
 {
-    ar_lock_take(&pool->lock);
+    pthread_mutex_lock(&pool->lock);
     ar_buffer *surplus = pick_surplus(pool, keep_bytes);
-    ar_lock_drop(&pool->lock);
+    pthread_mutex_unlock(&pool->lock);
     size_t freed = 0;
     while (surplus) {
         freed += surplus->bytes;
@@ -73,9 +74,9 @@ static void trim_under_pressure(ar_pool *pool, size_t keep_bytes, const char *re
 
 void ar_pool_make_room(ar_pool *pool, size_t bytes)
 {
-    ar_lock_take(&pool->lock);
+    pthread_mutex_lock(&pool->lock);
     size_t needed = pool->in_use + bytes;
-    ar_lock_drop(&pool->lock);
+    pthread_mutex_unlock(&pool->lock);
     if (pool->limit)
         trim_under_pressure(pool, pool->limit > needed ? pool->limit - needed : 0,
                             "it has reached its limit");
@@ -96,7 +97,7 @@ static ar_status refuse(ar_pool *pool, size_t bytes, ar_error *error)
                     " bytes, set by AR_MEMORY_LIMIT or ar_set_memory_limit",
                     pool->name.text, pool->limit);
     add_figures(pool, bytes, error);
-    ar_lock_drop(&pool->lock);
+    pthread_mutex_unlock(&pool->lock);
     return AR_ERR_MEMORY;
 }
 
@@ -119,19 +120,19 @@ static ar_status allocate(ar_pool *pool, ar_buffer *buffer, ar_error *error)
         trim_under_pressure(pool, 0, "the device is full");
         status = pool->backend->allocate(pool->context, buffer->bytes, &buffer->memory, error);
     }
-    ar_lock_take(&pool->lock);
+    pthread_mutex_lock(&pool->lock);
     if (status == AR_OK)
         count_in_use(pool, buffer->bytes);
     else if (status == AR_ERR_MEMORY)
         add_figures(pool, buffer->bytes, error);
-    ar_lock_drop(&pool->lock);
+    pthread_mutex_unlock(&pool->lock);
     return status;
 }
 
 ar_status ar_pool_take(ar_pool *pool, size_t bytes, ar_buffer **buffer, ar_error *error)
 {
     int number = size_class(&bytes);
-    ar_lock_take(&pool->lock);
+    pthread_mutex_lock(&pool->lock);
     if (pool->limit && pool->in_use + bytes > pool->limit)
         return refuse(pool, bytes, error);
     ar_buffer *found = pool->free[number];
@@ -140,7 +141,7 @@ ar_status ar_pool_take(ar_pool *pool, size_t bytes, ar_buffer **buffer, ar_error
         pool->cached -= bytes;
         count_in_use(pool, bytes);
     }
-    ar_lock_drop(&pool->lock);
+    pthread_mutex_unlock(&pool->lock);
     if (!found) {
         found = malloc(sizeof *found);
         if (!found)
@@ -158,12 +159,12 @@ ar_status ar_pool_take(ar_pool *pool, size_t bytes, ar_buffer **buffer, ar_error
 
 void ar_pool_give(ar_pool *pool, ar_buffer *buffer)
 {
-    ar_lock_take(&pool->lock);
+    pthread_mutex_lock(&pool->lock);
     buffer->freed_at = ++pool->clock;
     buffer->spoiled = buffer->external = buffer->may_change = buffer->ordered = false;
     buffer->next = pool->free[buffer->size_class];
     pool->free[buffer->size_class] = buffer;
     pool->in_use -= buffer->bytes;
     pool->cached += buffer->bytes;
-    ar_lock_drop(&pool->lock);
+    pthread_mutex_unlock(&pool->lock);
 }

@@ -3,8 +3,9 @@
 #ifndef AR_UNIFIED_POOL_H
 #define AR_UNIFIED_POOL_H
 
-#include "base/lock.h"
 #include "base/text.h"
+
+#include <pthread.h>
 
 #define AR_POOL_CLASSES 1024
 
@@ -29,7 +30,7 @@ typedef struct {
     ar_context *context;
     ar_word name;   /* of the device */
     uint64_t limit; /* on `in_use` and `cached` together, or 0; under the device's lock */
-    ar_lock lock;
+    pthread_mutex_t lock;
     ar_buffer *free[AR_POOL_CLASSES];
     uint64_t clock;
     size_t in_use, cached, peak;

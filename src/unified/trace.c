@@ -18,7 +18,7 @@
 #define FIRST_DEVICE_TRACK 100000000
 
 atomic_bool ar_trace_is_on;
-static ar_lock lock;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int file = -1;
 static off_t length; /* without the ending */
 static double origin;
@@ -27,7 +27,7 @@ static ar_error failure;
 /* A full disk ends the trace after the last whole event. */
 static void append(const char *event, int bytes)
 {
-    ar_lock_take(&lock);
+    pthread_mutex_lock(&lock);
     if (ar_tracing() && pwrite(file, event, (size_t)bytes, length) == bytes) {
         length += bytes - (off_t)strlen(ENDING);
     } else if (atomic_exchange(&ar_trace_is_on, false)) {
@@ -35,7 +35,7 @@ static void append(const char *event, int bytes)
                      ftruncate(file, length + (off_t)strlen(ENDING)) == 0;
         ar_note("the trace ends early%s: its file cannot be written", whole ? "" : ", unclosed");
     }
-    ar_lock_drop(&lock);
+    pthread_mutex_unlock(&lock);
 }
 
 /* False if another process is writing its trace there. */

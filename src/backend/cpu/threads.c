@@ -2,7 +2,6 @@
  * caller never waits for one to wake: it waits only for those that have joined. */
 #include "backend/cpu/threads.h"
 
-#include "base/lock.h"
 #include "base/processors.h"
 #include "base/util.h"
 
@@ -39,6 +38,14 @@ static struct {
 
 static int thread_count = 1, started = 1;
 
+/* Tells the processor that this is a busy wait. */
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#endif
+}
+
 /* Runs of indices go from last to first, but each forwards, as the prefetcher needs. */
 static int64_t reversed(int64_t index, int64_t begin, int64_t end)
 {
@@ -63,7 +70,7 @@ static void await_change(unsigned seen)
 {
     double give_up = ar_now() + WATCH_SECONDS;
     for (unsigned turn = 1; job.generation == seen; turn++) {
-        ar_relax();
+        relax();
         if (turn % 64 == 0 && ar_now() > give_up) {
             job.sleepers++;
             syscall(SYS_futex, &job.generation, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
@@ -157,7 +164,7 @@ void ar_parallel_for(int64_t count, int64_t threads, bool backwards, ar_loop_bod
     job.members -= OPEN;
     for (unsigned turn = 1; job.members; turn++)
         if (turn % 4096)
-            ar_relax();
+            relax();
         else
             sched_yield();
 }
