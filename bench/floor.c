@@ -17,7 +17,7 @@ static const char help[] =
 bool measure_floor(const char *name, size_t bytes, batch_function *batch, void *state)
 {
     double first = time_batch(batch, state, 1);
-    double seconds = first < 0 ? -1 : time_steady(batch, state, false);
+    double seconds = first < 0 ? -1 : time_steady(batch, state);
     if (seconds < 0)
         return false;
     print_row(name, "floor", seconds, first);

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time the reference workloads on every peer library that is installed.
 
-usage: peers.py cuda|cpu [--set NAME] [--shrink N] [--only NAME,...] [--peers NAME,...] [--backend NAME] [--paced]
+usage: peers.py cuda|cpu [--set NAME] [--shrink N] [--only NAME,...] [--peers NAME,...] [--backend NAME]
 
 Prints one tab-separated row per result: workload, peer, microseconds per call, seconds for the
 first call. Data is random, float32 unless a row says otherwise, and on the device before the clock
@@ -301,13 +301,7 @@ def await_idle_threads() -> None:
             return
 
 
-def await_turn(paced: bool) -> None:
-    if paced:
-        print(flush=True)
-        sys.stdin.readline()
-
-
-def measure(name: str, L: Peer, function: Workload, inputs: Sequence[Array], paced: bool) -> tuple[float, float]:
+def measure(name: str, L: Peer, function: Workload, inputs: Sequence[Array]) -> tuple[float, float]:
     """Returns (seconds per call, seconds for the first call)."""
     args = [L.put(a) for a in inputs]
     L.wait(args)
@@ -325,11 +319,7 @@ def measure(name: str, L: Peer, function: Workload, inputs: Sequence[Array], pac
     batch(1)
     first = time.perf_counter() - start
     calls = min(2000, math.ceil(0.02 / batch(2)))
-    times = []
-    for _ in range(7):
-        await_turn(paced)
-        times.append(batch(calls))
-    await_turn(paced)
+    times = [batch(calls) for _ in range(7)]
     if hasattr(L, "launches"):
         before = L.launches()
         batch(1)
@@ -337,12 +327,12 @@ def measure(name: str, L: Peer, function: Workload, inputs: Sequence[Array], pac
     return statistics.median(times), first
 
 
-def report(name: str, peer: str, device: str, ways: Sequence[Workload], inputs: Sequence[Array], paced: bool) -> None:
+def report(name: str, peer: str, device: str, ways: Sequence[Workload], inputs: Sequence[Array]) -> None:
     """Prints the row of the quickest way that works."""
     times = []
     for function in ways:
         try:
-            times.append(measure(name, PEERS[device][peer](device), function, inputs, paced))
+            times.append(measure(name, PEERS[device][peer](device), function, inputs))
         except Exception as error:  # noqa: BLE001 - a peer that is missing or cannot run this workload
             print(f"{name}\t{peer}\tskipped: {type(error).__name__}: {str(error)[:80]!r}", file=sys.stderr)
     if not ways:
@@ -365,7 +355,6 @@ def main() -> None:
     parser.add_argument("--only", type=lambda s: s.split(","))
     parser.add_argument("--peers", type=lambda s: s.split(","))
     parser.add_argument("--backend", metavar="NAME", help=f"that of {BINDING}, if it is not the device's name")
-    parser.add_argument("--paced", action="store_true", help="between batches, print an empty line and read a line")
     add_set_options(parser)
     options = parser.parse_args()
     check_set_options(parser, options)
@@ -380,7 +369,7 @@ def main() -> None:
             print(f"{name}\tskipped: {error}", file=sys.stderr)
             continue
         for peer in options.peers or (SET_PEERS if options.set else PEERS)[options.device]:
-            report(name, peer, options.device, row.ways(peer), inputs, options.paced)
+            report(name, peer, options.device, row.ways(peer), inputs)
 
 
 if __name__ == "__main__":

@@ -143,7 +143,7 @@ static bool measure(trial *run, row_settings settings)
     ar_reset_peak();
     if (!checked_call(run, "from the first call", &first))
         return false;
-    double seconds = time_steady(run_batch, run, settings.paced);
+    double seconds = time_steady(run_batch, run);
     /* What was timed may be other code than the first call ran: a compiled tier, or a replay. */
     if (seconds < 0 || !checked_call(run, "after the timed calls", &last))
         return false;

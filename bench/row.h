@@ -20,12 +20,10 @@ typedef struct {
     const char *folder; /* of the workloads' files, or null */
     bool print_bandwidth;
     bool print_memory;
-    bool paced; /* as time_steady takes it */
 } row_settings;
 
-/* Prints the row's time, or says on stderr why there is none and returns false; but a row that
- * is skipped has not failed. `host` starts as
- * zeros and is reused from row to row. */
+/* Prints the row's time, or says on stderr why there is none. False if it failed, and not if it was
+ * skipped. `host` starts as zeros and is reused from row to row. */
 bool run_row(const suite_row *row, row_settings settings, host_arrays *host);
 
 #endif

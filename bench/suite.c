@@ -12,7 +12,7 @@ typedef struct {
     const char *backend, *device, *only, *files;
     const row_set *set;
     int shrink;
-    bool extra, memory, paced, help;
+    bool extra, memory, help;
 } options;
 
 static void print_names(const char *title, const suite_row *rows, int begin, int end)
@@ -37,7 +37,6 @@ static void print_help(void)
            "  --only NAME,...   these rows alone, extra ones too\n"
            "  --extra           the extra rows as well, with their GB/s on stderr\n"
            "  --memory          on stderr: launches a call, peak bytes, input+output bytes, GB/s\n"
-           "  --paced           between batches, print an empty line and wait for a line of input\n"
            "  --help            this text\n");
     print_names("Rows", main_set.rows, 0, main_set.peer_rows);
     print_names("Extra rows (record_op is for one op, and cg_residual for one step)", main_set.rows,
@@ -72,8 +71,6 @@ static bool take_option(int letter, const char *value, options *chosen)
         chosen->extra = true;
     else if (letter == 'm')
         chosen->memory = true;
-    else if (letter == 'p')
-        chosen->paced = true;
     else if (letter == 'h')
         chosen->help = true;
     else if (letter == 'n')
@@ -98,7 +95,6 @@ static bool parse_options(int argc, char **argv, options *chosen)
                                           {"only", required_argument, NULL, 'o'},
                                           {"extra", no_argument, NULL, 'e'},
                                           {"memory", no_argument, NULL, 'm'},
-                                          {"paced", no_argument, NULL, 'p'},
                                           {"help", no_argument, NULL, 'h'},
                                           {0}};
     for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;)
@@ -162,8 +158,7 @@ static bool run_rows(const options *chosen, const bool *selected)
                                  .shrink = chosen->shrink,
                                  .folder = chosen->files,
                                  .print_bandwidth = chosen->memory || i >= set->peer_rows,
-                                 .print_memory = chosen->memory,
-                                 .paced = chosen->paced};
+                                 .print_memory = chosen->memory};
         if (selected[i] && !run_row(&set->rows[i], settings, &host))
             all_passed = false;
     }

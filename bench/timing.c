@@ -29,17 +29,7 @@ static int ascending(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static void await_turn(bool paced)
-{
-    if (!paced)
-        return;
-    putchar('\n');
-    fflush(stdout);
-    for (int letter = 0; letter != '\n' && letter != EOF;)
-        letter = getchar();
-}
-
-double time_steady(batch_function *batch, void *state, bool paced)
+double time_steady(batch_function *batch, void *state)
 {
     double estimate = time_batch(batch, state, 2);
     if (estimate < 0)
@@ -47,12 +37,10 @@ double time_steady(batch_function *batch, void *state, bool paced)
     int calls = (int)fmin(MOST_CALLS, ceil(BATCH_SECONDS / estimate));
     double seconds[BATCHES];
     for (int i = 0; i < BATCHES; i++) {
-        await_turn(paced);
         seconds[i] = time_batch(batch, state, calls);
         if (seconds[i] < 0)
             return -1;
     }
-    await_turn(paced);
     qsort(seconds, BATCHES, sizeof *seconds, ascending);
     return seconds[BATCHES / 2];
 }

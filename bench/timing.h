@@ -14,9 +14,8 @@ double now(void);
 double time_batch(batch_function *batch, void *state, int calls);
 
 /* Seconds a call: two calls choose the batch's size, then the median of 7 batches. Negative on
- * failure. The first call must already have been made. If `paced`, it prints an empty line and
- * waits for a line of input before each of the 7 and after the last. */
-double time_steady(batch_function *batch, void *state, bool paced);
+ * failure. The first call must already have been made. */
+double time_steady(batch_function *batch, void *state);
 
 /* To stdout: workload, peer, microseconds a call, seconds for the first call. */
 void print_row(const char *workload, const char *peer, double seconds, double first_seconds);

@@ -55,30 +55,3 @@ def test_the_peer_makes_the_launches_of_the_c_suite():
     expected, got = (re.findall(r"^(\w+)\t.*launches (\d+)", done.stderr, re.MULTILINE) for done in (in_c, in_python))
     assert len(expected) == 3
     assert got == expected
-
-
-@needs_suite
-def test_paced_programs_give_way_around_each_batch():
-    rows = ["--backend", xp.get_backend(), "--only", "fma_small", "--paced"]
-    for command in [PROGRAMS / "bench_suite"], ["bench/peers.py", "cpu", "--peers", "arrayrt.python"]:
-        assert re.fullmatch(r"\n{8}fma_small\t.*\n", run(*command, *rows).stdout)
-
-
-@needs_suite
-def test_by_turns_gives_a_ratio_for_each_row():
-    command = ["bench/by_turns.py", "cuda" if xp.get_backend() == "cuda" else "cpu", "--bin", PROGRAMS, "--only"]
-    rows = rows_of(run(*command, "fma_small,fft2_256"))
-    assert [row[1] for row in rows] == ["fma_small", "fft2_256"]
-    for row in rows:
-        in_c, in_python, ratio = (float(cell.replace(",", "").rstrip("x")) for cell in row[3:8:2])
-        assert ratio == pytest.approx(in_python / in_c, rel=0.02, abs=0.01)
-    assert "no row is named 'absent'" in run(*command, "absent", status=1).stderr
-    assert "did not time record_op" in run(*command, "record_op", "--runs", "1000", status=1).stderr
-
-
-def test_by_turns_names_a_program_that_dies_while_it_waits(tmp_path):
-    suite = tmp_path / "bench_suite"
-    suite.write_text("#!/bin/sh\nexec <&-\necho\nexit 3\n")
-    suite.chmod(0o755)
-    done = run("bench/by_turns.py", "cpu", "--bin", tmp_path, "--only", "fma_small", status=1)
-    assert done.stderr.endswith("bench_suite ended with status 3\n")
