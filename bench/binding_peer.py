@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 
 import scipy.sparse
-from peer_rows import Array, Peer, Workload
+from sets.rows import Array, Peer, Workload
 
 
 def binding_peer(backend: str) -> Peer:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from report import OPENCL, Results, chart, set_table, table
 from run_options import BENCH, add_run_options, check_run_options, use_built_package
-from set_options import add_set_options, check_set_options, set_arguments
+from sets import add_set_options, check_set_options, set_arguments
 
 
 class Runner:

@@ -21,14 +21,11 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
-import numerics
 import numpy as np
 import scipy.sparse
-import simulations
-import vocabulary
 from binding_peer import binding_peer
-from peer_rows import BINDING, Array, Maker, Peer, Row, Workload, uniform
-from set_options import add_set_options, check_set_options
+from sets import add_set_options, check_set_options, numerics, simulations, vocabulary
+from sets.rows import BINDING, Array, Maker, Peer, Row, Workload, uniform
 
 CG_STEPS = 10
 

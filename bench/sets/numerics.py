@@ -17,7 +17,8 @@ import scipy.linalg
 import scipy.ndimage
 import scipy.sparse
 import scipy.sparse.linalg
-from peer_rows import BINDING, Array, Peer, Row, Workload, rng, shrunk, uniform
+
+from .rows import BINDING, Array, Peer, Row, Workload, rng, shrunk, uniform
 
 CG_RTOL = 1e-8
 

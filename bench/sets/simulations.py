@@ -3,7 +3,8 @@
 import argparse
 
 import numpy as np
-from peer_rows import Array, Peer, Row, shrunk, uniform
+
+from .rows import Array, Peer, Row, shrunk, uniform
 
 WAVE_STEPS = 4
 COURANT_SQUARED = 0.25

@@ -5,7 +5,8 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from peer_rows import BINDING, Array, Peer, Row, rng, shrunk, uniform
+
+from .rows import BINDING, Array, Peer, Row, rng, shrunk, uniform
 
 SCATTER_BINS = 4096
 HISTOGRAM_BINS = 256
