@@ -8,6 +8,3 @@ target_link_libraries(bench_suite PRIVATE bench_common arrayrt)
 
 add_executable(bench_floor floor.c floor_cpu.c floor_cuda.c)
 target_link_libraries(bench_floor PRIVATE bench_common ${CMAKE_DL_LIBS})
-
-add_executable(bench_load load.c)
-target_link_libraries(bench_load PRIVATE bench_common arrayrt)

@@ -9,13 +9,15 @@ Exits non-zero if arrayrt failed a row or a program failed.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 from report import OPENCL, Results, chart, set_table, table
-from run_options import BENCH, add_run_options, check_run_options, use_built_package
-from sets import add_set_options, check_set_options, set_arguments
+from sets import SETS, add_set_options, check_set_options, set_arguments
+
+BENCH = Path(__file__).resolve().parent
 
 
 class Runner:
@@ -71,22 +73,35 @@ def run_once(runner: Runner, options: argparse.Namespace) -> None:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("backend", choices=["cuda", "cpu", "opencl"], help="on an OpenCL GPU the peers use CUDA")
-    add_run_options(parser)
+    parser.add_argument("--only", metavar="NAME,...", help="these workloads alone")
+    parser.add_argument("--runs", metavar="N", type=int, default=1, help="take the median of N runs")
+    parser.add_argument("--bin", metavar="DIR", type=Path, default=BENCH.parent / "build" / "bin")
     parser.add_argument("--peers", metavar="NAME,...", help="these peers alone")
     parser.add_argument("--with-opencl", action="store_true", help="on cuda, add arrayrt's time through OpenCL")
     parser.add_argument("--out", metavar="DIR", type=Path)
-    add_set_options(parser)
+    add_set_options(parser, SETS)
     options = parser.parse_args()
     check_set_options(parser, options)
     options.out = options.out or BENCH.parent / "build" / "compare" / (options.set or "")
     if options.with_opencl and options.backend != "cuda":
         parser.error("--with-opencl goes with the cuda backend")
-    check_run_options(parser, options, ["bench_suite"] if options.set else ["bench_suite", "bench_floor"])
+    options.bin = options.bin.resolve()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    for program in ["bench_suite"] if options.set else ["bench_suite", "bench_floor"]:
+        if not (options.bin / program).is_file():
+            parser.error(f"{options.bin / program} is not built; run cmake --build build, or give --bin")
     try:
         options.out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         parser.error(f"cannot make {options.out}: {error.strerror}")
     return options
+
+
+def use_built_package(options: argparse.Namespace) -> None:
+    """Programs started from now on import the arrayrt of the same build."""
+    package = str(options.bin.parent / "python")
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [package, os.environ.get("PYTHONPATH")]))
 
 
 def main() -> int:

@@ -94,10 +94,19 @@ static const suite_row simulations[] = {
     {"nbody", &nbody_workload, AR_F32, {1 << 12, 3}, {1 << 14, 3}},
 };
 
+#define FILE_ENTRIES 3000000
+
+static const suite_row loading[] = {
+    {"load_rows", &load_rows_workload, AR_F64, {FILE_ENTRIES}, {FILE_ENTRIES}},
+    {"load_random", &load_random_workload, AR_F64, {FILE_ENTRIES}, {FILE_ENTRIES}},
+    {"load_dense", &load_dense_workload, AR_F64, {FILE_ENTRIES}, {FILE_ENTRIES}},
+};
+
 const row_set named_sets[NAMED_SETS] = {
     {"vocabulary", vocabulary, COUNT(vocabulary), COUNT(vocabulary)},
     {"numerics", numerics, COUNT(numerics), COUNT(numerics)},
     {"simulations", simulations, COUNT(simulations), COUNT(simulations)},
+    {"loading", loading, COUNT(loading), COUNT(loading)},
 };
 
 const row_set *find_set(const char *name)

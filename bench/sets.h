@@ -4,7 +4,7 @@
 
 #include "row.h"
 
-#define NAMED_SETS 3
+#define NAMED_SETS 4
 
 typedef struct {
     const char *name;

@@ -87,16 +87,12 @@ static bool take_option(int letter, const char *value, options *chosen)
 
 static bool parse_options(int argc, char **argv, options *chosen)
 {
-    static const struct option known[] = {{"backend", required_argument, NULL, 'b'},
-                                          {"device", required_argument, NULL, 'd'},
-                                          {"set", required_argument, NULL, 's'},
-                                          {"shrink", required_argument, NULL, 'n'},
-                                          {"files", required_argument, NULL, 'f'},
-                                          {"only", required_argument, NULL, 'o'},
-                                          {"extra", no_argument, NULL, 'e'},
-                                          {"memory", no_argument, NULL, 'm'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option known[] = {
+        {"backend", required_argument, NULL, 'b'}, {"device", required_argument, NULL, 'd'},
+        {"set", required_argument, NULL, 's'},     {"shrink", required_argument, NULL, 'n'},
+        {"files", required_argument, NULL, 'f'},   {"only", required_argument, NULL, 'o'},
+        {"extra", no_argument, NULL, 'e'},         {"memory", no_argument, NULL, 'm'},
+        {"help", no_argument, NULL, 'h'},          {0}};
     for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;)
         if (!take_option(letter, optarg, chosen))
             return false;

@@ -50,6 +50,8 @@ extern const workload fft_workload, fftn_workload, rfft2_workload, irfft2_worklo
     narrow_gaussian_workload, wide_gaussian_workload;
 /* workloads/simulations.c */
 extern const workload wave_workload, logistic_workload, nbody_workload;
+/* workloads/loading.c */
+extern const workload load_rows_workload, load_random_workload, load_dense_workload;
 /* workloads/solvers.c */
 extern const workload cg_1138_bus_workload, cg_bcsstk13_workload;
 

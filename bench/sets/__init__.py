@@ -1,13 +1,24 @@
-"""The options that choose a named set of rows. compare.py, peers.py and bench_suite all take them."""
+"""The sets of rows, a module each, and the options that choose one. bench_suite takes those options too."""
 
 import argparse
+import importlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-SETS = ["vocabulary", "numerics", "simulations"]
+if TYPE_CHECKING:
+    from .rows import Row
+
+SETS = ["vocabulary", "numerics", "simulations", "loading"]  # bench_suite has the same ones in C
+PYTHON_SETS = [*SETS, "calls"]
 
 
-def add_set_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--set", choices=SETS, help="these rows, in place of the main ones")
+def chosen_rows(options: argparse.Namespace) -> "dict[str, Row]":
+    rows: dict[str, Row] = importlib.import_module(f".{options.set or 'main'}", __name__).rows(options)
+    return rows
+
+
+def add_set_options(parser: argparse.ArgumentParser, names: list[str]) -> None:
+    parser.add_argument("--set", choices=names, help="these rows, in place of the main ones")
     parser.add_argument("--shrink", metavar="N", type=int, default=1, help="divide the first extent of its rows by N")
     parser.add_argument("--files", metavar="DIR", type=Path, help="the folder with 1138_bus.mtx and bcsstk13.mtx")
 

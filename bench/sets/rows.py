@@ -24,6 +24,7 @@ class Row:
     make_inputs: Maker
     common: Sequence[Workload]
     own: Mapping[str, Sequence[Workload]] = field(default_factory=dict)
+    steps: int = 1  # a call has this many like steps, and the time is for one
 
     def ways(self, peer: str) -> Sequence[Workload]:
         return self.own.get(peer, self.common)

@@ -55,3 +55,18 @@ def test_the_peer_makes_the_launches_of_the_c_suite():
     expected, got = (re.findall(r"^(\w+)\t.*launches (\d+)", done.stderr, re.MULTILINE) for done in (in_c, in_python))
     assert len(expected) == 3
     assert got == expected
+
+
+@needs_suite
+def test_compare_times_loading_in_c_and_python_beside_scipy(tmp_path):
+    options = ["--set", "loading", "--shrink", "1000", "--bin", PROGRAMS, "--out", tmp_path]
+    run("bench/compare.py", "cpu", *options)
+    rows = [line.split("\t") for line in (tmp_path / "rows.tsv").read_text().splitlines()]
+    files, peers = ("load_dense", "load_random", "load_rows"), ("arrayrt", "arrayrt.python", "numpy")
+    assert sorted(row[:2] for row in rows) == [[file, peer] for file in files for peer in peers]
+
+
+def test_one_operator_is_timed_without_a_launch():
+    done = run("bench/peers.py", "cpu", "--set", "calls", "--only", "add,slice", "--peers", "arrayrt.python")
+    assert [line.split()[0] for line in done.stdout.splitlines()] == ["add", "slice"]
+    assert re.findall(r"launches (\d+)", done.stderr) == ["0", "0"]
