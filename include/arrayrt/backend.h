@@ -13,7 +13,7 @@
 
 #include <arrayrt/device.h>
 
-#define AR_BACKEND_ABI 5
+#define AR_BACKEND_ABI 6
 #define AR_KERNEL_NAME "ar_kernel"
 /* Only a kernel with this in its source may start early. */
 #define AR_EARLY_LAUNCH_WAIT "griddepcontrol.wait"
@@ -58,6 +58,7 @@ typedef struct {
     size_t cache_bytes;    /* the last-level cache */
     uint64_t memory_bytes;
     int vector_bytes; /* CPU: 16, or 32 for AVX2 with FMA */
+    bool host_memory; /* its memory is the process's own, as on a CPU or an integrated GPU */
     bool has_f64;
     bool has_ptx;         /* GPU: inline PTX compiles, so warps can shuffle */
     bool coherent_groups; /* GPU: after a fence and an atomic, one group sees another's stores */

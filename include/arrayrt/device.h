@@ -82,7 +82,8 @@ AR_API_EFFECT ar_status ar_trim_memory(void);
  *
  * Each device starts with the cap in AR_MEMORY_LIMIT: a whole number of bytes, or of 2^10, 2^20 or
  * 2^30 bytes if K, M or G follows it, in any letter case. Any other text makes opening a device
- * fail with AR_ERR_ARGUMENT. */
+ * fail with AR_ERR_ARGUMENT. Without it, a device that uses the host's memory starts with a cap
+ * below the limit of the process's control group, if that has one. */
 AR_API_EFFECT ar_status ar_set_memory_limit(const char *backend, int device, uint64_t bytes);
 AR_API_EFFECT ar_status ar_get_memory_limit(const char *backend, int device, uint64_t *bytes);
 

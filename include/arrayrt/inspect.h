@@ -30,7 +30,8 @@ typedef struct {
     uint64_t bytes_in_use;   /* device memory held by arrays and running plans */
     uint64_t peak_bytes;     /* its highest value since ar_reset_peak() */
     uint64_t bytes_cached;   /* device memory that the pool holds for reuse */
-    uint64_t reserved[18];
+    uint64_t work;           /* of all launches: an estimate, in additions of one element */
+    uint64_t reserved[17];
 } ar_stats;
 
 /* Summed over all devices, since the process began. */

@@ -87,7 +87,7 @@ static void find_levels(ar_planner *planner, usage *usages)
             node->op == AR_OP_LEAF || node->flags & AR_NODE_OUTPUT || node->op == AR_OP_RESULT;
         usages[n] = (usage){.level = level + is_barrier(node->op), .earliest = INT_MAX};
         planner->facts[n] = (ar_fact){.size = ar_shape_size(node->rank, ar_graph_dims(graph, n)),
-                                      .anchor = stored || is_barrier(node->op),
+                                      .anchor = stored || node->once || is_barrier(node->op),
                                       .stored = stored,
                                       .draft = -1,
                                       .after = -1,
@@ -230,5 +230,5 @@ bool ar_pick_anchors(ar_planner *planner, int budget)
     free(updates);
     free(usages);
     free(expressions);
-    return allocated;
+    return allocated && ar_anchor_lingering(planner);
 }

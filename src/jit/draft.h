@@ -64,6 +64,7 @@ struct ar_draft {
     int64_t extent[AR_MAX_AXES];
     int pointers;        /* the node that bounds the last axis if that is ragged, else -1 */
     int64_t typical_run; /* of a ragged axis */
+    size_t early_bytes;  /* of the temporaries that it took in after later drafts had begun */
     ar_draft_mark now;
     ar_draft_instr *instrs;
     ar_draft_access *accesses;

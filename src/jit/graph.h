@@ -18,7 +18,7 @@ typedef struct {
     uint8_t op, dtype, rank, flags;
     int32_t input[3]; /* -1 where there is none */
     int32_t words;    /* where its extents begin in `words`; its attributes follow them */
-    int32_t unused;
+    int32_t once;     /* not 0 if it is to be computed only once, however large it is */
 } ar_graph_node;
 
 typedef struct {

@@ -194,6 +194,19 @@ static ar_status start_draft(ar_planner *planner, int node, const domain *wanted
     return try_join(draft, node, wanted);
 }
 
+static size_t temporary_bytes(const ar_planner *planner, int node)
+{
+    return planner->graph->nodes[node].flags ? 0 : ar_node_bytes(planner, node);
+}
+
+/* A value that joins an earlier kernel takes its memory early. Without a bound, the first kernel of
+ * a loop might store the states of all its rounds. */
+static bool has_room_for(const ar_draft *draft, size_t bytes)
+{
+    return draft->early_bytes <= bytes || !bytes ||
+           draft->early_bytes + bytes <= ar_spare_bytes(draft->planner->target);
+}
+
 static ar_status assign(ar_planner *planner, int node)
 {
     domain wanted = domain_of(planner, node);
@@ -204,7 +217,11 @@ static ar_status assign(ar_planner *planner, int node)
     for (int d = (int)ar_max64(after, 0); d < count; d++) {
         if (d >= near_end)
             d = (int)ar_max64(d, count - LATE_TRIES);
+        size_t early = d < count - 1 ? temporary_bytes(planner, node) : 0;
+        if (!has_room_for(planner->drafts[d], early))
+            continue;
         ar_status status = try_join(planner->drafts[d], node, &wanted);
+        planner->drafts[d]->early_bytes += status == AR_OK ? early : 0;
         if (status != AR_ERR_UNSUPPORTED)
             return status;
     }

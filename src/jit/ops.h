@@ -66,6 +66,9 @@ typedef struct {
     int cost;  /* roughly, in additions */
 } ar_op_row;
 
+/* The cost of loading or storing an element. */
+#define AR_ACCESS_COST 4
+
 extern const ar_op_row ar_ops[AR_OP_COUNT];
 
 bool ar_op_is_compare(ar_op op);

@@ -49,6 +49,21 @@ static bool runs_backwards(const ar_layout *layout, int *turns)
     return bytes > cache / 2 && (*turns)++ % 2;
 }
 
+static double work_of(const ar_step *step)
+{
+    const ar_kernel *kernel = step->kernel;
+    double work = 0;
+    for (const ar_instr *instr = kernel->instrs; instr < kernel->instrs + kernel->instr_count;
+         instr++) {
+        bool accesses = instr->op == AR_OP_LOAD || instr->op == AR_OP_STORE;
+        double cost = accesses ? AR_ACCESS_COST : ar_ops[instr->op].cost;
+        for (int tier = 0; tier <= kernel->stage_tier[instr->stage]; tier++)
+            cost *= (double)step->points[tier];
+        work += cost;
+    }
+    return work;
+}
+
 static bool add_kernel(ar_assembler *state, ar_draft *draft, int *turns)
 {
     ar_layout *layout = &state->layout;
@@ -65,8 +80,10 @@ static bool add_kernel(ar_assembler *state, ar_draft *draft, int *turns)
         free(layout->kernel);
         return false;
     }
-    return ar_seal(layout, draft, runs_backwards(layout, turns), step) &&
-           ar_bind_kernel(state, draft->number) &&
+    if (!ar_seal(layout, draft, runs_backwards(layout, turns), step))
+        return false;
+    state->plan->work += work_of(step);
+    return ar_bind_kernel(state, draft->number) &&
            (layout->kernel->pass < 0 || add_finishing_pass(state));
 }
 

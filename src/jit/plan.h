@@ -63,6 +63,7 @@ typedef struct {
     ar_step *steps;
     ar_slot *slots;
     int step_count, step_capacity, slot_count, slot_capacity;
+    double work; /* of all steps, in the units of an op's cost */
 } ar_plan;
 
 #define AR_MAX_RESTRAINT 3

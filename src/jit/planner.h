@@ -2,6 +2,7 @@
  *
  *   anchor.c    picks the nodes that are computed exactly once; all others are inlined
  *   updates.c   helps it where small parts of arrays are updated
+ *   lingering.c adds those without which temporaries would pile up
  *   group.c     gathers anchors into drafts of kernels, lowering each (lower.c) as it joins
  *   layout.c    turns a draft into loops, which schedule_*.c map to the device, and seal.c packs
  *   plan.c      makes the steps, with template.c for calls; slots.c gives stored values buffers */
@@ -38,6 +39,16 @@ typedef struct {
 
 /* False if memory ran out. A smaller budget makes smaller kernels. */
 bool ar_pick_anchors(ar_planner *planner, int budget);
+
+/* lingering.c. Once the other anchors are picked. False if memory ran out. */
+bool ar_anchor_lingering(ar_planner *planner);
+
+/* The memory that a plan may spend on keeping values for longer than running op by op would. */
+static inline size_t ar_spare_bytes(const ar_target *target)
+{
+    size_t most = (size_t)8 << 20;
+    return target->memory_bytes / 64 < most ? target->memory_bytes / 64 : most;
+}
 
 /* A patch is an EMBED of a small box. Faces of a grid that are set from the grid itself make a run
  * of patches, each of which reads a little of the one before. */

@@ -151,13 +151,16 @@ static int bind_output(expansion *call, const ar_call_output *output, int node, 
         slot = keep_as_scratch(call, slot);
     else
         ar_fill_slot(state, slot, node, state->plan->step_count);
-    if (input >= 0 && !in_place)
-        ar_add_routine(&call->builder, AR_ROUTINE_COPY, NULL, 0,
-                       &(ar_pass){{"copy"},
-                                  AR_BUFFERS(call->inputs[input], slot),
-                                  .read_count = 1,
-                                  .arguments = &output->bytes,
-                                  .argument_bytes = sizeof output->bytes});
+    if (input < 0 || in_place)
+        return slot;
+    state->plan->work +=
+        2.0 * AR_ACCESS_COST * (double)state->planner->facts[call->nodes[input]].size;
+    ar_add_routine(&call->builder, AR_ROUTINE_COPY, NULL, 0,
+                   &(ar_pass){{"copy"},
+                              AR_BUFFERS(call->inputs[input], slot),
+                              .read_count = 1,
+                              .arguments = &output->bytes,
+                              .argument_bytes = sizeof output->bytes});
     return slot;
 }
 
@@ -187,6 +190,7 @@ bool ar_add_call(ar_assembler *state, const ar_draft *draft)
     for (int n = planner->facts[draft->call].sibling; n >= 0; n = planner->facts[n].sibling)
         results[ar_graph_attributes(planner->graph, n)[0]] = n;
     ar_list_operands(planner->graph, draft->call, call.operands);
+    state->plan->work += head->work;
     bind_inputs(&call, present);
     for (int i = 0; i < head->output_count; i++)
         call.outputs[i] = bind_output(&call, &outputs[i], results[i], draft->number);

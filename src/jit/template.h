@@ -62,6 +62,7 @@ void ar_add_routine(ar_builder *builder, const char *routine, const void *proble
 typedef struct {
     const ar_template *how;
     int64_t input_count, scalar_count, output_count;
+    double work; /* in the units of an op's cost, without copying what it updates */
 } ar_call_head;
 
 typedef struct {

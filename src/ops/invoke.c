@@ -6,6 +6,10 @@
 
 /* Of a routine: more than any describes. */
 #define MAX_PROBLEM_BYTES 1024
+/* What a call is taken to cost, for each element that it reads or makes and does not just update.
+ */
+#define ELEMENT_COST 16
+#define MULTIPLY_ADD_COST 0.25
 
 void ar_chain_operands(ar_call *call, ar_node *const *operands, int count, int rank,
                        const int64_t *dims, ar_node *inputs[3])
@@ -21,11 +25,24 @@ void ar_chain_operands(ar_call *call, ar_node *const *operands, int count, int r
     }
 }
 
+static double work_of(const ar_invocation *invocation)
+{
+    double elements = 0;
+    for (int i = 0; i < invocation->input_count; i++)
+        elements += (double)invocation->inputs[i]->size;
+    for (int i = 0; i < invocation->output_count; i++) {
+        const ar_output *output = &invocation->outputs[i];
+        double size = (double)ar_shape_size(output->rank, output->dims);
+        elements += output->updates ? -size : size;
+    }
+    return ELEMENT_COST * elements + MULTIPLY_ADD_COST * invocation->multiply_adds;
+}
+
 static void describe(const ar_invocation *invocation, int64_t *attributes)
 {
     ar_call_head *head = (ar_call_head *)attributes;
     *head = (ar_call_head){invocation->how, invocation->input_count, invocation->scalar_count,
-                           invocation->output_count};
+                           invocation->output_count, work_of(invocation)};
     ar_call_output *outputs = (ar_call_output *)(head + 1);
     for (int i = 0; i < invocation->output_count; i++) {
         const ar_output *output = &invocation->outputs[i];
@@ -63,6 +80,7 @@ static ar_node *make_call(ar_call *call, ar_device *device, const ar_invocation 
     memset(node->words + described - 1, 0, 8 * (1 + (size_t)invocation->output_count));
     describe(invocation, node->words);
     node->word_count = described;
+    device->recorded_work += ((const ar_call_head *)node->words)->work;
     return node;
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     ar_node *const *scalars; /* fresh from ar_fill, of rank 0 */
     const ar_output *outputs;
     int input_count, scalar_count, output_count;
+    double multiply_adds; /* roughly, where those are many for each element; else 0 */
 } ar_invocation;
 
 /* Fills in a result for each output, or nulls if the call has failed. The template runs only if

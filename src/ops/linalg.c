@@ -72,7 +72,9 @@ static ar_node *gemm(ar_call *call, ar_node *a, ar_node *b, const ar_shape *batc
                          .inputs = inputs,
                          .input_count = 2,
                          .outputs = &(ar_output){problem.dtype, shape.rank, shape.dims, 0},
-                         .output_count = 1},
+                         .output_count = 1,
+                         .multiply_adds = (double)problem.batch * (double)problem.m *
+                                          (double)problem.n * (double)problem.k},
         &result);
     return result;
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "unified/budget.h"
+#include "unified/cost.h"
 #include "unified/external.h"
 #include "unified/handle.h"
 #include "unified/loans.h"
@@ -23,11 +24,10 @@ ar_node *ar_make_bare(ar_call *call, int op, size_t word_count)
     return node;
 }
 
-static void set_inputs(ar_node *node, ar_node *const inputs[3])
+static inline void set_inputs(ar_node *node, ar_node *const inputs[3])
 {
     for (int i = 0; i < 3 && inputs[i]; i++) {
-        node->input[i] = inputs[i];
-        inputs[i]->refs++;
+        ar_node_set_input(node, i, inputs[i]);
         if (inputs[i]->depth >= node->depth)
             node->depth = inputs[i]->depth + 1;
     }
@@ -162,8 +162,8 @@ bool ar_check_together(ar_call *call, const char *subject, const ar_device *a, c
                     subject, a->plugin->name, a->id, b->plugin->name, b->id);
 }
 
-static bool check_devices(ar_call *call, const ar_device *device, ar_dtype dtype,
-                          ar_node *const inputs[3])
+static inline bool check_devices(ar_call *call, const ar_device *device, ar_dtype dtype,
+                                 ar_node *const inputs[3])
 {
     if (ar_device_is_lost(device))
         return ar_raise_error(call, &device->loss);
@@ -198,6 +198,8 @@ ar_node *ar_make_node(ar_call *call, int op, ar_dtype dtype, int rank, const int
         node->words[axis] = dims[axis];
     if (size)
         set_inputs(node, inputs);
+    if (op != AR_OP_CALL)
+        device->recorded_work += ar_work_of(node);
     return node;
 }
 

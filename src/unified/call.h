@@ -30,7 +30,7 @@ ar_array ar_finish(ar_call *call, ar_node *result);
 /* Ends the call, and sets the last error if it failed. */
 ar_status ar_finish_status(ar_call *call);
 /* The same, with a handle in each place. If the call has failed they are all errors, and `results`
- * is not read. It may reorder them. */
+ * is not read. */
 ar_status ar_finish_all(ar_call *call, int count, ar_node **results, ar_array *const *places);
 /* The same, for places that follow one another. */
 ar_status ar_finish_row(ar_call *call, int count, ar_node **results, ar_array *handles);

@@ -49,6 +49,7 @@ struct ar_device {
     atomic_bool lost;    /* for good. `loss` says why, and needs no lock once this is set */
     ar_target target;    /* its `memory_bytes` follows the limit, under both locks */
     uint64_t real_bytes; /* of memory */
+    double work_quantum; /* see backlog.h */
     ar_pool pool;
     ar_device *next; /* opened before it */
 
@@ -56,6 +57,9 @@ struct ar_device {
     struct ar_node *kept; /* a ring of the pending values that the user keeps, newest first */
     size_t pinned_bytes;  /* of arrays that no handle names */
     size_t pinned_floor;  /* how much of that no flush could free */
+    size_t named_bytes; /* of values with handles, lazy or not: what running op by op would hold */
+    size_t named_peak;  /* since the last flush */
+    double recorded_work; /* since the backlog was last looked at, less what has run */
     struct ar_loan *ended_loans;
 
     /* Under this lock, which ar_enter_device takes for every call on the context. */
@@ -68,6 +72,7 @@ struct ar_device {
     ar_counters compiled;
     ar_stats stats;
     ar_timeline timeline;
+    uint64_t paced_point, paced_work; /* see ar_keep_pace; the work is that before the point */
     struct ar_loan *first_loan, *last_loan; /* that wait for a point */
     ar_buffer *landing;                     /* during a flush: see ar_flush_job */
     bool flushing;                          /* under the graph's lock, not the device's */
@@ -134,7 +139,8 @@ ar_status ar_open_named_device(const char *name, int id, ar_device **device, ar_
 
 /* limit.c. AR_MEMORY_LIMIT, or 0 for none. */
 ar_status ar_default_limit(uint64_t *bytes, ar_error *error);
-void ar_apply_limit(ar_device *device, uint64_t bytes);
+/* Gives a new device that limit, or where the variable is not set, its container's. */
+void ar_start_limit(ar_device *device, uint64_t given);
 
 /* disk_cache.c */
 extern const ar_host ar_host_services;

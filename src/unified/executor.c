@@ -177,6 +177,8 @@ static ar_status run(ar_device *device, ar_executable *executable, ar_error *err
         status = run_steps(device, executable, error);
     if (status == AR_OK) {
         device->stats.launches += (uint64_t)executable->plan.step_count;
+        device->stats.work +=
+            (uint64_t)(executable->plan.work < 0x1p62 ? executable->plan.work : 0x1p62);
         device->stats.routine_calls += (uint64_t)executable->routine_count;
     }
     give_buffers(device, executable, status != AR_OK);

@@ -2,14 +2,11 @@
 
 #include "base/util.h"
 #include "jit/template.h"
-#include "unified/node.h"
+#include "unified/repeats.h"
 
 #include <stdlib.h>
 
 #define NODE_WORDS ((int)(sizeof(ar_graph_node) / sizeof(int64_t)))
-/* A lazy value is stored when it is about to be computed for the third time. */
-#define RECOMPUTATIONS 2
-#define ALWAYS_SMALL 65536
 
 /* Lists the nodes, inputs first. A node's mark is its number, counted from 1. */
 static bool walk(ar_flat *flat, ar_node *root, int64_t *words)
@@ -101,63 +98,48 @@ static void encode(ar_flat *flat)
     flat->key_bytes = (size_t)(words + used - flat->key) * sizeof *words;
 }
 
-/* A loop that reads something of its state on every round would otherwise compute that state from
- * the beginning each time. A value larger than any input stays lazy: it is a broadcast. */
-static void store_repeated(ar_flat *flat, ar_graph_node *nodes)
-{
-    size_t largest = ALWAYS_SMALL;
-    int32_t *repeats = flat->uses;
-    for (int n = 0; n < flat->graph.count; n++) {
-        const ar_node *node = flat->sources[n];
-        if ((node->op == AR_OP_LEAF || node->op == AR_OP_RANDOM) && ar_bytes_of(node) > largest)
-            largest = ar_bytes_of(node);
-        repeats[n] = node->input[0] && node->op != AR_OP_VIEW ? node->computed : 0;
-        for (int i = 0; i < 3 && node->input[i]; i++)
-            repeats[n] = (int32_t)ar_max64(repeats[n], repeats[nodes[n].input[i]]);
-        if (!nodes[n].flags)
-            continue;
-        if (repeats[n] >= RECOMPUTATIONS && !(nodes[n].flags & AR_NODE_OUTPUT) &&
-            ar_bytes_of(node) <= largest &&
-            ar_bytes_of(node) <= node->device->target.memory_bytes / 16) {
-            nodes[n].flags |= AR_NODE_OUTPUT;
-            flat->has_extras = true;
-        }
-        repeats[n] = 0;
-    }
-}
-
-static void set_flags(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
+static void mark_outputs(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
 {
     ar_graph_node *nodes = (ar_graph_node *)flat->key;
-    bool repeated = false;
-    for (int n = 0; n < flat->graph.count; n++) {
-        ar_node *node = flat->sources[n];
-        if (is_shared(node, flat->uses[n]))
-            nodes[n].flags = AR_NODE_SHARED;
-        repeated |= node->computed >= RECOMPUTATIONS && node->input[0];
-    }
     for (int i = 0; i < count; i++) {
         const ar_node *stored = thrifty ? ar_under_reshapes(roots[i]) : roots[i];
         if (ar_node_pending(roots[i]))
             nodes[(stored->op == AR_OP_RESULT ? stored : roots[i])->mark - 1].flags |=
                 AR_NODE_OUTPUT;
     }
-    if (thrifty && repeated)
-        store_repeated(flat, nodes);
+}
+
+static void set_flags(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
+{
+    ar_graph_node *nodes = (ar_graph_node *)flat->key;
+    for (int n = 0; n < flat->graph.count; n++)
+        if (is_shared(flat->sources[n], flat->uses[n]))
+            nodes[n].flags = AR_NODE_SHARED;
+    mark_outputs(flat, roots, count, thrifty);
+    mark_outputs(flat, flat->extras, flat->extra_count, thrifty);
+    if (thrifty)
+        ar_store_repeated(flat);
+}
+
+static bool walk_all(ar_flat *flat, ar_node *const *roots, int count, int64_t *words)
+{
+    for (int i = 0; i < count; i++)
+        if (ar_node_pending(roots[i]) && !roots[i]->mark && !walk(flat, roots[i], words))
+            return false;
+    return true;
 }
 
 bool ar_flatten(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
 {
     int64_t words = 0;
-    bool fits = true;
     flat->graph.count = 0;
-    flat->has_extras = false;
-    for (int i = 0; fits && i < count; i++)
-        if (ar_node_pending(roots[i]) && !roots[i]->mark)
-            fits = walk(flat, roots[i], &words);
-    fits = fits && (!thrifty || add_siblings(flat, &words)) &&
-           AR_RESERVE(flat->key, flat->key_capacity, words + 1) &&
-           AR_RESERVE(flat->uses, flat->use_capacity, flat->graph.count);
+    flat->has_extras = flat->extra_count;
+    bool fits = walk_all(flat, roots, count, &words) &&
+                walk_all(flat, flat->extras, flat->extra_count, &words) &&
+                (!thrifty || add_siblings(flat, &words)) &&
+                AR_RESERVE(flat->key, flat->key_capacity, words + 1) &&
+                AR_RESERVE(flat->uses, flat->use_capacity, flat->graph.count) &&
+                AR_RESERVE(flat->shares, flat->share_capacity, flat->graph.count);
     if (fits) {
         encode(flat);
         set_flags(flat, roots, count, thrifty);
@@ -165,6 +147,20 @@ bool ar_flatten(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
     for (int n = 0; n < flat->graph.count; n++)
         flat->sources[n]->mark = 0;
     return fits;
+}
+
+void ar_add_extra_root(ar_flat *flat, ar_node *node)
+{
+    if (!AR_RESERVE(flat->extras, flat->extra_capacity, flat->extra_count + 1))
+        return;
+    node->refs++;
+    flat->extras[flat->extra_count++] = node;
+}
+
+void ar_drop_extra_roots(ar_flat *flat)
+{
+    while (flat->extra_count)
+        ar_node_release(flat->extras[--flat->extra_count]);
 }
 
 static int earlier_first(const void *a, const void *b, void *sources)

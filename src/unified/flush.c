@@ -2,17 +2,18 @@
 
 #include "base/util.h"
 #include "jit/user.h"
+#include "unified/cost.h"
 #include "unified/executor.h"
+#include "unified/readers.h"
+#include "unified/repeats.h"
 #include "unified/trace.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* Kept values that one flush looks at: the newest, and as many of the oldest, in turn. */
 #define CANDIDATES 32
 #define FEW_ROOTS 64
 /* Nodes to look through for each, so that large lazy graphs do not slow every read. */
 #define LONGEST_WALK 128
+#define READER_ROUNDS 8
 
 /* The memory that evaluating `node` would free. Marks count down the references that would go. */
 static size_t pinned_alone(ar_flat *flat, ar_node *node)
@@ -45,24 +46,35 @@ static bool is_listed(ar_node *const *nodes, int count, const ar_node *node)
     return false;
 }
 
-/* Appends the kept values that are no larger than what they alone pin. In conjugate gradients the
+/* Adds the kept values that are no larger than what they alone pin. In conjugate gradients the
  * residual never depends on x, which would otherwise hold on to every old direction. */
-static int add_kept(ar_device *device, ar_node **roots, int count)
+static void add_kept(ar_device *device, ar_node *const *roots, int count)
 {
-    int asked = count;
+    ar_flat *flat = &device->flat;
     ar_node *node = device->kept;
     for (int seen = 0; node && device->pinned_bytes && seen < 2 * CANDIDATES; seen++) {
         if (seen >= CANDIDATES)
             node = device->kept = device->kept->newer;
-        if (!node->withdrawn && !is_listed(roots, asked < FEW_ROOTS ? count : 0, node) &&
-            pinned_alone(&device->flat, node) >= ar_bytes_of(node)) {
-            node->refs++;
-            roots[count++] = node;
-        }
+        if (!node->withdrawn && !is_listed(roots, count < FEW_ROOTS ? count : 0, node) &&
+            !is_listed(flat->extras, flat->extra_count, node) &&
+            pinned_alone(flat, node) >= ar_bytes_of(node))
+            ar_add_extra_root(flat, node);
         if (seen < CANDIDATES && (node = node->older) == device->kept)
             break;
     }
-    return count;
+}
+
+/* Readers bring in what they are made from, which may have other readers. */
+static bool flatten_with_extras(ar_device *device, ar_node *const *roots, int count)
+{
+    ar_flat *flat = &device->flat;
+    add_kept(device, roots, count);
+    for (int round = 0; ar_flatten(flat, roots, count, true); round++) {
+        if (round == READER_ROUNDS || !ar_add_readers(flat))
+            return true;
+        ar_unflatten(flat);
+    }
+    return false;
 }
 
 static bool stores_result(const ar_device *device, const ar_executable *executable, int slot)
@@ -70,11 +82,19 @@ static bool stores_result(const ar_device *device, const ar_executable *executab
     return executable->plan.slots[slot].result >= 0 && executable->buffers[slot] != device->landing;
 }
 
+static void count_work(ar_device *device)
+{
+    ar_flat *flat = &device->flat;
+    ar_count_repeats(flat);
+    for (int n = 0; n < flat->graph.count && device->recorded_work > 0; n++)
+        device->recorded_work -= ar_work_of(flat->sources[n]);
+    if (device->recorded_work < 0)
+        device->recorded_work = 0;
+}
+
 static void attach_results(ar_device *device, const ar_executable *executable)
 {
     const ar_flat *flat = &device->flat;
-    for (int n = 0; n < flat->graph.count; n++)
-        flat->sources[n]->computed += flat->sources[n]->computed < UINT8_MAX;
     /* Attaching frees nodes, perhaps other results among them, so all are held until the end. */
     const ar_plan *plan = &executable->plan;
     for (int i = 0; i < plan->slot_count; i++)
@@ -122,39 +142,50 @@ static void prepare_landing(ar_device *device)
             device->landing = NULL;
 }
 
-/* `roots` has room for the extras. `*extras` says whether to take any, and then whether it did. */
-static ar_status attempt(ar_device *device, ar_node **roots, int count, bool *extras,
+static void share_under_reshapes(ar_node *const *roots, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (ar_node_pending(roots[i]))
+            ar_node_attach(roots[i], ar_under_reshapes(roots[i])->buffer);
+}
+
+/* `*extras` says whether to take any, and then whether it did. */
+static ar_status attempt(ar_device *device, ar_node *const *roots, int count, bool *extras,
                          ar_error *error)
 {
+    ar_flat *flat = &device->flat;
     ar_lock_graph();
     bool thrifty = *extras;
-    int total = *extras ? add_kept(device, roots, count) : count;
-    bool flattened = ar_flatten(&device->flat, roots, total, *extras);
+    bool flattened =
+        thrifty ? flatten_with_extras(device, roots, count) : ar_flatten(flat, roots, count, false);
     if (flattened && device->landing)
         prepare_landing(device);
-    if (flattened && (device->landing || checks_a_users_kernel(&device->flat)))
-        forbid_overwriting(&device->flat);
+    if (flattened && (device->landing || checks_a_users_kernel(flat)))
+        forbid_overwriting(flat);
     device->flushing = true;
     ar_unlock_graph();
-    *extras = total > count || device->flat.has_extras;
+    *extras = flat->has_extras;
     ar_status status = flattened ? AR_OK : AR_FAIL_MEMORY(error);
     ar_executable *executable = NULL;
-    if (flattened && device->flat.graph.count)
+    if (flattened && flat->graph.count)
         status = ar_execute(device, &executable, error);
     ar_lock_graph();
     device->flushing = false;
-    if (status == AR_OK && executable)
+    if (status == AR_OK && executable) {
+        count_work(device);
         attach_results(device, executable);
-    for (int i = 0; status == AR_OK && thrifty && i < total; i++)
-        if (ar_node_pending(roots[i]))
-            ar_node_attach(roots[i], ar_under_reshapes(roots[i])->buffer);
+    }
+    if (status == AR_OK && thrifty) {
+        share_under_reshapes(roots, count);
+        share_under_reshapes(flat->extras, flat->extra_count);
+    }
     if (device->landing && (status != AR_OK || !ar_node_pending(roots[0])))
         device->landing = NULL;
-    ar_unflatten(&device->flat);
-    for (int i = count; i < total; i++) {
-        roots[i]->withdrawn = status != AR_OK && status != AR_ERR_MEMORY;
-        ar_node_release(roots[i]);
-    }
+    ar_unflatten(flat);
+    for (int i = 0; i < flat->extra_count; i++)
+        flat->extras[i]->withdrawn = status != AR_OK && status != AR_ERR_MEMORY;
+    ar_drop_extra_roots(flat);
+    device->named_peak = device->named_bytes;
     ar_unlock_graph();
     return status;
 }
@@ -162,25 +193,16 @@ static ar_status attempt(ar_device *device, ar_node **roots, int count, bool *ex
 ar_status ar_flush(ar_device *device, void *job, ar_error *error)
 {
     ar_flush_job *asked = job;
-    ar_node *few[FEW_ROOTS + 2 * CANDIDATES], **all = few;
-    if (asked->count > FEW_ROOTS)
-        all = malloc(((size_t)asked->count + (size_t)2 * CANDIDATES) * sizeof(ar_node *));
-    if (!all)
-        return AR_FAIL_MEMORY(error);
-    for (int i = 0; i < asked->count; i++)
-        all[i] = asked->roots[i];
     double start = ar_begin_span();
     bool extras = !asked->landing;
     device->landing = asked->landing;
-    ar_status status = attempt(device, all, asked->count, &extras, error);
+    ar_status status = attempt(device, asked->roots, asked->count, &extras, error);
     if (status != AR_OK && status != AR_ERR_FAULT && extras) {
         extras = false;
-        status = attempt(device, all, asked->count, &extras, error);
+        status = attempt(device, asked->roots, asked->count, &extras, error);
     }
     asked->landed = device->landing;
     device->landing = NULL;
     ar_end_span(device, start, "flush", "flush");
-    if (all != few)
-        free(all);
     return status;
 }

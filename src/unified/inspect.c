@@ -64,6 +64,7 @@ static void add_stats(ar_device *device, ar_stats *sum)
     sum->plans += device->stats.plans;
     sum->plan_hits += device->stats.plan_hits;
     sum->replays += device->stats.replays;
+    sum->work += device->stats.work;
     sum->host_fallbacks += device->stats.host_fallbacks;
     ar_leave_device(device, AR_OK, NULL);
     pthread_mutex_lock(&device->pool.lock);

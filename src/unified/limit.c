@@ -1,4 +1,5 @@
-/* The cap on a device's pool: AR_MEMORY_LIMIT, and the functions that set and read it. */
+/* The cap on a device's pool: its default, and the functions that set and read it. */
+#include "base/container.h"
 #include "unified/executable.h"
 #include "unified/node.h"
 
@@ -31,18 +32,32 @@ ar_status ar_default_limit(uint64_t *bytes, ar_error *error)
                    text);
 }
 
-void ar_apply_limit(ar_device *device, uint64_t bytes)
+static void apply_limit(ar_device *device, uint64_t bytes)
 {
     device->pool.limit = bytes;
     device->target.memory_bytes = bytes && bytes < device->real_bytes ? bytes : device->real_bytes;
+}
+
+/* A container kills the process that passes its limit. The cap leaves an eighth of that and 64 MiB,
+ * but no more than half, to the rest of the process. */
+void ar_start_limit(ar_device *device, uint64_t given)
+{
+    const char *text = getenv("AR_MEMORY_LIMIT");
+    uint64_t container = device->target.host_memory && !(text && *text) ? ar_container_bytes() : 0;
+    uint64_t rest = container / 8 + ((uint64_t)64 << 20);
+    device->real_bytes = device->target.memory_bytes;
+    device->pool.container = container;
+    apply_limit(device,
+                container ? container - (rest < container / 2 ? rest : container / 2) : given);
 }
 
 /* Plans were made for the old size. */
 static void change_limit(ar_device *device, uint64_t bytes)
 {
     ar_lock_graph();
-    ar_apply_limit(device, bytes);
+    apply_limit(device, bytes);
     ar_unlock_graph();
+    device->pool.container = 0;
     ar_forget_plans(device);
     ar_pool_make_room(&device->pool, 0);
 }

@@ -46,6 +46,8 @@ ar_node *ar_node_new(int op, size_t word_count)
     node->ranged = node->strided = node->withdrawn = false;
     node->refs = 1;
     node->handles = node->kept = node->depth = node->mark = 0;
+    node->passes = 0;
+    node->readers = NULL;
     node->size = 1;
     node->serial = made++;
     node->device = NULL;
@@ -71,23 +73,24 @@ static void join_ring(ar_node *node)
     node->newer->older = node->older->newer = node->device->kept = node;
 }
 
-static size_t pinned(const ar_node *node)
+static void count_pinned(ar_device *device, ar_buffer *buffer)
 {
-    return node->handles ? 0 : node->buffer->bytes;
+    bool pinned = buffer->refs && !buffer->handles;
+    if (pinned != buffer->pinned)
+        device->pinned_bytes += pinned ? buffer->bytes : -buffer->bytes;
+    buffer->pinned = pinned;
 }
 
-void ar_node_count_handles(ar_node *node, int handles, int kept)
+void ar_node_note_handles(ar_node *node, int handles)
 {
-    if (node->buffer)
-        node->device->pinned_bytes -= pinned(node);
-    node->handles += handles;
-    node->kept += kept;
-    if (node->buffer)
-        node->device->pinned_bytes += pinned(node);
-    else if (node->kept && !node->newer && ar_node_pending(node))
+    if (node->buffer) {
+        node->buffer->handles += handles;
+        count_pinned(node->device, node->buffer);
+    } else if (node->kept && !node->newer && ar_node_pending(node)) {
         join_ring(node);
-    else if (!node->kept && node->newer)
+    } else if (!node->kept && node->newer) {
         leave_ring(node);
+    }
 }
 
 ar_node *ar_under_reshapes(ar_node *node)
@@ -104,14 +107,22 @@ static void leave_call(ar_node *node)
         ar_results_of(node->input[0])[ar_attributes(node)[0]] = NULL;
 }
 
+static void unlink_edge(ar_edge *edge)
+{
+    *edge->back = edge->next;
+    if (edge->next)
+        edge->next->back = edge->back;
+}
+
 static void destroy(ar_node *node)
 {
     if (node->buffer) {
         ar_device *device = node->device;
-        device->pinned_bytes -= pinned(node);
+        node->buffer->refs--;
+        count_pinned(device, node->buffer);
         if (device->pinned_floor > device->pinned_bytes)
             device->pinned_floor = device->pinned_bytes;
-        if (--node->buffer->refs == 0 && node->buffer->wrapped)
+        if (node->buffer->refs == 0 && node->buffer->wrapped)
             ar_end_loan(device, node->buffer);
         else if (node->buffer->refs == 0)
             ar_pool_give(&device->pool, node->buffer);
@@ -137,6 +148,8 @@ void ar_node_release(ar_node *node)
             ar_node *input = node->input[i];
             if (node->op == AR_NODE_SPARSE && input)
                 ar_node_count_handles(input, -1, 0);
+            else if (input)
+                unlink_edge(&node->edges[i]);
             if (input && --input->refs == 0) {
                 input->link = next;
                 next = input;
@@ -156,7 +169,10 @@ void ar_node_attach(ar_node *node, ar_buffer *buffer)
     node->depth = 0;
     node->buffer = buffer;
     buffer->refs++;
-    node->device->pinned_bytes += pinned(node);
+    buffer->handles += node->handles;
+    count_pinned(node->device, buffer);
+    for (int i = 0; i < 3 && node->input[i]; i++)
+        unlink_edge(&node->edges[i]);
     for (int i = 0; i < 3; i++) {
         if (node->input[i])
             ar_node_release(node->input[i]);

@@ -1,5 +1,6 @@
 #include "unified/pool.h"
 
+#include "base/container.h"
 #include "base/util.h"
 #include "unified/log.h"
 
@@ -9,6 +10,7 @@
 #define SMALLEST 256
 /* The pool may hold this much for reuse, or as much as was ever in use. */
 #define IDLE_BYTES ((size_t)64 << 20)
+#define WORTH_A_CHECK ((size_t)1 << 20)
 
 void ar_pool_init(ar_pool *pool, const ar_backend *backend, ar_context *context, ar_word name)
 {
@@ -92,10 +94,12 @@ static void add_figures(const ar_pool *pool, size_t bytes, ar_error *error)
 /* Needs the pool's lock, and lets go of it. */
 static ar_status refuse(ar_pool *pool, size_t bytes, ar_error *error)
 {
-    ar_error_format(error, AR_ERR_MEMORY,
-                    "%s has reached its limit of %" PRIu64
-                    " bytes, set by AR_MEMORY_LIMIT or ar_set_memory_limit",
-                    pool->name.text, pool->limit);
+    ar_error_format(
+        error, AR_ERR_MEMORY, "%s has reached its limit of %" PRIu64 " bytes, %s", pool->name.text,
+        pool->limit,
+        pool->container
+            ? "which follows from the container's memory limit (AR_MEMORY_LIMIT sets another)"
+            : "set by AR_MEMORY_LIMIT or ar_set_memory_limit");
     add_figures(pool, bytes, error);
     pthread_mutex_unlock(&pool->lock);
     return AR_ERR_MEMORY;
@@ -110,15 +114,26 @@ static void count_in_use(ar_pool *pool, size_t bytes)
         pool->high_water = pool->in_use;
 }
 
+/* The rest of the process counts against a container's limit too. */
+static ar_status ask_backend(ar_pool *pool, ar_buffer *buffer, ar_error *error)
+{
+    uint64_t resident = pool->container && buffer->bytes >= WORTH_A_CHECK ? ar_resident_bytes() : 0;
+    if (resident && resident + buffer->bytes > pool->container - pool->container / 16)
+        return AR_FAIL(error, AR_ERR_MEMORY,
+                       "%s would pass the container's memory limit of %" PRIu64
+                       " bytes, of which the process has %" PRIu64,
+                       pool->name.text, pool->container, resident);
+    return pool->backend->allocate(pool->context, buffer->bytes, &buffer->memory, error);
+}
+
 static ar_status allocate(ar_pool *pool, ar_buffer *buffer, ar_error *error)
 {
     ar_pool_trim(pool, pool->high_water > IDLE_BYTES ? pool->high_water : IDLE_BYTES);
     ar_pool_make_room(pool, buffer->bytes);
-    ar_status status =
-        pool->backend->allocate(pool->context, buffer->bytes, &buffer->memory, error);
+    ar_status status = ask_backend(pool, buffer, error);
     if (status == AR_ERR_MEMORY) {
         trim_under_pressure(pool, 0, "the device is full");
-        status = pool->backend->allocate(pool->context, buffer->bytes, &buffer->memory, error);
+        status = ask_backend(pool, buffer, error);
     }
     pthread_mutex_lock(&pool->lock);
     if (status == AR_OK)

@@ -12,12 +12,15 @@
 typedef struct ar_buffer {
     ar_memory memory;
     size_t bytes;
-    int refs; /* arrays that use it; under the graph's lock */
+    /* These three are under the graph's lock. */
+    int refs;    /* arrays that use it */
+    int handles; /* of those arrays */
+    bool pinned; /* it has arrays but no handle */
     int size_class;
     bool spoiled;   /* a plan that was reusing it failed part of the way */
     bool wrapped;   /* it is the start of an ar_loan, and no pool's */
     bool read_only; /* wrapped, and neither we nor those we export it to may write to it */
-    /* These three are under the graph's lock. */
+    /* Under the graph's lock, like the first three. */
     bool external;   /* wrapped or exported, so never reused in place */
     bool may_change; /* outside code may write to it at any time: remember nothing of its values */
     bool ordered;    /* it may change, and work on it keeps its order with the default stream */
@@ -28,8 +31,9 @@ typedef struct ar_buffer {
 typedef struct {
     const ar_backend *backend;
     ar_context *context;
-    ar_word name;   /* of the device */
-    uint64_t limit; /* on `in_use` and `cached` together, or 0; under the device's lock */
+    ar_word name;       /* of the device */
+    uint64_t limit;     /* on `in_use` and `cached` together, or 0; under the device's lock */
+    uint64_t container; /* its bytes, if `limit` is the default that follows from those; or 0 */
     pthread_mutex_t lock;
     ar_buffer *free[AR_POOL_CLASSES];
     uint64_t clock;

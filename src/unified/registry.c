@@ -1,6 +1,7 @@
 /* Finding, loading and describing plugins, and opening their devices. */
 #include "base/text.h"
 #include "base/util.h"
+#include "unified/backlog.h"
 #include "unified/log.h"
 #include "unified/trace.h"
 
@@ -207,14 +208,17 @@ static ar_status open_new(ar_plugin *plugin, int id, ar_error *error)
     pthread_mutex_init(&device->lock, NULL);
     ar_pool_init(&device->pool, device->backend, device->context,
                  ar_word_of("%s:%d", plugin->name, id));
-    device->real_bytes = device->target.memory_bytes;
-    ar_apply_limit(device, limit);
+    device->work_quantum = ar_work_quantum(&device->target);
+    ar_start_limit(device, limit);
     device->next = open_devices;
     device->number = device->next ? device->next->number + 1 : 0;
     open_devices = plugin->devices[id] = device;
     ar_trace_device(device);
     ar_note("%s is open, and planned for as %llu bytes%s", device->pool.name.text,
-            (unsigned long long)device->target.memory_bytes, limit ? " under AR_MEMORY_LIMIT" : "");
+            (unsigned long long)device->target.memory_bytes,
+            limit                    ? " under AR_MEMORY_LIMIT"
+            : device->pool.container ? " under its container's limit"
+                                     : "");
     return AR_OK;
 }
 

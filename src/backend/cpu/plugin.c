@@ -46,6 +46,7 @@ static ar_status open_device(int device, ar_counters *counters, ar_context **con
                           .cache_bytes = ar_cpu_cache_bytes(),
                           .memory_bytes = info.memory_bytes,
                           .vector_bytes = the_context.primitives->vector_bytes,
+                          .host_memory = true,
                           .has_f64 = true,
                           .fetches_across_pages = ar_cpu_fetches_across_pages()};
 #ifdef AR_HAVE_FFTW

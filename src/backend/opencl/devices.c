@@ -169,6 +169,8 @@ ar_status ar_opencl_describe_target(int id, ar_context *context, ar_target *targ
             (size_t)ar_min64((int64_t)number(device, CL_DEVICE_MAX_PARAMETER_SIZE), 4096),
         .cache_bytes = number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
         .memory_bytes = info.memory_bytes,
+        .host_memory = number(device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU ||
+                       number(device, CL_DEVICE_HOST_UNIFIED_MEMORY),
         .has_f64 = info.has_f64,
         .has_ptx = nvidia,
         .coherent_groups =

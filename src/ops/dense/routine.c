@@ -70,6 +70,16 @@ static ar_word name_of(const ar_dense_problem *problem)
                       ar_dtypes[problem->dtype].name, problem->batch, problem->m, problem->n);
 }
 
+/* Factorisations run slower than products, and those that iterate far slower. */
+static double multiply_adds(const ar_dense_problem *problem)
+{
+    double m = problem->m, n = problem->n, effort = problem->kind >= AR_DENSE_SVD ? 16 : 1;
+    double inner = problem->kind == AR_DENSE_LU_SOLVE || problem->kind == AR_DENSE_TRIANGULAR
+                       ? problem->columns
+                       : n;
+    return effort * (double)problem->batch * m * n * inner;
+}
+
 static void invoke(ar_call *call, ar_dense_problem *problem, int64_t columns, ar_part *parts)
 {
     const ar_node *a = parts[AR_DENSE_A].node;
@@ -92,7 +102,8 @@ static void invoke(ar_call *call, ar_dense_problem *problem, int64_t columns, ar
                                        .inputs = list.inputs,
                                        .input_count = list.input_count,
                                        .outputs = list.outputs,
-                                       .output_count = list.output_count},
+                                       .output_count = list.output_count,
+                                       .multiply_adds = multiply_adds(problem)},
                       results);
     for (int role = 0; role < AR_DENSE_ROLES; role++)
         if (is_written(&parts[role]))

@@ -65,7 +65,9 @@ static ar_node *slide(ar_call *call, ar_window_problem *p, ar_node *node, ar_nod
                                .inputs = (ar_node *[]){node, weights ? weights : node},
                                .input_count = 2,
                                .outputs = &(ar_output){node->dtype, shape.rank, shape.dims, 0},
-                               .output_count = 1},
+                               .output_count = 1,
+                               .multiply_adds = (double)node->size * (double)p->size[0] *
+                                                (double)p->size[1] * (double)p->size[2]},
               &result);
     return result;
 }
