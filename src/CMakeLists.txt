@@ -1,6 +1,6 @@
 function(ar_sources variable)
     list(TRANSFORM ARGN APPEND /*.c)
-    file(GLOB found CONFIGURE_DEPENDS ${ARGN})
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
@@ -8,12 +8,11 @@ ar_sources(sources base)
 add_library(arrayrt_base STATIC ${sources})
 target_include_directories(arrayrt_base PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 
-ar_sources(sources jit jit/templates)
+ar_sources(sources jit)
 add_library(arrayrt_jit STATIC ${sources})
 target_link_libraries(arrayrt_jit PUBLIC arrayrt_base)
 
-ar_sources(sources unified ops ops/dense ops/filters ops/user solvers
-           io io/dlpack io/market io/npy io/print)
+ar_sources(sources unified ops solvers io)
 add_library(arrayrt SHARED ${sources})
 target_include_directories(arrayrt PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(arrayrt PRIVATE arrayrt_jit Threads::Threads ${CMAKE_DL_LIBS})

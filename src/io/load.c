@@ -1,7 +1,7 @@
 /* ar_load. A file is read outside the graph's lock, and only then put on the device. */
 #include "io/host.h"
-#include "ops/build.h"
-#include "ops/sparse.h"
+#include "ops/core/build.h"
+#include "ops/sparse/sparse.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
 #include "io/market/market.h"
 #include "io/npy/npy.h"
 #include "io/numbers.h"
-#include "ops/build.h"
-#include "ops/options.h"
-#include "ops/sparse.h"
+#include "ops/core/build.h"
+#include "ops/core/options.h"
+#include "ops/sparse/sparse.h"
 
 #include <string.h>
 

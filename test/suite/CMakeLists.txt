@@ -1,10 +1,10 @@
-# Each file here is a program that runs once for each backend, and on the CPU once for each tier.
+# Each C file in these folders is a program that runs once for each backend, and on the CPU once for each tier.
 set(cpu AR_BACKEND=cpu AR_CC=none)
 set(cpu-compiled AR_BACKEND=cpu AR_CC_EAGER=1)
 set(opencl AR_BACKEND=opencl)
 set(cuda AR_BACKEND=cuda)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS sources)
     get_filename_component(name ${source} NAME_WE)
     ar_add_test_program(${name} ${source})

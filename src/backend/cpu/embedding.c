@@ -1,6 +1,6 @@
 /* Sharing host memory. Work is done when a call returns, so there is nothing to order or to mark.
  */
-#include "backend/cpu/cpu.h"
+#include "backend/cpu/common/cpu.h"
 
 #include <errno.h>
 #include <stdlib.h>

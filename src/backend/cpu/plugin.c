@@ -1,5 +1,5 @@
-#include "backend/cpu/compiler.h"
-#include "backend/cpu/threads.h"
+#include "backend/cpu/common/threads.h"
+#include "backend/cpu/native/compiler.h"
 
 #include <stdio.h>
 #include <sys/utsname.h>

@@ -1,7 +1,7 @@
 /* A kernel starts interpreted, and is compiled once the time it has taken would have paid for that.
  * Both tiers give the same bits, so the change shows only in the time. */
-#include "backend/cpu/compiler.h"
-#include "backend/cpu/threads.h"
+#include "backend/cpu/common/threads.h"
+#include "backend/cpu/native/compiler.h"
 #include "base/util.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The table of routines, and the copy. */
-#include "backend/cpu/cpu.h"
-#include "backend/cpu/lapack.h"
+#include "backend/cpu/blas/lapack.h"
+#include "backend/cpu/common/cpu.h"
 #include "backend/cpu/routines/filters.h"
 #include "backend/cpu/routines/scans.h"
 #include "backend/cpu/routines/scatter.h"

@@ -1,9 +1,9 @@
 /* The memory layout of DLPack 1.x and of the unversioned form before it, and the translation of its
- * numbers. The functions follow the rules of unified/call.h. */
+ * numbers. The functions follow the rules of unified/call/call.h. */
 #ifndef AR_IO_DLPACK_H
 #define AR_IO_DLPACK_H
 
-#include "unified/external.h"
+#include "unified/interop/external.h"
 
 #include <arrayrt/dlpack.h>
 

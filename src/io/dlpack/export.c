@@ -1,9 +1,9 @@
 /* An exported tensor holds a handle of its own, which no scope owns. */
 #include "io/dlpack/dlpack.h"
-#include "ops/options.h"
-#include "ops/strided.h"
-#include "unified/handle.h"
-#include "unified/loans.h"
+#include "ops/core/options.h"
+#include "ops/index/strided.h"
+#include "unified/device/loans.h"
+#include "unified/graph/handle.h"
 
 #include <arrayrt/scope.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* A tensor is wrapped as the run of memory between its lowest and its highest element. */
 #include "io/dlpack/dlpack.h"
-#include "ops/build.h"
-#include "ops/options.h"
-#include "unified/loans.h"
+#include "ops/core/build.h"
+#include "ops/core/options.h"
+#include "unified/device/loans.h"
 
 typedef struct {
     const ar_dl_tensor *tensor;

@@ -4,9 +4,9 @@
 
 #include "base/util.h"
 #include "io/source.h"
-#include "ops/build.h"
-#include "ops/options.h"
-#include "ops/sparse.h"
+#include "ops/core/build.h"
+#include "ops/core/options.h"
+#include "ops/sparse/sparse.h"
 
 #include <errno.h>
 #include <inttypes.h>

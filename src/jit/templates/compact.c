@@ -3,7 +3,7 @@
 #include "jit/templates/compact.h"
 
 #include "base/util.h"
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 #include "jit/templates/elements.h"
 
 #define THREADS 256

@@ -3,7 +3,7 @@
 #ifndef AR_JIT_TEMPLATES_COMPACT_H
 #define AR_JIT_TEMPLATES_COMPACT_H
 
-#include "jit/template.h"
+#include "jit/ir/template.h"
 
 /* Elements of the mask, for each count. */
 #define AR_MASK_TILE 8192

@@ -1,7 +1,7 @@
 #include "jit/templates/elements.h"
 
 #include "base/util.h"
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 
 #define CLEARING_THREADS 256
 

@@ -2,7 +2,7 @@
 #ifndef AR_JIT_TEMPLATES_ELEMENTS_H
 #define AR_JIT_TEMPLATES_ELEMENTS_H
 
-#include "jit/template.h"
+#include "jit/ir/template.h"
 
 /* How to read integers or bools of any type. It is an argument, so one kernel serves them all. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include "jit/templates/histogram.h"
 
 #include "base/util.h"
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 
 #define THREADS 512
 #define GROUPS_PER_UNIT 4

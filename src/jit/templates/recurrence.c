@@ -2,7 +2,7 @@
 #include "jit/templates/recurrence.h"
 
 #include "base/util.h"
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 
 /* Small, so that few signals still spread over the device. */
 #define GROUP_SIZE 64

@@ -1,7 +1,7 @@
 #include "jit/templates/sample.h"
 
 #include "base/util.h"
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 
 #define GROUP_SIZE 128
 

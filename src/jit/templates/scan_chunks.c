@@ -1,7 +1,7 @@
 /* A scan in which one thread walks one chunk of one column. An axis of several chunks takes their
  * totals, makes a tree of those with a pass for each level, and goes over the chunks again. */
 #include "base/util.h"
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 #include "jit/templates/scan.h"
 
 #define CHUNK 64

@@ -10,7 +10,7 @@
  * by ticket, so it waits only for groups that are already running. Elsewhere a launch for each
  * level comes first, and nobody waits. */
 #include "base/util.h"
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 #include "jit/templates/scan.h"
 
 #define THREADS 256

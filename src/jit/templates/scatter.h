@@ -3,7 +3,7 @@
 #define AR_JIT_TEMPLATES_SCATTER_H
 
 #include "base/scatter.h"
-#include "jit/template.h"
+#include "jit/ir/template.h"
 
 /* Its problem is an ar_scatter_problem. Its inputs are the target, which its output updates, and
  * then the indices and the values, where there are any. */

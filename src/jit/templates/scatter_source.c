@@ -1,5 +1,5 @@
 /* The GPU kernels of a scatter. Positions are unsigned, so negative steps work by wrapping. */
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 #include "jit/templates/scatter.h"
 
 typedef struct {

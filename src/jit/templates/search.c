@@ -1,6 +1,6 @@
 /* Binary search, with a thread for each query. */
 #include "base/util.h"
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 #include "jit/templates/sort.h"
 
 #define GROUP_SIZE 256

@@ -7,7 +7,7 @@
 
 #include "base/dtype.h"
 #include "base/util.h"
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 #include "jit/templates/elements.h"
 
 #define GROUP_SIZE 256

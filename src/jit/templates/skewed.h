@@ -2,7 +2,7 @@
 #ifndef AR_JIT_TEMPLATES_SKEWED_H
 #define AR_JIT_TEMPLATES_SKEWED_H
 
-#include "jit/template.h"
+#include "jit/ir/template.h"
 
 typedef struct {
     int64_t rows, entries;

@@ -3,7 +3,7 @@
 #define AR_JIT_TEMPLATES_SORT_H
 
 #include "base/order.h"
-#include "jit/template.h"
+#include "jit/ir/template.h"
 
 extern const ar_template ar_sort_template, ar_search_template;
 

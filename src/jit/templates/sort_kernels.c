@@ -1,7 +1,7 @@
 #include "jit/templates/sort_kernels.h"
 
 #include "base/util.h"
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 
 #define MOST_THREADS 256
 #define MOST_ITEMS 16

@@ -2,7 +2,7 @@
 #include "jit/templates/window.h"
 
 #include "base/util.h"
-#include "jit/dialect.h"
+#include "jit/emit/dialect.h"
 
 #define GROUP_SIZE 256
 /* Outputs of a thread. They share each weight, and hide one another's latency. */

@@ -2,8 +2,8 @@
 #include "ops/dense/routine.h"
 
 #include "base/util.h"
-#include "ops/linalg.h"
-#include "ops/reduce.h"
+#include "ops/linalg/linalg.h"
+#include "ops/reduce/reduce.h"
 
 /* The sizes, along the last axis, of which a norm is the sum, the largest or the smallest. */
 static ar_node *candidates(ar_job *job, ar_norm_order order)

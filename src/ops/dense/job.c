@@ -2,8 +2,8 @@
 
 #include "base/dense.h"
 #include "base/util.h"
-#include "unified/fallback.h"
-#include "unified/handle.h"
+#include "unified/call/fallback.h"
+#include "unified/graph/handle.h"
 
 #include <string.h>
 

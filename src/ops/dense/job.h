@@ -3,7 +3,7 @@
 #ifndef AR_OPS_DENSE_JOB_H
 #define AR_OPS_DENSE_JOB_H
 
-#include "ops/views.h"
+#include "ops/core/views.h"
 
 #define AR_JOB_RESULTS 4
 

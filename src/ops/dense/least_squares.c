@@ -2,8 +2,8 @@
 #include "ops/dense/routine.h"
 
 #include "base/util.h"
-#include "ops/linalg.h"
-#include "ops/reduce.h"
+#include "ops/linalg/linalg.h"
+#include "ops/reduce/reduce.h"
 
 #include <float.h>
 

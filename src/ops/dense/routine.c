@@ -1,7 +1,7 @@
 #include "ops/dense/routine.h"
 
 #include "base/util.h"
-#include "ops/invoke.h"
+#include "ops/core/invoke.h"
 
 #include <inttypes.h>
 

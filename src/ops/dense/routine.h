@@ -7,7 +7,7 @@
 
 #include "base/dense.h"
 #include "ops/dense/job.h"
-#include "ops/scaling.h"
+#include "ops/elementwise/scaling.h"
 
 /* One of the routine's buffers: a given stack that it reads or updates, or a new one. */
 typedef struct {

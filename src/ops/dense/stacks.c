@@ -2,7 +2,7 @@
 #include "ops/dense/routine.h"
 
 #include "base/util.h"
-#include "ops/linalg.h"
+#include "ops/linalg/linalg.h"
 
 ar_node *ar_turned(ar_call *call, ar_node *stack)
 {

@@ -1,4 +1,4 @@
-/* The methods of convolution. They follow the rules of ops/build.h. */
+/* The methods of convolution. They follow the rules of ops/core/build.h. */
 #ifndef AR_OPS_FILTERS_CONVOLUTION_H
 #define AR_OPS_FILTERS_CONVOLUTION_H
 

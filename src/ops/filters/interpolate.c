@@ -1,7 +1,7 @@
 /* Interpolation at given coordinates, and at evenly spread ones. */
 #include "jit/templates/sample.h"
+#include "ops/core/invoke.h"
 #include "ops/filters/window.h"
-#include "ops/invoke.h"
 
 #include <inttypes.h>
 

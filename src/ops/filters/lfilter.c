@@ -1,8 +1,8 @@
 /* A filter without feedback is a sliding window; one with it is a recurrence. */
 #include "base/util.h"
 #include "jit/templates/recurrence.h"
+#include "ops/core/invoke.h"
 #include "ops/filters/window.h"
-#include "ops/invoke.h"
 
 #include <inttypes.h>
 

@@ -7,9 +7,9 @@
 #include "ops/filters/window.h"
 
 #include "base/util.h"
-#include "ops/gather.h"
-#include "ops/scan.h"
-#include "ops/sort.h"
+#include "ops/index/gather.h"
+#include "ops/reduce/scan.h"
+#include "ops/sort/sort.h"
 
 typedef struct {
     int64_t rows, count; /* of the array, and of windows in a row */

@@ -2,7 +2,7 @@
 #include "ops/filters/convolution.h"
 
 #include "base/util.h"
-#include "ops/fft.h"
+#include "ops/fft/fft.h"
 
 /* What the three transforms cost, in multiplications of the direct way: for each of their points,
  * and to start at all. */

@@ -4,7 +4,7 @@
 #include "ops/filters/convolution.h"
 
 #include "base/util.h"
-#include "ops/reduce.h"
+#include "ops/reduce/reduce.h"
 
 #include <float.h>
 #include <math.h>

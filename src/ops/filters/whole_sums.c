@@ -3,7 +3,7 @@
 #include "ops/filters/convolution.h"
 
 #include "base/util.h"
-#include "ops/bounds.h"
+#include "ops/core/bounds.h"
 
 /* The bits of a sum that come out whole from an FFT in f64, with room for its rounding. */
 #define FFT_BITS 46

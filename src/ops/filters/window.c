@@ -3,7 +3,7 @@
 
 #include "base/util.h"
 #include "jit/templates/window.h"
-#include "ops/invoke.h"
+#include "ops/core/invoke.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
-/* Builders that slide a window over an array. They follow the rules of ops/build.h. */
+/* Builders that slide a window over an array. They follow the rules of ops/core/build.h. */
 #ifndef AR_OPS_FILTERS_WINDOW_H
 #define AR_OPS_FILTERS_WINDOW_H
 
-#include "ops/options.h"
-#include "ops/views.h"
+#include "ops/core/options.h"
+#include "ops/core/views.h"
 
 #define AR_WINDOW_AXES 3
 #define AR_MOST_TAPS ((int64_t)1 << 28)

@@ -2,7 +2,7 @@
 #ifndef AR_OPS_USER_BINDING_H
 #define AR_OPS_USER_BINDING_H
 
-#include "ops/invoke.h"
+#include "ops/core/invoke.h"
 #include "ops/user/source.h"
 
 #define AR_MAX_ARGUMENTS 1024

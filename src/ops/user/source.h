@@ -1,8 +1,8 @@
-/* What a user's source declares, and its translation for the emitters (jit/user.h). */
+/* What a user's source declares, and its translation for the emitters (jit/ir/user.h). */
 #ifndef AR_OPS_USER_SOURCE_H
 #define AR_OPS_USER_SOURCE_H
 
-#include "jit/user.h"
+#include "jit/ir/user.h"
 #include "ops/user/tokens.h"
 
 #define AR_MAX_PARAMETERS 241

@@ -1,4 +1,5 @@
-/* Marks in a user's source what the dialects spell differently, with the macros of jit/user.h. */
+/* Marks in a user's source what the dialects spell differently, with the macros of jit/ir/user.h.
+ */
 #include "ops/user/source.h"
 
 #include "base/util.h"

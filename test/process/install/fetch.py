@@ -30,7 +30,7 @@ class Fetched(unittest.TestCase):
             expect_plugin_in(build / "_deps/arrayrt-build/lib", build / "program")
 
             (theirs,) = (line for line in log if " -c " in line and line.endswith("consumer/program.c"))
-            (ours,) = (line for line in log if " -c " in line and line.endswith("unified/call.c"))
+            (ours,) = (line for line in log if " -c " in line and line.endswith("unified/call/call.c"))
             self.assertNotRegex(theirs, r" -[WDfO]| -std|arrayrt-src/src")
             self.assertIn(" -O3 ", ours)
             self.assertIn("CMAKE_BUILD_TYPE:STRING=\n", (build / "CMakeCache.txt").read_text())

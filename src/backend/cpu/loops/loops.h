@@ -3,7 +3,7 @@
 #ifndef AR_BACKEND_CPU_LOOPS_H
 #define AR_BACKEND_CPU_LOOPS_H
 
-#include "backend/cpu/primitives.h"
+#include "backend/cpu/common/primitives.h"
 
 #include <string.h>
 #include <tgmath.h>
@@ -60,7 +60,7 @@ typedef double f64;
 #define AR_FLOAT(op, ...) FLOATS(SCALAR_OP, op, __VA_ARGS__)
 #define AR_SIGNED(op, ...) SIGNEDS(SCALAR_OP, op, __VA_ARGS__)
 #define AR_UNSIGNED(op, ...) UNSIGNEDS(SCALAR_OP, op, __VA_ARGS__)
-#include "jit/ops.def"
+#include "jit/ir/ops.def"
 
 void AT_LEVEL(ar_fill_maps)(ar_primitives *table);
 void AT_LEVEL(ar_fill_reductions)(ar_primitives *table);

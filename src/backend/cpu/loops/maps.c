@@ -19,7 +19,7 @@
 #define AR_SIGNED(op, ...) SIGNEDS(DEFINE, op, 0)
 #define AR_UNSIGNED(op, ...) UNSIGNEDS(DEFINE, op, 0)
 #define AR_COMPARE(op, name, symbol) ALL_TYPES(DEFINE_COMPARE, op, symbol)
-#include "jit/ops.def"
+#include "jit/ir/ops.def"
 
 #define RECODING(op, from, to, real, whole, ...)                                                   \
     INLINE to op##_##from(from a)                                                                  \
@@ -36,7 +36,7 @@
     RECODING(op, f32, i32, f32, i32, __VA_ARGS__) RECODING(op, f64, i64, f64, i64, __VA_ARGS__)
 #define AR_DECODE(op, ...)                                                                         \
     RECODING(op, i32, f32, f32, i32, __VA_ARGS__) RECODING(op, i64, f64, f64, i64, __VA_ARGS__)
-#include "jit/ops.def"
+#include "jit/ir/ops.def"
 
 #define DEFINE_SCALAR_FORMS(op, type, twin, dtype, ...)                                            \
     MAP(first_##op##_##type, type, type, op##_##type(a[0], b[i]))                                  \
@@ -116,7 +116,7 @@ FLOATS(DEFINE_MATH_DRIVER, MATH, 0)
         return a;                                                                                  \
     }
 #define AR_MATH(op, name, arity) FLOATS(DEFINE_BY_LANE, op, CALL_##arity(name))
-#include "jit/ops.def"
+#include "jit/ir/ops.def"
 
 #define ENTER(op, type, twin, dtype, ...)                                                          \
     table->maps[AR_BOTH_VECTORS][AR_OP_##op][dtype] = map_##op##_##type;
@@ -138,7 +138,7 @@ void AT_LEVEL(ar_fill_maps)(ar_primitives *table)
 #define AR_ENCODE(op, ...) FLOATS(ENTER, op, 0)
 #define AR_DECODE(op, ...) SIGNEDS(ENTER, op, 0)
 #define AR_MATH(op, name, arity) FLOATS(ENTER_BY_LANE, op, 0)
-#include "jit/ops.def"
+#include "jit/ir/ops.def"
     ARITHMETIC(ENTER_SCALAR_FORMS)
     ALL_TYPES(ENTER_SELECT, SELECT, 0)
     ALL_TYPES(CASTS_FROM, CAST, ENTER_CAST, ENTER_CAST)

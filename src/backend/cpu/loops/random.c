@@ -1,6 +1,6 @@
 /* The loop of a PHILOX instruction. */
 #include "backend/cpu/loops/loops.h"
-#include "jit/philox.h"
+#include "jit/ir/philox.h"
 
 AR_WIDE_PRODUCT_DEFINITION
 AR_PHILOX_DEFINITION

@@ -1,6 +1,6 @@
 /* Counting a mask's tiles, and keeping the elements where it is true. */
+#include "backend/cpu/common/threads.h"
 #include "backend/cpu/routines/scans.h"
-#include "backend/cpu/threads.h"
 #include "base/program.h"
 #include "base/util.h"
 

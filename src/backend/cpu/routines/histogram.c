@@ -1,7 +1,7 @@
 /* Each task fills one copy of the sums from its own run of the values, a block at a time: it finds
  * the block's bins, and then adds to them. */
+#include "backend/cpu/common/threads.h"
 #include "backend/cpu/routines/scans.h"
-#include "backend/cpu/threads.h"
 #include "base/program.h"
 #include "base/util.h"
 

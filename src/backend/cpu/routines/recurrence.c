@@ -1,6 +1,6 @@
 /* Recursive filters. Threads share the signals. */
+#include "backend/cpu/common/threads.h"
 #include "backend/cpu/routines/filters.h"
-#include "backend/cpu/threads.h"
 #include "base/program.h"
 #include "base/util.h"
 

@@ -1,6 +1,6 @@
 /* A pass of a scan. A piece is one chunk of some neighbouring columns. */
+#include "backend/cpu/common/threads.h"
 #include "backend/cpu/routines/scans.h"
-#include "backend/cpu/threads.h"
 #include "base/program.h"
 #include "base/util.h"
 

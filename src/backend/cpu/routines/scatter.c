@@ -2,7 +2,7 @@
  * and a sum has the same bits with any number of threads. */
 #include "backend/cpu/routines/scatter.h"
 
-#include "backend/cpu/threads.h"
+#include "backend/cpu/common/threads.h"
 #include "base/program.h"
 #include "base/util.h"
 

@@ -1,6 +1,6 @@
 /* Binary search. A batch of queries goes down together, so that their cache misses overlap. */
+#include "backend/cpu/common/threads.h"
 #include "backend/cpu/routines/sort.h"
-#include "backend/cpu/threads.h"
 #include "base/program.h"
 #include "base/util.h"
 

@@ -3,8 +3,8 @@
  * of fine bins between the run's lowest and highest grade, so they are even for floats too. */
 #include "backend/cpu/routines/sort.h"
 
-#include "backend/cpu/cpu.h"
-#include "backend/cpu/threads.h"
+#include "backend/cpu/common/cpu.h"
+#include "backend/cpu/common/threads.h"
 #include "base/program.h"
 #include "base/util.h"
 

@@ -1,7 +1,7 @@
 /* Hands the tiles of a sliding window to threads. */
-#include "backend/cpu/cpu.h"
+#include "backend/cpu/common/cpu.h"
+#include "backend/cpu/common/threads.h"
 #include "backend/cpu/routines/filters.h"
-#include "backend/cpu/threads.h"
 #include "base/program.h"
 #include "base/util.h"
 

@@ -1,0 +1,53 @@
+/* The CPU backend. It has one device, and its work is done by the time a call returns. */
+#ifndef AR_BACKEND_CPU_COMMON_CPU_H
+#define AR_BACKEND_CPU_COMMON_CPU_H
+
+#include "backend/cpu/common/primitives.h"
+#include "base/error.h"
+
+struct ar_context {
+    const ar_host *host;
+    ar_counters *counters;
+    const ar_primitives *primitives;
+    void (*math[AR_MATH_ENTRIES])(void);
+};
+
+/* machine.c */
+const ar_primitives *ar_cpu_primitives(void);
+void ar_cpu_describe_device(ar_device_info *info);
+size_t ar_cpu_cache_bytes(void);
+bool ar_cpu_fetches_across_pages(void);
+/* Fills in the table of vector maths routines. */
+void ar_cpu_load_math(ar_context *context);
+
+/* memory.c */
+ar_status ar_cpu_allocate(ar_context *context, size_t bytes, ar_memory *memory, ar_error *error);
+void ar_cpu_release(ar_context *context, ar_memory memory, size_t bytes);
+void ar_cpu_copy(void *to, const void *from, size_t bytes);
+/* Gives threads 0 to `threads` - 1 at least `bytes` each of scratch memory, aligned to 64 bytes.
+ * It never shrinks, but what it held is lost. */
+ar_status ar_cpu_reserve_scratch(int threads, size_t bytes, ar_error *error);
+char *ar_cpu_scratch(int thread);
+
+/* program.c */
+ar_status ar_cpu_compile(ar_context *context, const char *source, const struct ar_kernel *kernel,
+                         ar_program **program, ar_error *error);
+
+ar_status ar_cpu_reserve(ar_context *context, const ar_launch *launch, ar_error *error);
+
+/* source.c */
+ar_status ar_cpu_compile_source(ar_context *context, const char *source, ar_program **program,
+                                ar_error *error);
+
+/* embedding.c */
+extern const ar_embedding ar_cpu_embedding;
+
+/* routines.c */
+extern const ar_routine ar_cpu_routines[];
+
+/* gemm.c and fft.c, where the build has them. */
+ar_status ar_cpu_gemm(ar_context *context, const void *given, ar_program **program,
+                      ar_error *error);
+ar_status ar_cpu_fft(ar_context *context, const void *given, ar_program **program, ar_error *error);
+
+#endif

@@ -1,0 +1,170 @@
+/* Workers watch for the next loop for a moment, since loops come in bursts, and then sleep. The
+ * caller never waits for one to wake: it waits only for those that have joined. */
+#include "backend/cpu/common/threads.h"
+
+#include "base/processors.h"
+#include "base/util.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define WATCH_SECONDS 100e-6
+#define FORWARD_RUN 32
+/* In `members`, while workers may join. */
+#define OPEN 0x40000000
+
+typedef struct {
+    _Alignas(64) atomic_int_fast64_t next;
+    int64_t begin, end;
+} share;
+
+static struct {
+    _Alignas(64) atomic_uint generation;
+    atomic_int sleepers;
+    _Alignas(64) atomic_int members;
+    _Alignas(64) ar_loop_body body;
+    void *data;
+    int threads;
+    bool backwards;
+    share shares[AR_MAX_THREADS];
+} job;
+
+static int thread_count = 1, started = 1;
+
+/* Tells the processor that this is a busy wait. */
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#endif
+}
+
+/* Runs of indices go from last to first, but each forwards, as the prefetcher needs. */
+static int64_t reversed(int64_t index, int64_t begin, int64_t end)
+{
+    int64_t within = (index - begin) % FORWARD_RUN;
+    return ar_max64(begin, end - (index - begin - within) - FORWARD_RUN) + within;
+}
+
+static void work(int thread)
+{
+    for (int offset = 0; offset < job.threads; offset++) {
+        share *part = &job.shares[(thread + offset) % job.threads];
+        while (atomic_load_explicit(&part->next, memory_order_relaxed) < part->end) {
+            int64_t index = atomic_fetch_add_explicit(&part->next, 1, memory_order_relaxed);
+            if (index < part->end)
+                job.body(job.data, job.backwards ? reversed(index, part->begin, part->end) : index,
+                         thread);
+        }
+    }
+}
+
+static void await_change(unsigned seen)
+{
+    double give_up = ar_now() + WATCH_SECONDS;
+    for (unsigned turn = 1; job.generation == seen; turn++) {
+        relax();
+        if (turn % 64 == 0 && ar_now() > give_up) {
+            job.sleepers++;
+            syscall(SYS_futex, &job.generation, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
+            job.sleepers--;
+        }
+    }
+}
+
+static void *serve(void *own)
+{
+    int thread = (int)((share *)own - job.shares);
+    for (;;) {
+        unsigned seen = job.generation;
+        int members = job.members;
+        while (members & OPEN && !atomic_compare_exchange_weak(&job.members, &members, members + 1))
+            ;
+        if (members & OPEN) {
+            if (thread < job.threads)
+                work(thread);
+            job.members--;
+        }
+        await_change(seen);
+    }
+    return NULL;
+}
+
+/* Signals are the application's, so workers take none. If a thread cannot start, fewer work. */
+static void start_workers(int wanted)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t worker;
+    for (; started < wanted && pthread_create(&worker, NULL, serve, &job.shares[started]) == 0;
+         started++)
+        pthread_detach(worker);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void ar_threads_forget(void)
+{
+    started = 1;
+    job.members = job.sleepers = 0;
+}
+
+ar_status ar_threads_configure(ar_error *error)
+{
+    const char *text = getenv("AR_NUM_THREADS");
+    if (text && *text) {
+        char *end;
+        long count = strtol(text, &end, 10);
+        if (*end || count < 1 || count > AR_MAX_THREADS)
+            return AR_FAIL(error, AR_ERR_BACKEND,
+                           "AR_NUM_THREADS=%.100s is not a number from 1 to %d", text,
+                           AR_MAX_THREADS);
+    }
+    thread_count = ar_usable_threads(AR_MAX_THREADS);
+    return AR_OK;
+}
+
+int ar_thread_count(void)
+{
+    return thread_count;
+}
+
+void ar_parallel_for(int64_t count, int64_t threads, bool backwards, ar_loop_body body, void *data)
+{
+    threads = ar_min64(ar_min64(threads, count), thread_count);
+    if (threads <= 1) {
+        for (int64_t index = 0; index < count; index++)
+            body(data, backwards ? reversed(index, 0, count) : index, 0);
+        return;
+    }
+    if (started < threads)
+        start_workers((int)threads);
+    job.body = body;
+    job.data = data;
+    job.threads = (int)threads;
+    job.backwards = backwards;
+    for (int64_t thread = 0; thread < threads; thread++) {
+        share *part = &job.shares[thread];
+        part->begin = count / threads * thread + ar_min64(thread, count % threads);
+        part->end = part->begin + count / threads + (thread < count % threads);
+        atomic_store_explicit(&part->next, part->begin, memory_order_relaxed);
+    }
+    job.members = OPEN;
+    job.generation++;
+    if (job.sleepers)
+        syscall(SYS_futex, &job.generation, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+    work(0);
+    job.members -= OPEN;
+    for (unsigned turn = 1; job.members; turn++)
+        if (turn % 4096)
+            relax();
+        else
+            sched_yield();
+}

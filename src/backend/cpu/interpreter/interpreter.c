@@ -1,0 +1,362 @@
+/* Runs one task. One tier is cut into tiles; the loops outside it take a point at a time, and those
+ * inside it take a point at a time for the whole tile at once. */
+#include "backend/cpu/interpreter/interpreter.h"
+
+#include "base/util.h"
+#include "jit/ir/plan.h"
+
+#include <string.h>
+
+typedef struct {
+    const ar_interpreter *interpreter;
+    const ar_kernel *kernel;
+    const ar_task *task;
+    char *scratch;
+    char **values;
+    int first_axis; /* those before it are already in the task's origins */
+    int tile_axis;
+    int n;         /* points in the tile */
+    int widest;    /* the most that it can have in this task */
+    int64_t point; /* of tier 1, for carried values */
+    int64_t coordinate[AR_MAX_AXES];
+} machine;
+
+static void run_body(machine *m, int stage);
+
+static int64_t value_of(const machine *m, ar_ref ref)
+{
+    return ar_ref_value(ref, m->task->params);
+}
+
+static int size_of(ar_dtype type)
+{
+    return ar_dtypes[type].size;
+}
+
+/* Where the tile's first element is, and how far apart the rest are. */
+static int64_t locate(const machine *m, int number, int64_t *step)
+{
+    const ar_access *access = &ar_kernel_accesses(m->kernel)[number];
+    int64_t position = m->task->origin[number];
+    for (int axis = m->first_axis; axis < m->kernel->axis_count; axis++)
+        position += m->coordinate[axis] * value_of(m, ar_cpu_step(m->kernel, access, axis));
+    *step = value_of(m, ar_cpu_step(m->kernel, access, m->tile_axis));
+    return position;
+}
+
+/* Whether the tile's elements lie in their buffer. If not, the watch is told. */
+static bool is_in_bounds(const machine *m, int value, int64_t first, int64_t stride, int n)
+{
+    const ar_instr *instr = &m->kernel->instrs[value];
+    const ar_access *access = &ar_kernel_accesses(m->kernel)[instr->access];
+    const int16_t *operand = m->interpreter->steps[value].operand;
+    ar_watch *watch = (ar_watch *)m->task->watch + access->buffer;
+    bool loads = instr->op == AR_OP_LOAD;
+    for (int i = 0; access->staged < 0 && i < n; i++) {
+        int64_t position = first + i * stride;
+        if (loads && operand[1] >= 0 && !((const int32_t *)m->values[operand[1]])[i])
+            continue;
+        if (loads && operand[0] >= 0)
+            position += size_of(m->kernel->instrs[instr->arg[0]].type) == 8
+                            ? ((const int64_t *)m->values[operand[0]])[i]
+                            : ((const int32_t *)m->values[operand[0]])[i];
+        if (position < 0 || position >= watch->length) {
+            __atomic_store_n(&watch->position, position, __ATOMIC_RELAXED);
+            __atomic_store_n(&watch->strayed, 1, __ATOMIC_RELAXED);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void run_access(machine *m, int value, char *out, int n)
+{
+    const ar_instr *instr = &m->kernel->instrs[value];
+    const ar_interpreted *step = &m->interpreter->steps[value];
+    const ar_primitives *primitives = m->interpreter->primitives;
+    ar_dtype dtype = ar_kernel_accesses(m->kernel)[instr->access].dtype,
+             part = ar_dtypes[dtype].part;
+    int64_t stride, position = locate(m, instr->access, &stride), parts = ar_dtype_parts(dtype);
+    if (instr->op == AR_OP_INDEX) {
+        primitives->ramp[size_of(instr->type) / 8](out, (uint64_t)position, (uint64_t)stride, n);
+        return;
+    }
+    if (m->task->watch && !is_in_bounds(m, value, position, stride, n)) {
+        if (instr->op == AR_OP_LOAD)
+            memset(out, 0, (size_t)n * (size_t)size_of(instr->type));
+        return;
+    }
+    char *first = m->task->base[instr->access] + position * size_of(dtype);
+    if (instr->op == AR_OP_STORE) {
+        for (int64_t i = 0; i < parts; i++)
+            primitives->store[part](first + i * size_of(part), stride * parts,
+                                    m->values[step->operand[i]], n);
+    } else if (step->borrowed) {
+        m->values[value] = first;
+    } else {
+        ar_source source = {first + (ptrdiff_t)instr->part * size_of(part),
+                            stride * parts,
+                            parts,
+                            NULL,
+                            false,
+                            NULL};
+        if (instr->arg[0] >= 0) {
+            source.offsets = m->values[step->operand[0]];
+            source.wide = m->kernel->instrs[instr->arg[0]].type == AR_I64;
+        }
+        if (instr->arg[1] >= 0)
+            source.guard = (const int32_t *)m->values[step->operand[1]];
+        primitives->load[part](out, &source, n);
+    }
+}
+
+/* How many accumulators a reduction has. */
+static int lanes_of(const machine *m, const ar_instr *reduce)
+{
+    int tier = ar_instr_tier(m->kernel, reduce);
+    return tier > m->interpreter->tile_tier ? m->n : m->kernel->tiers[tier].lanes;
+}
+
+static void spread(const machine *m, int value)
+{
+    const ar_interpreted *step = &m->interpreter->steps[value];
+    if (step->spread < 0)
+        return;
+    uint64_t bits;
+    memcpy(&bits, m->values[value], sizeof bits); /* every value has room for 8 bytes */
+    m->interpreter->primitives->ramp[size_of(m->kernel->instrs[value].type) / 8](
+        m->scratch + step->spread, bits, 0, m->widest);
+}
+
+static void run_instr(machine *m, int value)
+{
+    const ar_instr *instr = &m->kernel->instrs[value];
+    const ar_interpreted *step = &m->interpreter->steps[value];
+    const ar_primitives *primitives = m->interpreter->primitives;
+    char *out = m->values[value], **values = m->values;
+    const int16_t *operand = step->operand;
+    int n = step->vector ? m->n : 1;
+    if (step->map) {
+        const char *a = values[operand[0]];
+        step->map(out, a, operand[1] < 0 ? a : values[operand[1]],
+                  operand[2] < 0 ? a : values[operand[2]], n);
+    } else if (instr->access >= 0) {
+        run_access(m, value, out, n);
+    } else if (instr->op == AR_OP_REDUCE) {
+        ar_accumulator_for(primitives, m->kernel, instr)(
+            m->scratch + step->home, m->scratch + step->positions, values[operand[0]],
+            operand[1] < 0 ? NULL : values[operand[1]],
+            ar_instr_tier(m->kernel, instr) >= m->interpreter->tile_tier ? m->n : 1,
+            lanes_of(m, instr));
+        return;
+    } else if (instr->op == AR_OP_PHILOX) {
+        primitives->philox((uint32_t *)out, (const uint32_t *)values[operand[0]],
+                           (const uint32_t *)values[operand[1]],
+                           *(const uint64_t *)values[operand[2]],
+                           *(const uint64_t *)values[operand[3]], instr->part, n);
+    } else if (instr->op == AR_OP_CONST || instr->op == AR_OP_SCALAR) {
+        memcpy(out, instr->op == AR_OP_CONST ? &instr->bits : &m->task->scalars[instr->bits], 8);
+    } else {
+        primitives->apply_math[instr->type == AR_F64](
+            m->task->math[ar_math_entry(instr->op, instr->type)], out, values[operand[0]],
+            values[operand[operand[1] >= 0]], n);
+    }
+    spread(m, value);
+}
+
+static void run_stage(machine *m, int stage)
+{
+    const ar_kernel *kernel = m->kernel;
+    int end = kernel->stage_first[stage + 1];
+    int64_t slot = m->point * (kernel->vector_tier == 0 ? m->widest : 1);
+    for (int i = 0; kernel->phased && kernel->stage_tier[stage] == 1 && i < end; i++) {
+        if (!kernel->instrs[i].carried)
+            continue;
+        m->values[i] = m->task->carried +
+                       m->interpreter->steps[i].carried * m->task->carried_bytes +
+                       slot * size_of(kernel->instrs[i].type);
+        if (kernel->instrs[i].stage < stage)
+            spread(m, i);
+    }
+    for (int i = kernel->stage_first[stage]; i < end; i++)
+        run_instr(m, i);
+}
+
+/* Runs `count` points along a tier's last axis, from its present coordinate. */
+static void run_along(machine *m, int stage, int64_t count, int64_t point)
+{
+    int tier = m->kernel->stage_tier[stage], axis = ar_last_axis(&m->kernel->tiers[tier]);
+    bool tiled = tier == m->interpreter->tile_tier;
+    for (int64_t done = 0, taken; done < count; done += taken, m->coordinate[axis] += taken) {
+        taken = tiled ? ar_min64(AR_TILE, count - done) : 1;
+        if (tiled)
+            m->n = (int)taken;
+        m->point = point + done;
+        run_body(m, stage);
+    }
+}
+
+static int64_t bound(const machine *m, int value)
+{
+    const char *bits = m->values[value];
+    return m->kernel->instrs[value].type == AR_I32 ? *(const int32_t *)bits
+                                                   : *(const int64_t *)bits;
+}
+
+static void run_points(machine *m, int stage)
+{
+    const ar_kernel *kernel = m->kernel;
+    int t = kernel->stage_tier[stage];
+    const ar_tier *tier = &kernel->tiers[t];
+    int last = ar_last_axis(tier);
+    int64_t point = 0, end = value_of(m, tier->size);
+    if (tier->ragged) {
+        point = bound(m, ar_first_reduce(kernel, stage)->arg[2]);
+        end = bound(m, ar_first_reduce(kernel, stage)->arg[3]);
+    } else if (t == 1 && kernel->split) {
+        point = m->task->begin;
+        end = m->task->end;
+    }
+    while (point < end) {
+        int64_t rest = point;
+        for (int axis = last; axis > tier->first_axis; axis--) {
+            m->coordinate[axis] = rest % value_of(m, kernel->extent[axis]);
+            rest /= value_of(m, kernel->extent[axis]);
+        }
+        m->coordinate[tier->first_axis] = rest;
+        int64_t count =
+            ar_min64(end - point, value_of(m, kernel->extent[last]) - m->coordinate[last]);
+        run_along(m, stage, count, point);
+        point += count;
+    }
+}
+
+static void begin_reduction(const machine *m, int value)
+{
+    const ar_instr *instr = &m->kernel->instrs[value];
+    const ar_interpreted *step = &m->interpreter->steps[value];
+    const ar_primitives *primitives = m->interpreter->primitives;
+    ar_dtype type = ar_reduce_type(m->kernel, instr);
+    primitives->ramp[size_of(type) / 8](
+        m->scratch + step->home, ar_reduce_identity(instr->combine, type), 0, lanes_of(m, instr));
+    if (ar_op_is_arg(instr->combine))
+        primitives->ramp[size_of(instr->type) / 8](
+            m->scratch + step->positions, ar_dtype_highest(instr->type), 0, lanes_of(m, instr));
+}
+
+static void fold_lanes(const machine *m, int value)
+{
+    const ar_instr *instr = &m->kernel->instrs[value];
+    const ar_interpreted *step = &m->interpreter->steps[value];
+    char *sums = m->scratch + step->home, *positions = m->scratch + step->positions;
+    ar_accumulate accumulate = ar_accumulator_for(m->interpreter->primitives, m->kernel, instr);
+    for (int half = lanes_of(m, instr) / 2; !step->vector && half > 0; half /= 2)
+        accumulate(sums, positions,
+                   sums + (ptrdiff_t)half * size_of(ar_reduce_type(m->kernel, instr)),
+                   ar_op_is_arg(instr->combine) ? positions + (ptrdiff_t)half * size_of(instr->type)
+                                                : NULL,
+                   half, half);
+}
+
+/* Moves a reduction's result to its place among the partial ones or, when finishing, back. */
+static void exchange_partial(const machine *m, int value)
+{
+    const ar_instr *instr = &m->kernel->instrs[value];
+    const ar_interpreted *step = &m->interpreter->steps[value];
+    int x = ar_last_axis(&m->kernel->tiers[0]);
+    int64_t index = m->coordinate[x] + (x ? m->coordinate[x - 1] * m->task->pitch : 0);
+    for (int i = 0; i <= ar_op_is_arg(instr->combine); i++) {
+        int size = size_of(i ? instr->type : ar_reduce_type(m->kernel, instr));
+        char *own = m->scratch + (i ? step->positions : step->home);
+        char *shared = m->task->partial[2 * instr->bits + i] + index * size;
+        memcpy(m->task->finish ? own : shared, m->task->finish ? shared : own,
+               (size_t)size * (step->vector ? m->n : 1));
+    }
+}
+
+static const void *first_element(const machine *m, int load)
+{
+    const ar_instr *instr = &m->kernel->instrs[load];
+    return m->task->base[instr->access] + m->task->origin[instr->access] * size_of(instr->type);
+}
+
+static void run_sparse_loop(const machine *m)
+{
+    const ar_sparse_loop *loop = &m->interpreter->sparse;
+    const int16_t *operand = m->interpreter->steps[loop->reduce].operand;
+    m->interpreter->primitives->sparse_dot[m->kernel->instrs[loop->reduce].type](
+        m->values[loop->reduce], (const int32_t *)m->values[operand[2]],
+        (const int32_t *)m->values[operand[3]], first_element(m, loop->columns),
+        first_element(m, loop->values), first_element(m, loop->x), m->n,
+        m->kernel->tiers[m->kernel->tier_count - 1].lanes);
+}
+
+/* Runs the loop that opens at `stage`, whose instructions end at `end`. */
+static void run_loop(machine *m, int stage, int end)
+{
+    const ar_kernel *kernel = m->kernel;
+    int tier = kernel->stage_tier[stage], reduces[AR_MAX_REDUCES], count = 0;
+    if (kernel->tiers[tier].ragged && m->interpreter->sparse.reduce >= 0) {
+        run_sparse_loop(m);
+        return;
+    }
+    for (int i = kernel->stage_first[stage]; i < end; i++)
+        if (kernel->instrs[i].op == AR_OP_REDUCE &&
+            ar_instr_tier(kernel, &kernel->instrs[i]) == tier)
+            reduces[count++] = i;
+    if (!m->task->finish) {
+        for (int i = 0; i < count; i++)
+            begin_reduction(m, reduces[i]);
+        run_points(m, stage);
+    }
+    for (int i = 0; i < count; i++) {
+        if (!m->task->finish)
+            fold_lanes(m, reduces[i]);
+        if (tier == 1 && kernel->split)
+            exchange_partial(m, reduces[i]);
+        spread(m, reduces[i]);
+    }
+}
+
+static void run_body(machine *m, int stage)
+{
+    const ar_kernel *kernel = m->kernel;
+    int tier = kernel->stage_tier[stage];
+    run_stage(m, stage);
+    while (++stage < kernel->stage_count && kernel->stage_tier[stage] > tier) {
+        int after = stage + 1;
+        while (kernel->stage_tier[after] > tier)
+            after++;
+        run_loop(m, stage, kernel->stage_first[after]);
+        if (tier == 0 && kernel->split && !m->task->finish)
+            break;
+        stage = after;
+        run_stage(m, stage);
+    }
+}
+
+void ar_interpret(const ar_interpreter *interpreter, const ar_task *task, char *scratch)
+{
+    const ar_kernel *kernel = interpreter->kernel;
+    int x = ar_last_axis(&kernel->tiers[0]);
+    machine m = {.interpreter = interpreter,
+                 .kernel = kernel,
+                 .task = task,
+                 .scratch = scratch,
+                 .values = (char **)scratch,
+                 .first_axis = x ? x - 1 : 0,
+                 .tile_axis = ar_last_axis(&kernel->tiers[interpreter->tile_tier])};
+    m.widest = (int)ar_min64(
+        AR_TILE, interpreter->tile_tier ? value_of(&m, kernel->extent[m.tile_axis]) : task->nx);
+    for (int i = 0; i < kernel->instr_count; i++) {
+        const ar_interpreted *step = &interpreter->steps[i];
+        m.values[i] = scratch + (step->positions ? step->positions : step->home);
+        m.values[kernel->instr_count + i] = step->spread < 0 ? NULL : scratch + step->spread;
+    }
+    run_stage(&m, 0);
+    for (int64_t y = 0; y < task->ny; y++) {
+        m.coordinate[m.first_axis] = y;
+        m.coordinate[x] = 0;
+        run_along(&m, 1, task->nx, 0);
+    }
+}

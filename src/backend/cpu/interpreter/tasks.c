@@ -1,0 +1,215 @@
+#include "backend/cpu/interpreter/tasks.h"
+
+#include "backend/cpu/common/threads.h"
+#include "base/util.h"
+
+typedef struct {
+    const ar_context *context;
+    const ar_interpreter *interpreter;
+    const ar_kernel *kernel;
+    ar_native_kernel native;
+    const ar_launch *launch;
+    const int64_t *params;
+    int x;                        /* the last axis of tier 0 */
+    int64_t nx, ny, box_x, box_y; /* ny is 1 if that is the only axis */
+    int64_t boxes, across, down;  /* boxes in all, and along each */
+    int64_t points, splits, threads;
+    size_t scratch_bytes;
+    size_t carried_at, carried_bytes, staged_at; /* in scratch memory */
+    bool finish;
+} job;
+
+/* A task's corner: x, y, and the row-major number of its point on the axes before those. */
+typedef struct {
+    int64_t x, y, outer;
+} corner;
+
+static int64_t value_of(const job *work, ar_ref ref)
+{
+    return ar_ref_value(ref, work->params);
+}
+
+static int64_t origin_of(const job *work, const ar_access *access, corner at)
+{
+    int64_t origin = value_of(work, access->offset) + at.x * value_of(work, access->step[work->x]);
+    if (work->x > 0)
+        origin += at.y * value_of(work, access->step[work->x - 1]);
+    for (int axis = work->x - 2; axis >= 0; axis--) {
+        int64_t extent = value_of(work, work->kernel->extent[axis]);
+        origin += at.outer % extent * value_of(work, access->step[axis]);
+        at.outer /= extent;
+    }
+    return origin;
+}
+
+/* The rows of a staged tile. */
+static int64_t staged_rows(const job *work, const ar_access *access, int64_t ny)
+{
+    return access->staged < work->x ? ny : value_of(work, work->kernel->extent[access->staged]);
+}
+
+static size_t staged_bytes(const job *work, const ar_access *access)
+{
+    int64_t bytes = staged_rows(work, access, work->box_y) * ar_staged_pitch(work->kernel) *
+                    ar_dtypes[access->dtype].size;
+    return ((size_t)bytes + 63) & ~(size_t)63;
+}
+
+/* Adds the partial results of a box pairwise into those of split 0, so that the sum is a tree. */
+static void combine_partials(const job *work, const ar_task *task, const ar_instr *reduce)
+{
+    ar_accumulate accumulate = ar_accumulator_for(work->context->primitives, work->kernel, reduce);
+    int64_t size = ar_dtypes[ar_reduce_type(work->kernel, reduce)].size,
+            index_size = ar_dtypes[reduce->type].size;
+    for (int64_t y = 0; y < task->ny; y++)
+        for (int64_t count = work->splits; count > 1; count = (count + 1) / 2)
+            for (int64_t split = 0; split < count / 2; split++) {
+                int64_t to = split * work->points + y * task->pitch,
+                        from = to + (count + 1) / 2 * work->points;
+                char *sums = task->partial[2 * reduce->bits],
+                     *positions = task->partial[2 * reduce->bits + 1];
+                accumulate(sums + to * size, positions + to * index_size, sums + from * size,
+                           ar_op_is_arg(reduce->combine) ? positions + from * index_size : NULL,
+                           (int)task->nx, (int)task->nx);
+            }
+}
+
+static void locate_partials(const job *work, const ar_task *task, char **partial, int64_t first)
+{
+    const ar_kernel *kernel = work->kernel;
+    char *memory = work->launch->buffers[kernel->buffer_count - 2];
+    for (int i = kernel->stage_first[2]; i < kernel->instr_count; i++) {
+        const ar_instr *reduce = &kernel->instrs[i];
+        if (reduce->op != AR_OP_REDUCE)
+            continue;
+        for (int which = 0; which < 2; which++)
+            partial[2 * reduce->bits + which] =
+                memory + (2 * (int64_t)reduce->bits + which) * 8 * work->splits * work->points +
+                first * ar_dtypes[which ? reduce->type : ar_reduce_type(kernel, reduce)].size;
+        if (work->finish && ar_instr_tier(kernel, reduce) == 1)
+            combine_partials(work, task, reduce);
+    }
+}
+
+static void run_task(void *data, int64_t index, int thread)
+{
+    const job *work = data;
+    const ar_kernel *kernel = work->kernel;
+    char *scratch = ar_cpu_scratch(thread), *staging = scratch + work->staged_at;
+    char *base[AR_MAX_ACCESSES], *partial[2 * AR_MAX_REDUCES];
+    int64_t origin[AR_MAX_ACCESSES], split = 0;
+    /* Neighbouring boxes of one split may share cache lines, so they run one after another. */
+    if (kernel->split) {
+        split = index / work->boxes;
+        index %= work->boxes;
+    }
+    corner at = {index % work->across * work->box_x,
+                 index / work->across % work->down * work->box_y,
+                 index / work->across / work->down};
+    int64_t chunk = value_of(work, kernel->chunk);
+    ar_task task = {.base = base,
+                    .origin = origin,
+                    .params = work->params,
+                    .scalars = work->launch->arguments,
+                    .partial = partial,
+                    .carried = scratch + work->carried_at,
+                    .watch = kernel->checked ? work->launch->buffers[kernel->buffer_count] : NULL,
+                    .math = work->context->math,
+                    .nx = ar_min64(work->box_x, work->nx - at.x),
+                    .ny = ar_min64(work->box_y, work->ny - at.y),
+                    .begin = split * chunk,
+                    .pitch = work->nx,
+                    .carried_bytes = (int64_t)work->carried_bytes,
+                    .finish = work->finish};
+    for (int i = 0; i < kernel->access_count; i++) {
+        const ar_access *access = &ar_kernel_accesses(kernel)[i];
+        base[i] = access->buffer < 0 ? NULL : work->launch->buffers[access->buffer];
+        origin[i] = origin_of(work, access, at);
+        if (access->staged < 0)
+            continue;
+        int size = ar_dtypes[access->dtype].size;
+        work->context->primitives->transpose(staging, ar_staged_pitch(kernel),
+                                             base[i] + origin[i] * size,
+                                             value_of(work, access->step[work->x]), task.nx,
+                                             staged_rows(work, access, task.ny), size);
+        base[i] = staging;
+        origin[i] = 0;
+        staging += staged_bytes(work, access);
+    }
+    if (kernel->split) {
+        task.end = ar_min64(task.begin + chunk, value_of(work, kernel->tiers[1].size));
+        locate_partials(work, &task, partial,
+                        split * work->points + (at.outer * work->ny + at.y) * work->nx + at.x);
+    }
+    if (work->native)
+        work->native(&task);
+    else
+        ar_interpret(work->interpreter, &task, scratch);
+}
+
+/* Scratch memory holds the interpreter's tiles, the carried values, and the staged tiles. */
+static size_t plan_scratch(job *work)
+{
+    const ar_kernel *kernel = work->kernel;
+    work->staged_at = work->carried_at = work->native ? 0 : work->interpreter->scratch_bytes;
+    if (kernel->phased) {
+        /* With room for a last vector, and never a multiple of 4096 bytes. */
+        int64_t across = kernel->vector_tier == 0 ? ar_clamp64(work->box_x, 8, AR_TILE) : 1;
+        work->carried_bytes =
+            ((size_t)(value_of(work, kernel->tiers[1].size) * across) * 8 + 383) & ~(size_t)63;
+        work->staged_at +=
+            work->carried_bytes * (size_t)work->interpreter->steps[kernel->instr_count - 1].carried;
+    }
+    size_t bytes = work->staged_at;
+    for (int i = 0; kernel->tile && i < kernel->access_count; i++)
+        if (ar_kernel_accesses(kernel)[i].staged >= 0)
+            bytes += staged_bytes(work, &ar_kernel_accesses(kernel)[i]);
+    return bytes;
+}
+
+static job describe_job(const ar_interpreter *interpreter, ar_native_kernel native,
+                        const ar_launch *launch)
+{
+    const ar_kernel *kernel = interpreter->kernel;
+    job work = {.interpreter = interpreter,
+                .kernel = kernel,
+                .native = native,
+                .launch = launch,
+                .params = (const int64_t *)launch->arguments + kernel->scalar_count,
+                .x = ar_last_axis(&kernel->tiers[0])};
+    work.nx = value_of(&work, kernel->extent[work.x]);
+    work.ny = work.x ? value_of(&work, kernel->extent[work.x - 1]) : 1;
+    work.box_x = value_of(&work, kernel->box_x);
+    work.box_y = value_of(&work, kernel->box_y);
+    work.across = ar_ceil_div(work.nx, work.box_x);
+    work.down = ar_ceil_div(work.ny, work.box_y);
+    work.points = value_of(&work, kernel->tiers[0].size);
+    work.boxes = work.points / (work.nx * work.ny) * work.across * work.down;
+    work.splits = value_of(&work, kernel->splits);
+    /* The interpreter is slower, so the same work is worth more threads. */
+    work.threads = ar_min64(launch->groups * (native ? 1 : 4), ar_thread_count());
+    work.scratch_bytes = plan_scratch(&work);
+    return work;
+}
+
+/* The interpreter needs the more of both threads and memory. */
+ar_status ar_reserve_tasks(const ar_interpreter *interpreter, const ar_launch *launch,
+                           ar_error *error)
+{
+    job work = describe_job(interpreter, NULL, launch);
+    return ar_cpu_reserve_scratch((int)work.threads, work.scratch_bytes, error);
+}
+
+void ar_run_tasks(const ar_context *context, const ar_interpreter *interpreter,
+                  ar_native_kernel native, const ar_launch *launch)
+{
+    job work = describe_job(interpreter, native, launch);
+    work.context = context;
+
+    ar_parallel_for(work.boxes * work.splits, work.threads, value_of(&work, work.kernel->backwards),
+                    run_task, &work);
+    work.finish = true;
+    if (work.kernel->split)
+        ar_parallel_for(work.boxes, ar_min64(work.threads, 1 + work.points * work.splits / 16384),
+                        false, run_task, &work);
+}

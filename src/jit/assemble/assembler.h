@@ -1,0 +1,44 @@
+/* The planner's last pass, which makes the steps and gives each stored value a buffer. */
+#ifndef AR_JIT_ASSEMBLE_ASSEMBLER_H
+#define AR_JIT_ASSEMBLE_ASSEMBLER_H
+
+#include "jit/schedule/layout.h"
+
+#include <limits.h>
+
+#define AR_FOREVER INT_MAX
+
+typedef struct {
+    int slot;     /* -1 before it has one */
+    int last_use; /* the last draft that reads it, or AR_FOREVER if it outlives the plan */
+    bool wanted;  /* it can still be reached once the plan has run */
+} ar_lifetime;
+
+typedef struct {
+    ar_planner *planner;
+    ar_plan *plan;
+    ar_lifetime *lifetimes;
+    int *free_slots;
+    int free_count, free_capacity;
+    ar_layout layout;
+} ar_assembler;
+
+/* slots.c. Those that give a slot give -1 if memory ran out, and the others false. */
+/* Finds the lifetimes, and gives the leaves their slots. */
+bool ar_begin_slots(ar_assembler *state);
+int ar_take_slot(ar_assembler *state, size_t bytes, bool result);
+bool ar_give_slot(ar_assembler *state, int slot);
+/* Notes that `step` writes the value of `node`, which is -1 for a temporary, to a slot. */
+void ar_fill_slot(ar_assembler *state, int slot, int node, int step);
+/* Frees the node's slot if no draft after this one reads it. */
+bool ar_retire(ar_assembler *state, int node, int draft);
+/* Turns the buffers of the last step, a kernel's, from nodes into slots. */
+bool ar_bind_kernel(ar_assembler *state, int draft);
+
+/* plan.c. A zeroed step, or null. */
+ar_step *ar_new_step(ar_plan *plan);
+
+/* template.c */
+bool ar_add_call(ar_assembler *state, const ar_draft *draft);
+
+#endif

@@ -1,0 +1,184 @@
+/* Runs the planner's passes, and makes the steps. */
+#include "base/util.h"
+#include "jit/assemble/assembler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A warp. */
+#define SMALLEST_GROUP 32
+#define FEWEST_ARGUMENT_BYTES 256
+
+ar_step *ar_new_step(ar_plan *plan)
+{
+    if (!AR_RESERVE(plan->steps, plan->step_capacity, plan->step_count + 1))
+        return NULL;
+    return memset(&plan->steps[plan->step_count++], 0, sizeof(ar_step));
+}
+
+/* Where groups cannot see each other's partial results, a second launch finishes. */
+static bool add_finishing_pass(ar_assembler *state)
+{
+    ar_step *step = ar_new_step(state->plan);
+    if (!step)
+        return false;
+    const ar_step *first = step - 1;
+    *step = *first;
+    step->groups = state->layout.root_groups;
+    step->kernel = ar_copy_of(first->kernel, ar_kernel_bytes(first->kernel));
+    step->buffers = ar_copy_of(first->buffers, (size_t)first->buffer_count * sizeof(int));
+    step->scalars =
+        ar_copy_of(first->scalars, (size_t)first->kernel->scalar_count * sizeof(ar_scalar_use));
+    step->arguments = ar_copy_of(first->arguments, first->argument_bytes);
+    if (first->lengths)
+        step->lengths = ar_copy_of(first->lengths, (size_t)first->buffer_count * sizeof(int64_t));
+    if (!step->kernel || !step->buffers || !step->scalars || !step->arguments ||
+        (first->lengths && !step->lengths))
+        return false;
+    ar_set_param(step, step->kernel->pass, 1);
+    return true;
+}
+
+/* Alternates the direction of kernels whose data is near the cache's size, so that each starts on
+ * what the one before has left there. */
+static bool runs_backwards(const ar_layout *layout, int *turns)
+{
+    double bytes = 0, cache = (double)layout->target->cache_bytes;
+    for (int i = 0; i < layout->kernel->access_count; i++)
+        bytes += ar_footprint(layout, &layout->accesses[i]);
+    return bytes > cache / 2 && (*turns)++ % 2;
+}
+
+static double work_of(const ar_step *step)
+{
+    const ar_kernel *kernel = step->kernel;
+    double work = 0;
+    for (const ar_instr *instr = kernel->instrs; instr < kernel->instrs + kernel->instr_count;
+         instr++) {
+        bool accesses = instr->op == AR_OP_LOAD || instr->op == AR_OP_STORE;
+        double cost = accesses ? AR_ACCESS_COST : ar_ops[instr->op].cost;
+        for (int tier = 0; tier <= kernel->stage_tier[instr->stage]; tier++)
+            cost *= (double)step->points[tier];
+        work += cost;
+    }
+    return work;
+}
+
+static bool add_kernel(ar_assembler *state, ar_draft *draft, int *turns)
+{
+    ar_layout *layout = &state->layout;
+    if (!ar_lay_out(draft, layout))
+        return false;
+    if (!layout->kernel)
+        return true;
+    if (layout->target->dialect == AR_DIALECT_C)
+        ar_schedule_cpu(layout);
+    else
+        ar_schedule_gpu(layout);
+    ar_step *step = ar_new_step(state->plan);
+    if (!step) {
+        free(layout->kernel);
+        return false;
+    }
+    if (!ar_seal(layout, draft, runs_backwards(layout, turns), step))
+        return false;
+    state->plan->work += work_of(step);
+    return ar_bind_kernel(state, draft->number) &&
+           (layout->kernel->pass < 0 || add_finishing_pass(state));
+}
+
+static bool assemble(ar_assembler *state)
+{
+    ar_planner *planner = state->planner;
+    if (!ar_begin_slots(state))
+        return false;
+    for (int d = 0, turns = 0; d < planner->draft_count; d++) {
+        ar_draft *draft = planner->drafts[d];
+        if (!(draft->call >= 0 ? ar_add_call(state, draft) : add_kernel(state, draft, &turns)))
+            return false;
+    }
+    return true;
+}
+
+static void drop_drafts(ar_planner *planner)
+{
+    while (planner->draft_count)
+        ar_draft_free(planner->drafts[--planner->draft_count]);
+}
+
+/* An expression that passes the device's limits is planned again in smaller pieces. */
+static ar_status fuse(ar_planner *planner, int budget, ar_error *error)
+{
+    for (;; budget /= 2) {
+        if (!ar_pick_anchors(planner, budget))
+            return AR_FAIL_MEMORY(error);
+        ar_status status = ar_group_anchors(planner, error);
+        if (status != AR_ERR_UNSUPPORTED || budget == 0)
+            return status;
+        drop_drafts(planner);
+    }
+}
+
+static int64_t lowered(int64_t limit, int halvings, int64_t least)
+{
+    return ar_max64(limit >> halvings, ar_min64(limit, least));
+}
+
+/* The device, made out to be smaller than it claims. */
+static ar_target restrain(ar_target target, int restraint)
+{
+    target.max_group_size = (int)lowered(target.max_group_size, 2 * restraint, SMALLEST_GROUP);
+    target.shared_bytes >>= restraint;
+    target.argument_bytes =
+        (size_t)lowered((int64_t)target.argument_bytes, restraint, FEWEST_ARGUMENT_BYTES);
+    return target;
+}
+
+ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy policy,
+                       ar_plan *plan, ar_error *error)
+{
+    size_t count = (size_t)graph->count;
+    ar_target restrained = restrain(*target, policy.restraint);
+    int budget = AR_INLINE_BUDGET >> 2 * policy.restraint;
+    ar_planner planner = {.graph = graph,
+                          .target = &restrained,
+                          .checked = policy.checked,
+                          .join_instrs = AR_MAX_INSTRS >> 2 * policy.restraint,
+                          .facts = calloc(count, sizeof(ar_fact))};
+    ar_lifetime *lifetimes = calloc(count, sizeof *lifetimes);
+    ar_assembler *state = malloc(sizeof *state);
+    ar_status status =
+        planner.facts && lifetimes && state ? fuse(&planner, budget, error) : AR_FAIL_MEMORY(error);
+    if (status == AR_OK) {
+        memset(state, 0, offsetof(ar_assembler, layout));
+        state->planner = &planner;
+        state->plan = plan;
+        state->lifetimes = lifetimes;
+        if (!assemble(state))
+            status = AR_FAIL_MEMORY(error);
+        free(state->free_slots);
+    }
+    drop_drafts(&planner);
+    free(planner.drafts);
+    free(planner.facts);
+    free(lifetimes);
+    free(state);
+    return status;
+}
+
+void ar_free_plan(ar_plan *plan)
+{
+    for (int i = 0; i < plan->step_count; i++) {
+        free(plan->steps[i].kernel);
+        free(plan->steps[i].source);
+        free(plan->steps[i].routine);
+        free(plan->steps[i].lengths);
+        free(plan->steps[i].labels);
+        free(plan->steps[i].buffers);
+        free(plan->steps[i].scalars);
+        free(plan->steps[i].arguments);
+    }
+    free(plan->steps);
+    free(plan->slots);
+    *plan = (ar_plan){0};
+}

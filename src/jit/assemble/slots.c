@@ -1,0 +1,231 @@
+/* Gives each stored value a buffer. A buffer whose value is dead is used again, in place where a
+ * kernel reads each element just before writing it. */
+#include "base/util.h"
+#include "jit/assemble/assembler.h"
+
+#include <string.h>
+
+/* How far back to look for a free buffer, which keeps planning linear. */
+#define REUSE_WINDOW 64
+
+static void find_lifetimes(ar_assembler *state)
+{
+    ar_planner *planner = state->planner;
+    const ar_graph *graph = planner->graph;
+    for (int n = 0; n < graph->count; n++)
+        state->lifetimes[n] = (ar_lifetime){.slot = -1, .last_use = -1};
+    for (int d = 0; d < planner->draft_count; d++) {
+        const ar_draft *draft = planner->drafts[d];
+        int arrays[AR_MAX_OPERANDS];
+        for (int i = draft->call < 0 ? 0 : ar_call_arrays(graph, draft->call, arrays); i-- > 0;)
+            state->lifetimes[arrays[i]].last_use = d;
+        for (int i = 0; i < draft->now.access_count; i++) {
+            int node = draft->accesses[i].node;
+            if (node >= 0 && !draft->accesses[i].store) {
+                planner->facts[node].stored = true;
+                state->lifetimes[node].last_use = d;
+            }
+        }
+    }
+    for (int n = graph->count - 1; n >= 0; n--) {
+        const ar_graph_node *node = &graph->nodes[n];
+        if (!node->flags && !state->lifetimes[n].wanted)
+            continue;
+        state->lifetimes[n].last_use = AR_FOREVER;
+        for (int i = 0; !planner->facts[n].stored && i < 3 && node->input[i] >= 0; i++)
+            state->lifetimes[node->input[i]].wanted = true;
+    }
+}
+
+static int new_slot(ar_plan *plan, size_t bytes, int leaf)
+{
+    if (!AR_RESERVE(plan->slots, plan->slot_capacity, plan->slot_count + 1))
+        return -1;
+    plan->slots[plan->slot_count] = (ar_slot){bytes, leaf, -1, -1};
+    return plan->slot_count++;
+}
+
+/* A result keeps its buffer, so that must be about its size. A temporary may waste half. */
+static bool is_roomy_enough(size_t room, size_t bytes, bool result)
+{
+    return room >= bytes && room - bytes <= (result ? bytes / 16 : bytes);
+}
+
+/* The free slot nearest in size. One that is a little small grows, unless an input brings it. */
+int ar_take_slot(ar_assembler *state, size_t bytes, bool result)
+{
+    int best = -1;
+    size_t least = SIZE_MAX;
+    for (int i = state->free_count - 1; i >= 0 && i >= state->free_count - REUSE_WINDOW; i--) {
+        const ar_slot *slot = &state->plan->slots[state->free_slots[i]];
+        size_t gap = slot->bytes > bytes ? slot->bytes - bytes : bytes - slot->bytes;
+        bool grows = slot->leaf < 0 && slot->bytes < bytes && gap <= bytes / 2;
+        if (gap < least && (grows || is_roomy_enough(slot->bytes, bytes, result))) {
+            least = gap;
+            best = i;
+        }
+    }
+    if (best < 0)
+        return new_slot(state->plan, bytes, -1);
+    int number = state->free_slots[best];
+    state->free_slots[best] = state->free_slots[--state->free_count];
+    if (state->plan->slots[number].bytes < bytes)
+        state->plan->slots[number].bytes = bytes;
+    return number;
+}
+
+void ar_fill_slot(ar_assembler *state, int slot, int node, int step)
+{
+    ar_slot *filled = &state->plan->slots[slot];
+    if (filled->first_write < 0)
+        filled->first_write = step;
+    if (node < 0)
+        return;
+    state->lifetimes[node].slot = slot;
+    if (state->lifetimes[node].last_use == AR_FOREVER)
+        filled->result = node;
+}
+
+bool ar_give_slot(ar_assembler *state, int slot)
+{
+    if (!AR_RESERVE(state->free_slots, state->free_capacity, state->free_count + 1))
+        return false;
+    state->free_slots[state->free_count++] = slot;
+    return true;
+}
+
+/* Whether every read of `node` is of the element that `store` is about to write. */
+static bool can_overwrite(const ar_layout *layout, const ar_layout_access *store, int node)
+{
+    const ar_kernel *kernel = layout->kernel;
+    if (kernel->stage_tier[store->stage] != kernel->tier_count - 1)
+        return false;
+    for (int i = 0; i < kernel->access_count; i++) {
+        const ar_layout_access *load = &layout->accesses[i];
+        if (load->node == node &&
+            (load->store || !load->plain || load->offset || load->stage > store->stage ||
+             ar_dtypes[load->dtype].size != ar_dtypes[store->dtype].size ||
+             memcmp(load->step, store->step, sizeof load->step) != 0))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the value of `node` leads to a position, a guard or a user's function. */
+static bool steers(const ar_layout *layout, int node)
+{
+    const ar_kernel *kernel = layout->kernel;
+    bool steering[AR_MAX_INSTRS] = {false};
+    for (int i = kernel->instr_count - 1; i >= 0; i--) {
+        const ar_instr *instr = &kernel->instrs[i];
+        if (steering[i] && instr->op == AR_OP_LOAD && layout->accesses[instr->access].node == node)
+            return true;
+        bool all = steering[i] || instr->op == AR_OP_LOAD || instr->op == AR_OP_FUNCTION;
+        for (int a = 0; a < 4; a++)
+            if (instr->arg[a] >= 0)
+                steering[instr->arg[a]] |= all || (instr->op == AR_OP_REDUCE && a >= 2);
+    }
+    return false;
+}
+
+/* On a GPU, a point past the end repeats the last one, whose element another thread may already
+ * have overwritten. It reads 0 instead, which does no harm unless the value steers.
+ * A lone element is read before any point is known. */
+static bool protect_overhang(ar_layout *layout, int node)
+{
+    if (layout->target->dialect == AR_DIALECT_C)
+        return true;
+    if (ar_total_points(layout) == 1 || steers(layout, node))
+        return false;
+    for (int i = 0; i < layout->kernel->access_count; i++)
+        ((ar_access *)ar_kernel_accesses(layout->kernel))[i].overwritten |=
+            layout->accesses[i].node == node;
+    return true;
+}
+
+/* The slot of an input that dies in this kernel and can take the output `node`, or -1. */
+static int slot_in_place(ar_assembler *state, int draft, int node)
+{
+    ar_layout *layout = &state->layout;
+    const ar_layout_access *store = layout->accesses;
+    while (store->node != node)
+        store++;
+    for (int i = 0; i < layout->kernel->access_count; i++) {
+        int input = layout->accesses[i].node;
+        if (input < 0 || state->lifetimes[input].last_use != draft ||
+            ar_node_bytes(state->planner, input) != ar_node_bytes(state->planner, node) ||
+            !is_roomy_enough(state->plan->slots[state->lifetimes[input].slot].bytes,
+                             ar_node_bytes(state->planner, node),
+                             state->lifetimes[node].last_use == AR_FOREVER) ||
+            !can_overwrite(layout, store, input) || !protect_overhang(layout, input))
+            continue;
+        state->lifetimes[input].last_use = AR_FOREVER; /* so that nothing else takes it */
+        return state->lifetimes[input].slot;
+    }
+    return -1;
+}
+
+bool ar_retire(ar_assembler *state, int node, int draft)
+{
+    ar_lifetime *life = &state->lifetimes[node];
+    if (life->last_use > draft)
+        return true;
+    life->last_use = AR_FOREVER; /* a call may read one array twice */
+    return ar_give_slot(state, life->slot);
+}
+
+static bool add_partials(ar_assembler *state, ar_step *step)
+{
+    int partials = ar_take_slot(state, state->layout.partial_bytes, false);
+    step->buffers[step->buffer_count++] = partials;
+    step->buffers[step->buffer_count++] = AR_SLOT_COUNTERS;
+    if (partials < 0)
+        return false;
+    ar_fill_slot(state, partials, -1, state->plan->step_count - 1);
+    return ar_give_slot(state, partials);
+}
+
+bool ar_bind_kernel(ar_assembler *state, int draft)
+{
+    const ar_planner *planner = state->planner;
+    int number = state->plan->step_count - 1;
+    ar_step *step = &state->plan->steps[number];
+    int count = step->buffer_count;
+    for (int i = 0; i < count; i++) {
+        int node = step->buffers[i];
+        if (planner->facts[node].draft != draft)
+            continue;
+        int slot = slot_in_place(state, draft, node);
+        if (slot < 0)
+            slot = ar_take_slot(state, ar_node_bytes(planner, node),
+                                state->lifetimes[node].last_use == AR_FOREVER);
+        if (slot < 0)
+            return false;
+        ar_fill_slot(state, slot, node, number);
+    }
+    if (step->kernel->split && !add_partials(state, step))
+        return false;
+    if (step->kernel->checked)
+        step->buffers[step->buffer_count++] = AR_SLOT_WATCH;
+    for (int i = 0; i < count; i++) {
+        int node = step->buffers[i];
+        step->buffers[i] = state->lifetimes[node].slot;
+        if (!ar_retire(state, node, draft))
+            return false;
+    }
+    return true;
+}
+
+bool ar_begin_slots(ar_assembler *state)
+{
+    const ar_planner *planner = state->planner;
+    find_lifetimes(state);
+    for (int n = 0; n < planner->graph->count; n++) {
+        if (planner->graph->nodes[n].op != AR_OP_LEAF)
+            continue;
+        state->lifetimes[n].slot = new_slot(state->plan, ar_node_bytes(planner, n), n);
+        if (state->lifetimes[n].slot < 0)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,175 @@
+/* The accumulators of a CPU kernel's reductions. */
+#include "jit/emit/cpu/cpu.h"
+
+ar_cpu_sum ar_cpu_sum_of(const ar_cpu_writer *writer, int value)
+{
+    const ar_kernel *kernel = writer->kernel;
+    const ar_instr *instr = &kernel->instrs[value];
+    int tier = ar_instr_tier(kernel, instr);
+    return (ar_cpu_sum){instr,
+                        value,
+                        1 + ar_op_is_arg(instr->combine),
+                        tier == kernel->vector_tier ? kernel->tiers[tier].lanes / writer->width : 1,
+                        writer->width > 1 && tier >= kernel->vector_tier,
+                        {ar_reduce_type(kernel, instr), instr->type}};
+}
+
+static ar_word variable(const ar_cpu_sum *sum, int which, int number)
+{
+    return ar_word_of("%c%d_%d", "aj"[which], sum -> value, number);
+}
+
+static ar_word type_of(const ar_cpu_sum *sum, int which)
+{
+    return ar_word_of("%s%s", sum->vector ? "v" : "", ar_type_name(sum->type[which]));
+}
+
+/* Those that rotate start from a volatile, since GCC 12's value numbering may never finish with
+ * rotating variables that it knows to start equal. */
+void ar_cpu_declare_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
+{
+    for (int i = 0; i < sum->count; i++) {
+        ar_word start = ar_constant_text(
+            sum->type[i], ar_reduce_identity(i ? AR_OP_MIN : sum->instr->combine, sum->type[i]));
+        if (sum->vector)
+            start = ar_word_of("splat_%s(%s)", ar_type_name(sum->type[i]), start.text);
+        if (sum->cycle > 1) {
+            ar_word name = variable(sum, i, sum->cycle);
+            ar_text_line(writer->out, "volatile %s %s = %s;", type_of(sum, i).text, name.text,
+                         start.text);
+            start = name;
+        }
+        for (int k = 0; k < sum->cycle; k++)
+            ar_text_line(writer->out, "%s %s = %s;", type_of(sum, i).text, variable(sum, i, k).text,
+                         start.text);
+    }
+}
+
+/* Takes `with[0]` into variable `number`. `with[1]` is its position or, if not empty, its factor.
+ */
+static void combine(const ar_cpu_writer *writer, const ar_cpu_sum *sum, int number,
+                    const ar_word with[2], bool masked)
+{
+    ar_word value = variable(sum, 0, number), position = variable(sum, 1, number);
+    const char *type = ar_type_name(sum->type[0]), *index = ar_type_name(sum->type[1]);
+    ar_text *out = writer->out;
+    if (sum->count == 1) {
+        ar_word next = with[1].text[0] ? ar_word_of("%sfma_%s(%s, %s, %s)", sum->vector ? "v" : "",
+                                                    type, with[0].text, with[1].text, value.text)
+                                       : ar_cpu_apply(sum->instr->combine, sum->type[0],
+                                                      sum->vector, value.text, with[0].text);
+        if (masked)
+            ar_text_line(out, "%s = blend_%s(CONVERT(live, mask_%s), %s, %s);", value.text, type,
+                         type, next.text, value.text);
+        else
+            ar_text_line(out, "%s = %s;", value.text, next.text);
+        return;
+    }
+    const char *better = ar_ops[sum->instr->combine].name;
+    ar_text_line(out, "{ %s x = %s; %s i = %s; {", type_of(sum, 0).text, with[0].text,
+                 type_of(sum, 1).text, with[1].text);
+    if (sum->vector) {
+        ar_text_line(out, "mask_%s m = %s(x, CONVERT(i < %s, mask_%s), %s) & CONVERT(%s, mask_%s);",
+                     type, better, position.text, type, value.text, masked ? "live" : "~(vi32){0}",
+                     type);
+        ar_text_line(out, "%s = blend_%s(m, x, %s); %s = blend_%s(CONVERT(m, mask_%s), i, %s);",
+                     value.text, type, value.text, position.text, index, index, position.text);
+    } else {
+        ar_text_line(out, "if (%s(x, i < %s, %s)) { %s = x; %s = i; }", better, position.text,
+                     value.text, value.text, position.text);
+    }
+    ar_text_line(out, "} }");
+}
+
+void ar_cpu_rotate_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
+{
+    for (int i = 0; sum->cycle > 1 && i < sum->count; i++) {
+        ar_text_add(writer->out, "%*s{ %s first = %s; ", 2 * writer->out->depth, "",
+                    type_of(sum, i).text, variable(sum, i, 0).text);
+        for (int k = 0; k < sum->cycle; k++)
+            ar_text_add(writer->out, "%s = %s; ", variable(sum, i, k).text,
+                        k + 1 < sum->cycle ? variable(sum, i, k + 1).text : "first");
+        ar_text_add(writer->out, "}\n");
+    }
+}
+
+void ar_cpu_accumulate(const ar_cpu_writer *writer, int value)
+{
+    ar_cpu_sum sum = ar_cpu_sum_of(writer, value);
+    ar_word with[2] = {ar_cpu_operand(writer, sum.instr->arg[0], sum.vector), {""}};
+    if (sum.instr->arg[1] >= 0)
+        with[1] = ar_cpu_operand(writer, sum.instr->arg[1], sum.vector);
+    combine(writer, &sum, 0, with, writer->tail && !ar_cpu_is_vector(writer, value));
+    ar_cpu_rotate_sum(writer, &sum);
+}
+
+void ar_cpu_conclude_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool fold)
+{
+    bool along = sum->vector && !ar_cpu_is_vector(writer, sum->value);
+    for (int half = sum->cycle / 2; fold && half > 0; half /= 2)
+        for (int k = 0; k < half; k++) {
+            ar_word with[2] = {variable(sum, 0, k + half), {""}};
+            if (sum->count == 2)
+                with[1] = variable(sum, 1, k + half);
+            combine(writer, sum, k, with, false);
+        }
+    for (int half = writer->width / 2; fold && along && half > 0; half /= 2) {
+        ar_word with[2] = {{""}, {""}};
+        for (int i = 0; i < sum->count; i++) {
+            ar_word name = variable(sum, i, 0);
+            with[i] = ar_word_of("SHUFFLE(i%d, %s, %s", 8 * ar_dtypes[sum->type[i]].size, name.text,
+                                 name.text);
+            for (int lane = 0; lane < writer->width; lane++)
+                with[i] = ar_word_of("%s,%d%s", with[i].text, lane ^ half,
+                                     lane + 1 < writer->width ? "" : ")");
+        }
+        combine(writer, sum, 0, with, false);
+    }
+    ar_text_line(writer->out, "%s%s v%d = %s%s;", sum->vector && !along ? "v" : "",
+                 ar_type_name(sum->instr->type), sum->value, variable(sum, sum->count - 1, 0).text,
+                 along ? "[0]" : "");
+}
+
+void ar_cpu_transfer_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool store)
+{
+    int x = ar_last_axis(&writer->kernel->tiers[0]);
+    bool across = ar_cpu_is_vector(writer, sum->value);
+    const char *some = writer->tail ? "some_" : "", *live = writer->tail ? ", live" : "";
+    for (int i = 0; i < sum->count; i++) {
+        const char *type = ar_type_name(sum->type[i]), *lane = sum->vector ? "[0]" : "";
+        ar_word at =
+            ar_word_of("(%s *)partial%d + y * pitch + c%d", type, 2 * (int)sum->instr->bits + i, x);
+        ar_word name = variable(sum, i, 0);
+        if (across && store)
+            ar_text_line(writer->out, "store_%s%s(%s, %s%s);", some, type, at.text, name.text,
+                         live);
+        else if (across)
+            ar_text_line(writer->out, "%s = load_%s%s(%s%s);", name.text, some, type, at.text,
+                         live);
+        else if (store)
+            ar_text_line(writer->out, "*(%s) = %s%s;", at.text, name.text, lane);
+        else
+            ar_text_line(writer->out, "%s%s = *(%s);", name.text, lane, at.text);
+    }
+}
+
+void ar_cpu_declare_shelves(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
+{
+    for (int i = 0; i < sum->count; i++)
+        ar_text_line(writer->out, "%s shelf_%s[%d][%d];", type_of(sum, i).text,
+                     variable(sum, i, 0).text, writer->kernel->abreast, sum->cycle);
+}
+
+void ar_cpu_shelve_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool put)
+{
+    for (int i = 0; i < sum->count; i++)
+        for (int k = 0; k < sum->cycle; k++) {
+            ar_word own = variable(sum, i, k),
+                    shelf = ar_word_of("shelf_%s[row][%d]", variable(sum, i, 0).text, k);
+            if (put)
+                ar_text_line(writer->out, "%s = %s;", shelf.text, own.text);
+            else
+                ar_text_line(writer->out, "%s %s = %s;", type_of(sum, i).text, own.text,
+                             shelf.text);
+        }
+}

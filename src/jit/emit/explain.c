@@ -1,0 +1,159 @@
+/* A plan, for people to read. */
+#include "jit/emit/emit.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NAMED_OPS 5
+
+/* Names the first few of its different operations. */
+ar_word ar_name_kernel(const ar_step *step)
+{
+    const ar_kernel *kernel = step->kernel;
+    bool named[2][AR_OP_COUNT] = {{false}};
+    ar_word ops = {""};
+    for (int i = 0, count = 0; i < kernel->instr_count && count <= NAMED_OPS; i++) {
+        const ar_instr *instr = &kernel->instrs[i];
+        bool reduces = instr->op == AR_OP_REDUCE;
+        ar_op op = reduces ? instr->combine : instr->op;
+        if ((!reduces && op > AR_OP_CAST && op != AR_OP_FUNCTION) || named[reduces][op])
+            continue;
+        named[reduces][op] = true;
+        ops = ar_word_of("%s%s%s%s", ops.text, count ? ", " : "",
+                         reduces && count < NAMED_OPS ? "reduce " : "",
+                         count < NAMED_OPS ? ar_ops[op].name : "...");
+        count++;
+    }
+    return ar_word_of("fused(%s)", ops.text[0] ? ops.text : "copy");
+}
+
+static void print_summary(ar_text *out, const ar_step *step)
+{
+    const ar_kernel *kernel = step->kernel;
+    if (!kernel) {
+        ar_text_add(out, "%s", step->name.text);
+        return;
+    }
+    ar_text_add(out, "kernel over %" PRId64, step->points[0]);
+    for (int t = 1; t < kernel->tier_count; t++)
+        ar_text_add(out, ", reducing %s%" PRId64, kernel->tiers[t].ragged ? "about " : "",
+                    step->points[t]);
+    ar_text_add(out, "%s%s", kernel->split ? ", split" : "", kernel->tile ? ", tiled" : "");
+}
+
+static bool writes(const ar_step *step, int buffer)
+{
+    const ar_kernel *kernel = step->kernel;
+    for (int i = 0; kernel && i < kernel->instr_count; i++)
+        if (kernel->instrs[i].op == AR_OP_STORE &&
+            ar_kernel_accesses(kernel)[kernel->instrs[i].access].buffer == buffer)
+            return true;
+    return !kernel && buffer >= step->read_count;
+}
+
+static void print_instr(ar_text *out, const ar_step *step, int value)
+{
+    const ar_kernel *kernel = step->kernel;
+    const ar_instr *instr = &kernel->instrs[value];
+    ar_text_add(out, "%*s", 4 + 2 * ar_instr_tier(kernel, instr), "");
+    if (instr->op != AR_OP_STORE)
+        ar_text_add(out, "v%d = ", value);
+    ar_text_add(out, "%s", ar_ops[instr->op].name);
+    if (instr->op == AR_OP_REDUCE)
+        ar_text_add(out, " %s", ar_ops[instr->combine].name);
+    ar_text_add(out, " %s", ar_dtypes[instr->type].name);
+    if (instr->op == AR_OP_CONST)
+        ar_text_add(out, " 0x%" PRIx64, instr->bits);
+    if (instr->op == AR_OP_LOAD || instr->op == AR_OP_STORE)
+        ar_text_add(out, " buffer%d",
+                    step->buffers[ar_kernel_accesses(kernel)[instr->access].buffer]);
+    for (int a = 0; a < 4; a++)
+        if (instr->arg[a] >= 0)
+            ar_text_add(out, " v%d", instr->arg[a]);
+    ar_text_add(out, "\n");
+}
+
+static void print_kernel(ar_text *out, const ar_step *step)
+{
+    const ar_kernel *kernel = step->kernel;
+    for (int stage = 0; stage < kernel->stage_count; stage++) {
+        int tier = kernel->stage_tier[stage];
+        if (stage && tier > kernel->stage_tier[stage - 1])
+            ar_text_add(out, "%*s%s %" PRId64 ":\n", 2 + 2 * tier, "", tier ? "loop" : "parallel",
+                        step->points[tier]);
+        for (int i = kernel->stage_first[stage]; i < kernel->stage_first[stage + 1]; i++)
+            print_instr(out, step, i);
+    }
+}
+
+char *ar_plan_text(const ar_plan *plan)
+{
+    ar_text out = {0};
+    ar_text_add(&out, "%d launch%s\n", plan->step_count, plan->step_count == 1 ? "" : "es");
+    for (int i = 0; i < plan->slot_count; i++) {
+        const ar_slot *slot = &plan->slots[i];
+        ar_text_add(&out, "buffer%d: %zu bytes, %s%s\n", i, slot->bytes,
+                    slot->leaf >= 0 ? "input" : "new", slot->result >= 0 ? ", result" : "");
+    }
+    for (int i = 0; i < plan->step_count; i++) {
+        const ar_step *step = &plan->steps[i];
+        print_summary(&out, step);
+        for (int b = 0; !step->kernel && b < step->buffer_count; b++)
+            if (step->buffers[b] >= 0)
+                ar_text_add(&out, "%s buffer%d", b == step->read_count ? " into" : ",",
+                            step->buffers[b]);
+        ar_text_add(&out, "\n");
+        if (step->kernel)
+            print_kernel(&out, step);
+    }
+    return ar_text_finish(&out);
+}
+
+char *ar_plan_graphviz(const ar_plan *plan)
+{
+    int *writer = calloc((size_t)plan->slot_count + 1, sizeof *writer); /* a step, counted from 1 */
+    if (!writer)
+        return NULL;
+    ar_text out = {0};
+    ar_text_line(&out, "digraph plan {");
+    for (int i = 0; i < plan->slot_count; i++)
+        if (plan->slots[i].leaf >= 0)
+            ar_text_line(&out, "input%d [label=\"%zu bytes\"];", i, plan->slots[i].bytes);
+    for (int i = 0; i < plan->step_count; i++) {
+        const ar_step *step = &plan->steps[i];
+        int count = step->kernel ? step->kernel->buffer_count - 2 * step->kernel->split
+                                 : step->buffer_count;
+        ar_text_add(&out, "  step%d [shape=box, label=\"", i + 1);
+        print_summary(&out, step);
+        ar_text_add(&out, "\"];\n");
+        for (int b = 0; b < count; b++) {
+            int slot = step->buffers[b];
+            if (slot >= 0 && !writes(step, b))
+                ar_text_line(&out, "%s%d -> step%d;", writer[slot] ? "step" : "input",
+                             writer[slot] ? writer[slot] : slot, i + 1);
+        }
+        for (int b = 0; b < count; b++)
+            if (step->buffers[b] >= 0 && writes(step, b))
+                writer[step->buffers[b]] = i + 1;
+    }
+    ar_text_line(&out, "}");
+    free(writer);
+    return ar_text_finish(&out);
+}
+
+char *ar_plan_source(const ar_plan *plan, const ar_target *target)
+{
+    ar_text out = {0};
+    for (int i = 0; i < plan->step_count; i++) {
+        const ar_step *step = &plan->steps[i];
+        ar_text_add(&out, "/* launch %d: ", i + 1);
+        print_summary(&out, step);
+        ar_text_add(&out, " */\n");
+        char *source = step->kernel ? ar_kernel_source(step->kernel, target) : NULL;
+        out.failed |= step->kernel && !source;
+        ar_text_add(&out, "%s\n", source ? source : step->source ? step->source : "");
+        free(source);
+    }
+    return ar_text_finish(&out);
+}

@@ -1,0 +1,243 @@
+/* Reductions in a GPU kernel: within a thread, across the threads of a loop, and across groups. The
+ * order is fixed, so a kernel gives the same bits on every run. */
+#include "base/util.h"
+#include "jit/emit/gpu/gpu.h"
+
+#define WARP 32
+/* Values that a thread combines from shared memory between two barriers. */
+#define RADIX 16
+
+/* One copy of a reduction. ARGMIN and ARGMAX have a second variable, for the position. */
+typedef struct {
+    const ar_instr *instr;
+    int count;
+    ar_word name[2];
+    ar_dtype type[2];
+} accumulator;
+
+typedef struct {
+    int count;
+    int reduces[AR_MAX_REDUCES];
+    int copies;
+} accumulators;
+
+static accumulator accumulator_at(const ar_kernel *kernel, int reduce, ar_copy copy)
+{
+    const ar_instr *instr = &kernel->instrs[reduce];
+    bool arg = ar_op_is_arg(instr->combine);
+    return (accumulator){instr,
+                         1 + arg,
+                         {ar_gpu_name(kernel, arg ? 'm' : 'v', reduce, copy),
+                          ar_gpu_name(kernel, 'v', reduce, copy)},
+                         {ar_reduce_type(kernel, instr), instr->type}};
+}
+
+/* Those of one loop, as a single list. */
+static accumulators accumulators_of(const ar_kernel *kernel, int stage)
+{
+    accumulators all = {.copies = 1};
+    all.count = ar_loop_reductions(kernel, stage, all.reduces);
+    if (all.count)
+        all.copies = ar_gpu_copy_count(kernel, kernel->instrs[all.reduces[0]].tiers);
+    all.count *= all.copies;
+    return all;
+}
+
+static accumulator nth(const ar_kernel *kernel, const accumulators *all, int n)
+{
+    int reduce = all->reduces[n / all->copies];
+    return accumulator_at(kernel, reduce,
+                          ar_gpu_copy(kernel, kernel->instrs[reduce].tiers, n % all->copies));
+}
+
+static void reset(ar_text *out, const accumulator *sum, bool declare)
+{
+    for (int i = 0; i < sum->count; i++) {
+        uint64_t start = ar_reduce_identity(i ? AR_OP_MIN : sum->instr->combine, sum->type[i]);
+        ar_text_line(out, "%s%s%s = %s;", declare ? ar_type_name(sum->type[i]) : "",
+                     declare ? " " : "", sum->name[i].text,
+                     ar_constant_text(sum->type[i], start).text);
+    }
+}
+
+/* `condition` is "" or an if. */
+static void combine(ar_text *out, const accumulator *sum, const char *condition,
+                    const ar_word with[2])
+{
+    const char *value = sum->name[0].text, *position = sum->name[1].text;
+    if (sum->count == 1)
+        ar_text_line(out, "%s%s = %s(%s, %s);", condition, value,
+                     ar_function_name(sum->instr->combine, sum->type[0], sum->type[0]).text, value,
+                     with[0].text);
+    else
+        ar_text_line(out, "%s{ %s x = %s; %s i = %s; if (%s(x, i < %s, %s)) { %s = x; %s = i; } }",
+                     condition, ar_type_name(sum->type[0]), with[0].text,
+                     ar_type_name(sum->type[1]), with[1].text, ar_ops[sum->instr->combine].name,
+                     position, value, value, position);
+}
+
+void ar_gpu_begin_reductions(ar_gpu_writer *writer, int stage)
+{
+    accumulators all = accumulators_of(writer->kernel, stage);
+    for (int n = 0; n < all.count; n++) {
+        accumulator sum = nth(writer->kernel, &all, n);
+        reset(writer->out, &sum, true);
+    }
+}
+
+void ar_gpu_accumulate(ar_gpu_writer *writer, int reduce, ar_copy copy)
+{
+    const ar_kernel *kernel = writer->kernel;
+    accumulator sum = accumulator_at(kernel, reduce, copy);
+    int t = ar_instr_tier(kernel, sum.instr);
+    ar_word condition = ar_word_of("if (ok%d_%d) ", t, copy.point[t] / kernel->tiers[t].vector);
+    ar_word with[2] = {ar_gpu_name(kernel, 'v', sum.instr->arg[0], copy)};
+    if (sum.instr->arg[1] >= 0)
+        with[1] = ar_gpu_name(kernel, 'v', sum.instr->arg[1], copy);
+    if (sum.instr->arg[1] >= 0 && sum.count == 1)
+        ar_text_line(writer->out, "%s%s = fma(%s, %s, %s);", condition.text, sum.name[0].text,
+                     with[0].text, with[1].text, sum.name[0].text);
+    else
+        combine(writer->out, &sum, condition.text, with);
+}
+
+/* Combines with the threads whose numbers differ in the bits from `low` up to `high`. */
+static void shuffle(ar_text *out, const accumulator *sum, int low, int high)
+{
+    for (int distance = low; distance < high; distance *= 2) {
+        ar_word with[2];
+        for (int i = 0; i < sum->count; i++)
+            with[i] = ar_word_of("shuffle_%s(%s, %d)", ar_type_name(sum->type[i]),
+                                 sum->name[i].text, distance);
+        combine(out, sum, "", with);
+    }
+}
+
+static void cells(const ar_gpu_writer *writer, const accumulator *sum, const char *index,
+                  ar_word cell[2])
+{
+    for (int i = 0; i < sum->count; i++)
+        cell[i] = ar_word_of("((LOCAL %s *)(scratch + %d))[%s]", ar_type_name(sum->type[i]),
+                             i * writer->kernel->group_size, index);
+}
+
+/* Writes the accumulator to cell `to` of shared memory, and takes cell `from` in its place. */
+static void exchange(ar_gpu_writer *writer, const accumulator *sum, const char *condition,
+                     const char *to, const char *from)
+{
+    ar_word cell[2];
+    if (writer->scratch_used || writer->kernel->tier_count == 3)
+        ar_text_line(writer->out, "BARRIER;");
+    writer->scratch_used = true;
+    cells(writer, sum, to, cell);
+    for (int i = 0; i < sum->count; i++)
+        ar_text_line(writer->out, "%s%s = %s;", condition, cell[i].text, sum->name[i].text);
+    ar_text_line(writer->out, "BARRIER;");
+    cells(writer, sum, from, cell);
+    for (int i = 0; i < sum->count; i++)
+        ar_text_line(writer->out, "%s = %s;", sum->name[i].text, cell[i].text);
+}
+
+/* Leaves the total of `lanes` threads, `stride` apart, in every one of them. */
+static void share(ar_gpu_writer *writer, const accumulator *sum, int lanes, int stride)
+{
+    int span = lanes * stride, step = stride;
+    if (writer->target->has_ptx) {
+        shuffle(writer->out, sum, stride, (int)ar_min64(span, WARP));
+        step = (int)ar_max64(stride, WARP);
+    }
+    if (writer->target->has_ptx && stride == 1 && span > WARP) {
+        int warps = span / WARP;
+        exchange(writer, sum, "if (thread % 32 == 0) ", "thread / 32",
+                 ar_word_of("thread / %d * %d + thread %% %d", span, warps, warps).text);
+        shuffle(writer->out, sum, 1, warps);
+        return;
+    }
+    for (; step < span; step *= RADIX) {
+        int count = (int)ar_min64(RADIX, span / step);
+        ar_word first = ar_word_of("thread & ~%du", step * (count - 1)), cell[2];
+        exchange(writer, sum, "", "thread", first.text);
+        cells(writer, sum, ar_word_of("(%s) + k * %d", first.text, step).text, cell);
+        combine(writer->out, sum, ar_word_of("for (int k = 1; k < %d; k++) ", count).text, cell);
+    }
+}
+
+static void partials(const ar_kernel *kernel, const accumulators *all, int n,
+                     const accumulator *sum, const char *split, ar_word cell[2])
+{
+    for (int i = 0; i < sum->count; i++)
+        cell[i] =
+            ar_word_of("((volatile GLOBAL %s *)(partials + %d * row))[mine + %s * width + %d]",
+                       ar_type_name(sum->type[i]), 2 * (n / all->copies) + i, split,
+                       n % all->copies * kernel->tiers[0].lanes);
+}
+
+/* Each group leaves its sums in memory, and the last to do so adds them all up. No group waits for
+ * another. Where groups cannot see each other's stores, a second launch does the adding. */
+static void finish_split(ar_gpu_writer *writer, const accumulators *all)
+{
+    const ar_kernel *kernel = writer->kernel;
+    ar_text *out = writer->out;
+    const ar_tier *leaf = &kernel->tiers[kernel->tier_count - 1];
+    int team = kernel->group_size / kernel->tiers[0].lanes;
+    int points = kernel->tiers[0].lanes * all->copies;
+    ar_word splits = ar_ref_text(kernel->splits), cell[2];
+    ar_text_line(out, "const idx member = thread / %d %% %d, mine = root * %d + lane0;",
+                 leaf->stride, team, points);
+    ar_text_line(out, "const idx width = %s * %d, row = width * %s;",
+                 ar_ref_text(kernel->root_groups).text, points, splits.text);
+    ar_text_line(out, "if (member == 0 && !%s) {", ar_ref_text(kernel->pass).text);
+    for (int n = 0; n < all->count; n++) {
+        accumulator sum = nth(kernel, all, n);
+        partials(kernel, all, n, &sum, "split", cell);
+        for (int i = 0; i < sum.count; i++)
+            ar_text_line(out, "%s = %s;", cell[i].text, sum.name[i].text);
+    }
+    if (kernel->pass >= 0) {
+        ar_text_line(out, "}");
+        ar_text_line(out, "const bool last = %s;", ar_ref_text(kernel->pass).text);
+    } else {
+        ar_text_line(out, "FENCE;");
+        ar_text_line(out, "}");
+        ar_text_line(out, "BARRIER;");
+        ar_text_line(out, "if (thread == 0) { FENCE; arrived = COUNT(counters + root); FENCE; }");
+        ar_text_line(out, "BARRIER;");
+        ar_text_line(out, "const bool last = arrived == (u32)%s - 1;", splits.text);
+        ar_text_line(out, "if (last && thread == 0) counters[root] = 0;");
+    }
+    /* Some OpenCL compilers go wrong on a barrier after a return, so there the others idle along.
+     */
+    if (writer->target->has_ptx)
+        ar_text_line(out, "if (!last) return;");
+    for (int u = 0; u < kernel->tiers[0].unroll; u++)
+        ar_text_line(out, "ok0_%d &= last;", u);
+    for (int n = 0; n < all->count; n++) {
+        accumulator sum = nth(kernel, all, n);
+        reset(out, &sum, false);
+    }
+    ar_text_add(out, "#pragma unroll 4\n");
+    ar_text_line(out, "for (idx s = member; last && s < %s; s += %d) {", splits.text, team);
+    for (int n = 0; n < all->count; n++) {
+        accumulator sum = nth(kernel, all, n);
+        partials(kernel, all, n, &sum, "s", cell);
+        combine(out, &sum, "", cell);
+    }
+    ar_text_line(out, "}");
+    for (int n = 0; n < all->count; n++) {
+        accumulator sum = nth(kernel, all, n);
+        share(writer, &sum, team, leaf->stride);
+    }
+}
+
+void ar_gpu_end_reductions(ar_gpu_writer *writer, int stage)
+{
+    const ar_kernel *kernel = writer->kernel;
+    int t = kernel->stage_tier[stage];
+    accumulators all = accumulators_of(kernel, stage);
+    for (int n = 0; n < all.count; n++) {
+        accumulator sum = nth(kernel, &all, n);
+        share(writer, &sum, kernel->tiers[t].lanes, kernel->tiers[t].stride);
+    }
+    if (t == 1 && kernel->split)
+        finish_split(writer, &all);
+}

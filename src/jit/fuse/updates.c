@@ -1,0 +1,98 @@
+/* Anchors around updates of small parts of arrays, which should not cost a pass or a copy each. */
+#include "jit/fuse/planner.h"
+#include "jit/ir/template.h"
+
+static bool is_patch(const ar_planner *planner, int n)
+{
+    const ar_graph_node *node = &planner->graph->nodes[n];
+    return node->op == AR_OP_EMBED &&
+           ar_is_thin(planner->facts[node->input[1]].size, planner->facts[n].size);
+}
+
+/* Whether a node reads only a small part of its first input. */
+static bool reads_little(const ar_planner *planner, int n)
+{
+    const ar_graph_node *node = &planner->graph->nodes[n];
+    return (node->op == AR_OP_VIEW || node->op == AR_OP_WINDOW || node->op == AR_OP_GATHER) &&
+           ar_is_thin(planner->facts[n].size, planner->facts[node->input[0]].size);
+}
+
+static void note_updater(const ar_graph *graph, int call, ar_update_use *uses)
+{
+    const ar_call_head *head = (const void *)ar_graph_attributes(graph, call);
+    const ar_call_output *outputs = (const void *)(head + 1);
+    const int64_t *present = (const void *)(outputs + head->output_count);
+    int arrays[AR_MAX_OPERANDS];
+    ar_call_arrays(graph, call, arrays);
+    for (const ar_call_output *output = outputs; output < outputs + head->output_count; output++) {
+        if (!output->updates || !output->bytes)
+            continue;
+        int place = 0;
+        for (int i = 0; i < output->updates - 1; i++)
+            place += present[i] != 0;
+        if (!graph->nodes[arrays[place]].flags)
+            uses[arrays[place]].updater = call;
+    }
+}
+
+/* Inlined into a later kernel, a small read would make the call copy the whole array. A view of the
+ * array itself needs nothing else, so it can go first even if it was recorded after the call. */
+static void read_before_update(ar_planner *planner, const ar_update_use *uses, int n)
+{
+    const ar_graph_node *node = &planner->graph->nodes[n];
+    int source = ar_through_reshapes(planner->graph, node->input[0]), call = uses[source].updater;
+    if (call < 0)
+        return;
+    planner->facts[n].anchor = true;
+    if (node->op == AR_OP_GATHER || source != node->input[0])
+        return;
+    planner->facts[n].reader = planner->facts[call].reader;
+    planner->facts[call].reader = n;
+}
+
+void ar_find_updates(ar_planner *planner, ar_update_use *uses)
+{
+    const ar_graph *graph = planner->graph;
+    for (int n = 0; n < graph->count; n++) {
+        const ar_graph_node *node = &graph->nodes[n];
+        uses[n].updater = -1;
+        for (int i = 0; i < 3 && node->input[i] >= 0; i++)
+            if (i == 0 && reads_little(planner, n))
+                uses[node->input[i]].thin_uses++;
+            else
+                uses[node->input[i]].other_uses++;
+        if (is_patch(planner, n))
+            uses[node->input[0]].under_patch = true;
+        if (node->op == AR_OP_CALL)
+            note_updater(graph, n, uses);
+    }
+    for (int n = 0; n < graph->count; n++) {
+        if (reads_little(planner, n))
+            read_before_update(planner, uses, n);
+        planner->facts[n].rereads =
+            is_patch(planner, n) && uses[graph->nodes[n].input[0]].thin_uses;
+    }
+}
+
+static bool leads_to_patch(const ar_update_use *use)
+{
+    return use->under_patch && use->other_uses == 1;
+}
+
+bool ar_is_reread_patch(const ar_planner *planner, const ar_update_use *uses, int node)
+{
+    return uses[node].thin_uses && leads_to_patch(&uses[node]) && is_patch(planner, node) &&
+           !planner->facts[node].anchor;
+}
+
+/* Each rereading at most doubles the expression. Opposite faces do not meet, so the six of a grid
+ * read what lies below them in 27 places. */
+bool ar_ends_patches(const ar_planner *planner, ar_update_use *uses, int node, int budget)
+{
+    int base = planner->graph->nodes[node].input[0];
+    if (!is_patch(planner, node) || planner->facts[base].anchor)
+        return false;
+    int count = uses[base].rereadings + ar_is_reread_patch(planner, uses, base);
+    uses[node].rereadings = count;
+    return count > 0 && (!leads_to_patch(&uses[node]) || 1 << count >= budget);
+}

@@ -1,0 +1,91 @@
+/* The operations of graphs and of kernels. The scalar ones, from ops.def, appear in both. */
+#ifndef AR_JIT_IR_OPS_H
+#define AR_JIT_IR_OPS_H
+
+#include "base/dtype.h"
+
+typedef enum {
+#define AR_OP(op, name, arity, cost) AR_OP_##op,
+#include "jit/ir/ops.def"
+    AR_SCALAR_OP_COUNT,
+
+    /* In both. */
+    AR_OP_SELECT = AR_SCALAR_OP_COUNT, /* condition, then, else */
+    AR_OP_CAST,
+    AR_OP_SCALAR, /* a value that arrives as an argument; in a graph it has any shape */
+    AR_OP_INDEX,  /* in a graph, the row-major position; attribute: what to add to it */
+    AR_OP_REDUCE, /* attributes: the combining op, the mask of axes */
+
+    /* A user's elementwise function. In a graph its attributes are a number that identifies it, and
+     * its text. */
+    AR_OP_FUNCTION,
+    AR_OP_LIST, /* as a last input: stands for its own inputs, so that there may be many operands */
+
+    /* In graphs. */
+    AR_OP_REAL,
+    AR_OP_IMAG,
+    AR_OP_CONJ,
+    AR_OP_LEAF,    /* an array in memory */
+    AR_OP_RANDOM,  /* seed, stream, and what its ar_draw takes; attribute: that ar_draw */
+    AR_OP_VIEW,    /* attributes: an offset and a stride an axis, into the input's elements */
+    AR_OP_WINDOW,  /* source, start: a VIEW that is moved on by an integer of rank 0 */
+    AR_OP_EMBED,   /* base, inner: base with a box replaced; attributes: the box's corner */
+    AR_OP_GATHER,  /* source, indices: rows of the source; the indices are known to be in range */
+    AR_OP_SEGMENT, /* body, pointers: sums of runs of rows; attribute: a typical run's length */
+    AR_OP_CALL,    /* see template.h */
+    AR_OP_RESULT,  /* of a CALL; attribute: the number of the output */
+
+    /* In kernels. */
+    AR_OP_CONST,
+    AR_OP_LOAD,
+    AR_OP_STORE,
+    AR_OP_PHILOX,
+
+    /* Ways to combine in a reduction, besides ADD, MUL, MIN and MAX. */
+    AR_OP_ARGMIN,
+    AR_OP_ARGMAX,
+
+    AR_OP_COUNT
+} ar_op;
+
+/* Each factor of a POWER may add an ULP to its error, or two if it is complex. */
+#define AR_LARGEST_POWER 16
+#define AR_LARGEST_COMPLEX_POWER 8
+
+/* What a RANDOM node makes of its stream. */
+typedef enum {
+    AR_DRAW_UNIFORM, /* in a float or complex type */
+    AR_DRAW_NORMAL,  /* likewise, but not a half */
+    AR_DRAW_BELOW,   /* u32 or u64 less than the third input */
+    AR_DRAW_BITS,    /* u32 or u64; a third input is the block to start from */
+} ar_draw;
+
+typedef struct {
+    const char *name;
+    int arity; /* of a scalar op */
+    int cost;  /* roughly, in additions */
+} ar_op_row;
+
+/* The cost of loading or storing an element. */
+#define AR_ACCESS_COST 4
+
+extern const ar_op_row ar_ops[AR_OP_COUNT];
+
+bool ar_op_is_compare(ar_op op);
+/* Whether its float forms come from the maths library. */
+bool ar_op_is_math(ar_op op);
+/* Roughly how many instructions an elementwise op of a graph becomes. One of the maths library
+ * counts as several, for its code. */
+int ar_op_size(ar_op op, ar_dtype operands, ar_dtype result);
+/* The type that a kernel's scalar op gives for operands of a compute type. */
+ar_dtype ar_op_result(ar_op op, ar_dtype type);
+
+static inline bool ar_op_is_arg(ar_op op)
+{
+    return op == AR_OP_ARGMIN || op == AR_OP_ARGMAX;
+}
+
+/* The bits that a reduction starts from, in a compute type. */
+uint64_t ar_reduce_identity(ar_op combine, ar_dtype type);
+
+#endif

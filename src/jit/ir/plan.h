@@ -1,0 +1,90 @@
+/* The planner: from a graph to kernels, vendor routines and the buffers between them. */
+#ifndef AR_JIT_IR_PLAN_H
+#define AR_JIT_IR_PLAN_H
+
+#include "base/text.h"
+#include "jit/ir/graph.h"
+#include "jit/ir/kernel.h"
+
+/* One part of a SCALAR node, which the executor writes among a step's arguments. */
+typedef struct {
+    int node, part;
+} ar_scalar_use;
+
+/* A routine of the backend and what it is prepared for, as one block that is its own cache key. */
+typedef struct {
+    char name[24];
+    size_t bytes;
+    _Alignas(8) char problem[];
+} ar_routine_call;
+
+/* One launch, of whichever of the first three is not null. */
+typedef struct {
+    ar_kernel *kernel;
+    char *source;
+    ar_routine_call *routine;
+    ar_word name; /* for people */
+    int *buffers; /* slots */
+    int buffer_count;
+    int read_count; /* unless it is a fused kernel: the first buffers, which it only reads */
+    ar_scalar_use *scalars;
+    int scalar_count;
+    void *arguments; /* with room for the scalars left at the front */
+    size_t argument_bytes;
+    int64_t groups;
+    int group_size;
+    int64_t points[AR_MAX_TIERS]; /* of each tier of a fused kernel */
+    /* Null unless it checks its accesses: the elements of each buffer (0 for those that it does not
+     * check), and perhaps their names, with a null after each. */
+    int64_t *lengths;
+    char *labels;
+} ar_step;
+
+/* In place of a slot: the device's AR_MAX_COUNTERS u32 counters, which are zero between launches.
+ */
+#define AR_SLOT_COUNTERS (-1)
+/* Likewise the watch, a list of these, one for each buffer of a step that checks its accesses. */
+#define AR_SLOT_WATCH (-2)
+
+typedef struct {
+    int64_t length;
+    int64_t strayed, position; /* the kernel sets these if it tries to leave the buffer */
+} ar_watch;
+
+/* A buffer. Several values may live in it, one after another. */
+typedef struct {
+    size_t bytes;
+    int leaf;        /* the node that brings it, or -1 if it is to be allocated */
+    int result;      /* the node whose value it holds at the end, if that is still wanted; or -1 */
+    int first_write; /* the first step that writes to it, or -1 */
+} ar_slot;
+
+typedef struct {
+    ar_step *steps;
+    ar_slot *slots;
+    int step_count, step_capacity, slot_count, slot_capacity;
+    double work; /* of all steps, in the units of an op's cost */
+} ar_plan;
+
+#define AR_MAX_RESTRAINT 3
+
+typedef struct {
+    int restraint; /* each step up from 0 makes kernels ask less of the device */
+    bool checked;  /* kernels check their accesses */
+} ar_policy;
+
+/* Fills in a zeroed plan. Free it whether or not this succeeds. */
+ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy policy,
+                       ar_plan *plan, ar_error *error);
+void ar_free_plan(ar_plan *plan);
+
+/* What a fused kernel does, in a few words. */
+ar_word ar_name_kernel(const ar_step *step);
+
+/* These give text to release with free(), or null if memory ran out. */
+char *ar_kernel_source(const ar_kernel *kernel, const ar_target *target);
+char *ar_plan_text(const ar_plan *plan);
+char *ar_plan_graphviz(const ar_plan *plan);
+char *ar_plan_source(const ar_plan *plan, const ar_target *target);
+
+#endif

@@ -1,0 +1,148 @@
+/* A kernel under construction: instructions over axes, with no loops yet. Each instruction knows
+ * which axes it varies with, and its loop follows from that, so a later reduction can move axes to
+ * an inner tier without touching what is already there.
+ *
+ * Building never fails on the spot. Trouble is noted in `state`, the functions return value 0, and
+ * the caller rolls back. */
+#ifndef AR_JIT_LOWER_DRAFT_H
+#define AR_JIT_LOWER_DRAFT_H
+
+#include "jit/fuse/planner.h"
+
+#define AR_NO_VALUE (-1)
+
+/* Where a node is read: a row-major position among its elements. */
+typedef struct {
+    int64_t offset;
+    int64_t step[AR_MAX_AXES];
+    int32_t dynamic; /* a value to add, or AR_NO_VALUE */
+    int32_t guard;   /* where the position is valid, or -1 for everywhere */
+} ar_position;
+
+/* A condition, and a box of coordinates outside which it is false. */
+typedef struct {
+    int value;
+    int64_t low[AR_MAX_AXES], high[AR_MAX_AXES];
+} ar_guard;
+
+/* A node's value. `im` is AR_NO_VALUE unless it is complex. */
+typedef struct {
+    int re, im;
+} ar_value;
+
+typedef struct {
+    ar_instr instr;
+    uint64_t axes; /* that its value varies with */
+    uint64_t over; /* that it runs over: the same, but for a REDUCE or a STORE */
+} ar_draft_instr;
+
+typedef struct {
+    int node; /* -1 for an INDEX */
+    int position;
+    bool store;
+} ar_draft_access;
+
+typedef struct {
+    int node, position;
+    ar_value value;
+} ar_memo;
+
+/* All that a rollback restores. */
+typedef struct {
+    int instr_count, access_count, position_count, guard_count, memo_count, scalar_count;
+    int reduce_count;
+    int tier_count;
+    uint64_t tier_axes[AR_MAX_TIERS];
+    enum { AR_DRAFT_OK, AR_DRAFT_UNFIT, AR_DRAFT_NO_MEMORY } state;
+} ar_draft_mark;
+
+struct ar_draft {
+    ar_planner *planner;
+    int number; /* among the planner's drafts */
+    int call;   /* the node, if this is a CALL and nothing below is used; else -1 */
+    int axis_count;
+    int64_t extent[AR_MAX_AXES];
+    int pointers;        /* the node that bounds the last axis if that is ragged, else -1 */
+    int64_t typical_run; /* of a ragged axis */
+    size_t early_bytes;  /* of the temporaries that it took in after later drafts had begun */
+    ar_draft_mark now;
+    ar_draft_instr *instrs;
+    ar_draft_access *accesses;
+    ar_position *positions;
+    ar_guard *guards;
+    ar_memo *memos;
+    ar_scalar_use *scalars;
+    int instr_capacity, access_capacity, position_capacity, guard_capacity, memo_capacity,
+        scalar_capacity;
+};
+
+/* draft.c */
+ar_draft *ar_draft_new(ar_planner *planner);
+void ar_draft_free(ar_draft *draft);
+/* Notes a failed allocation, and passes on whether there is room. */
+bool ar_draft_room(ar_draft *draft, bool reserved);
+int ar_draft_unfit(ar_draft *draft);
+ar_dtype ar_value_type(const ar_draft *draft, int value);
+int ar_emit_const(ar_draft *draft, ar_dtype type, uint64_t bits);
+int ar_emit_number(ar_draft *draft, ar_dtype type, double number);
+int ar_emit_scalar(ar_draft *draft, int node, int part);
+int ar_emit1(ar_draft *draft, ar_op op, int a);
+int ar_emit2(ar_draft *draft, ar_op op, int a, int b);
+int ar_emit_select(ar_draft *draft, int condition, int a, int b);
+int ar_emit_cast(ar_draft *draft, ar_dtype type, int a);
+int ar_emit_philox(ar_draft *draft, const int block[2], int stream, int seed, int word);
+/* The position itself as a value of an integer type, its dynamic part included. */
+int ar_emit_position(ar_draft *draft, ar_dtype type, const ar_position *position);
+ar_value ar_emit_load(ar_draft *draft, int node, int position);
+void ar_emit_store(ar_draft *draft, int node, int position, ar_value value);
+int ar_emit_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int tier);
+/* One part of a FUNCTION node. The first value says whether to call it. */
+int ar_emit_function(ar_draft *draft, int node, int part, const int *values, int count);
+/* Whether the kernel keeps within its own limits and the device's. */
+bool ar_draft_within_limits(const ar_draft *draft);
+
+/* stages.c */
+int ar_tier_of_axes(const ar_draft *draft, uint64_t axes);
+/* Puts each instruction in the first stage that can hold it and fills in `stage_tier`. Gives the
+ * number of stages, or 0 if some value is needed before its loop has ended. */
+int ar_assign_stages(ar_draft *draft, int16_t stage_tier[AR_MAX_STAGES]);
+
+/* position.c. Positions are numbered, and equal ones have one number. */
+int ar_position_number(ar_draft *draft, const ar_position *position);
+ar_position ar_fixed_position(int64_t offset);
+/* Row-major over the given axes. */
+ar_position ar_dense_position(const ar_draft *draft, uint64_t axes);
+/* Where a strided view of shape `dims` reads its input, which has `input_size` elements. */
+int ar_view_position(ar_draft *draft, int position, int rank, const int64_t *dims,
+                     const int64_t *strides, int64_t offset, int64_t input_size);
+/* Where the inner array of an EMBED is read, under a new guard. `*inside` is the condition of being
+ * in its box, or AR_NO_VALUE if that always holds. Gives -1 if it never does. */
+int ar_embed_position(ar_draft *draft, int position, int node, int *inside);
+/* `position`, moved on by `row` times `row_size`. */
+int ar_gather_position(ar_draft *draft, int position, int row, int64_t row_size,
+                       int64_t input_size);
+
+/* lower.c */
+/* Appends the computation of an anchor, and its store. It goes over the axes `domain`, and for a
+ * reduction those of `tier` are the reduced ones. */
+void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int tier);
+
+/* expand.c: graph ops that take several instructions. */
+ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value *operands);
+
+/* expand_power.c. A POWER, whose exponent is half of `halves`. */
+ar_value ar_expand_power(ar_draft *draft, ar_dtype dtype, ar_value a, int halves);
+
+/* expand_cast.c */
+ar_value ar_expand_cast(ar_draft *draft, ar_dtype from, ar_dtype to, ar_value a);
+ar_value ar_expand_bitcast(ar_draft *draft, ar_dtype from, ar_dtype to, ar_value a);
+/* Wraps or rounds a value of `dtype`'s compute type to one that `dtype` holds. */
+int ar_narrow(ar_draft *draft, ar_dtype dtype, int value);
+/* Between an f32 and the bits of an f16 or bf16, in an i32. */
+int ar_encode_half(ar_draft *draft, ar_dtype dtype, int value);
+int ar_decode_half(ar_draft *draft, ar_dtype dtype, int bits);
+
+/* random.c. The element of a RANDOM node at a position, given the values of its inputs. */
+ar_value ar_lower_random(ar_draft *draft, int node, int position, const int inputs[3]);
+
+#endif

@@ -1,0 +1,265 @@
+/* Fusion. Each anchor, in order, tries to join a kernel that runs no earlier than what it needs.
+ * The trial is the lowering itself, rolled back if it fails, so there is no second set of rules
+ * about what may fuse. */
+#include "base/util.h"
+#include "jit/lower/draft.h"
+
+/* Kernels tried just after an anchor's inputs are ready, and at the end of the list. */
+#define NEAR_TRIES 3
+#define LATE_TRIES 2
+/* Fewer parallel points than this leave a device idle. */
+#define FEW_POINTS 1024
+
+/* What an anchor iterates over, without the axes of extent 1. */
+typedef struct {
+    int count;
+    int64_t extent[AR_MAX_AXES];
+    uint64_t reduced;
+    int pointers; /* for a SEGMENT, whose last axis is the ragged one; else -1 */
+} domain;
+
+/* Follows an expression down, through reshapes, to a view of the same size. -1 if there is none. */
+static int view_below(const ar_planner *planner, int n)
+{
+    const ar_graph *graph = planner->graph;
+    while (n >= 0 && (graph->nodes[n].op != AR_OP_VIEW || ar_is_reshape(graph, n))) {
+        const ar_graph_node *node = &graph->nodes[n];
+        int next = -1;
+        for (int i = 0; i < 3 && node->input[i] >= 0 && node->op != AR_OP_GATHER; i++) {
+            const ar_fact *input = &planner->facts[node->input[i]];
+            if (!input->anchor && input->size == planner->facts[n].size)
+                next = node->input[i];
+        }
+        n = next;
+    }
+    return n;
+}
+
+/* If the domain's axes are runs of a view's, takes the view's instead. Its positions then stay
+ * affine, where flattening a transpose would otherwise divide, and read without tiles. */
+static void refine(domain *coarse, const ar_graph *graph, int view)
+{
+    domain fine = {.pointers = -1};
+    const int64_t *dims = ar_graph_dims(graph, view);
+    int64_t covered = 1;
+    for (int d = 0, axis = 0; d < graph->nodes[view].rank; d++) {
+        if (dims[d] == 1)
+            continue;
+        fine.reduced |= (coarse->reduced >> axis & 1) << fine.count;
+        fine.extent[fine.count++] = dims[d];
+        covered *= dims[d];
+        if (covered > coarse->extent[axis])
+            return;
+        if (covered == coarse->extent[axis]) {
+            covered = 1;
+            axis++;
+        }
+    }
+    *coarse = fine;
+}
+
+static domain domain_of(const ar_planner *planner, int n)
+{
+    const ar_graph *graph = planner->graph;
+    const ar_graph_node *node = &graph->nodes[n];
+    int shaped = node->op == AR_OP_REDUCE ? node->input[0] : n;
+    uint64_t mask = node->op == AR_OP_REDUCE ? (uint64_t)ar_graph_attributes(graph, n)[1] : 0;
+    const int64_t *dims = ar_graph_dims(graph, shaped);
+    domain result = {.pointers = -1};
+    for (int d = 0; d < graph->nodes[shaped].rank; d++)
+        if (dims[d] != 1) {
+            result.reduced |= (mask >> d & 1) << result.count;
+            result.extent[result.count++] = dims[d];
+        }
+    if (node->op == AR_OP_SEGMENT) {
+        result.pointers = node->input[1];
+        result.reduced = ar_bit(result.count);
+        result.extent[result.count++] = ar_graph_dims(graph, node->input[0])[0];
+    } else if (shaped == n || !planner->facts[shaped].anchor) {
+        int view = view_below(planner, shaped);
+        if (view >= 0)
+            refine(&result, graph, view);
+    }
+    return result;
+}
+
+/* Whether the domain is exactly the given axes of the draft, and which of those it reduces. */
+static bool matches(const ar_draft *draft, uint64_t axes, const domain *wanted, uint64_t *reduced)
+{
+    bool ragged = draft->pointers >= 0 && axes & ar_bit(draft->axis_count - 1);
+    if (wanted->pointers != (ragged ? draft->pointers : -1) ||
+        __builtin_popcountll(axes) != wanted->count)
+        return false;
+    *reduced = 0;
+    for (int axis = 0, d = 0; axis < draft->axis_count; axis++)
+        if (axes & ar_bit(axis)) {
+            if (draft->extent[axis] != wanted->extent[d])
+                return false;
+            *reduced |= (wanted->reduced >> d++ & 1) << axis;
+        }
+    return true;
+}
+
+static int64_t points_of(const ar_draft *draft, uint64_t axes)
+{
+    int64_t points = 1;
+    for (int axis = 0; axis < draft->axis_count; axis++)
+        if (axes & ar_bit(axis))
+            points *= draft->extent[axis];
+    return points;
+}
+
+/* Makes a reduce tier of some parallel axes. Around an existing reduction that pays only if the
+ * kernel stays parallel enough, or the new reduction would need a grid of its own anyway. Only
+ * tier 1 can be shared between groups, so a long reduction must not be pushed below it. */
+static bool add_tier(ar_draft *draft, uint64_t reduced)
+{
+    ar_draft_mark *now = &draft->now;
+    uint64_t parallel = now->tier_axes[0] & ~reduced;
+    int64_t limit = ar_row_limit(draft->planner->target);
+    if (now->tier_count == AR_MAX_TIERS)
+        return false;
+    if (now->tier_count == 2) {
+        if (points_of(draft, parallel) < FEW_POINTS && points_of(draft, reduced) <= limit)
+            return false;
+        if (draft->pointers < 0 && points_of(draft, now->tier_axes[1]) > limit)
+            return false;
+        now->tier_axes[2] = now->tier_axes[1];
+    }
+    now->tier_axes[0] = parallel;
+    now->tier_axes[1] = reduced;
+    now->tier_count++;
+    return true;
+}
+
+static void place(ar_draft *draft, int node, const domain *wanted)
+{
+    uint64_t axes = 0, reduced;
+    for (int tier = 0; tier < draft->now.tier_count; tier++) {
+        axes |= draft->now.tier_axes[tier];
+        if (!matches(draft, axes, wanted, &reduced))
+            continue;
+        if (reduced && tier == 0 && add_tier(draft, reduced))
+            tier = 1;
+        if (reduced && (tier == 0 || reduced != draft->now.tier_axes[tier]))
+            break;
+        ar_lower_anchor(draft, node, axes, tier);
+        int16_t stage_tier[AR_MAX_STAGES];
+        if (draft->now.state == AR_DRAFT_OK && ar_assign_stages(draft, stage_tier) &&
+            ar_draft_within_limits(draft))
+            return;
+        break;
+    }
+    ar_draft_unfit(draft);
+}
+
+static ar_status try_join(ar_draft *draft, int node, const domain *wanted)
+{
+    if (draft->call >= 0)
+        return AR_ERR_UNSUPPORTED;
+    ar_draft_mark before = draft->now;
+    place(draft, node, wanted);
+    if (before.access_count && draft->now.instr_count > draft->planner->join_instrs)
+        ar_draft_unfit(draft);
+    if (draft->now.state == AR_DRAFT_OK) {
+        draft->planner->facts[node].draft = draft->number;
+        return AR_OK;
+    }
+    ar_status status = draft->now.state == AR_DRAFT_UNFIT ? AR_ERR_UNSUPPORTED : AR_ERR_MEMORY;
+    draft->now = before;
+    return status;
+}
+
+static ar_status start_draft(ar_planner *planner, int node, const domain *wanted)
+{
+    if (!AR_RESERVE(planner->drafts, planner->draft_capacity, planner->draft_count + 1))
+        return AR_ERR_MEMORY;
+    ar_draft *draft = ar_draft_new(planner);
+    if (!draft)
+        return AR_ERR_MEMORY;
+    planner->drafts[planner->draft_count++] = draft;
+    if (planner->graph->nodes[node].op == AR_OP_CALL) {
+        draft->call = node;
+        planner->facts[node].draft = draft->number;
+        return AR_OK;
+    }
+    draft->axis_count = wanted->count;
+    for (int axis = 0; axis < wanted->count; axis++)
+        draft->extent[axis] = wanted->extent[axis];
+    draft->pointers = wanted->pointers;
+    if (wanted->pointers >= 0)
+        draft->typical_run = ar_graph_attributes(planner->graph, node)[0];
+    draft->now.tier_count = 1;
+    draft->now.tier_axes[0] = ar_bit(wanted->count) - 1;
+    return try_join(draft, node, wanted);
+}
+
+static size_t temporary_bytes(const ar_planner *planner, int node)
+{
+    return planner->graph->nodes[node].flags ? 0 : ar_node_bytes(planner, node);
+}
+
+/* A value that joins an earlier kernel takes its memory early. Without a bound, the first kernel of
+ * a loop might store the states of all its rounds. */
+static bool has_room_for(const ar_draft *draft, size_t bytes)
+{
+    return draft->early_bytes <= bytes || !bytes ||
+           draft->early_bytes + bytes <= ar_spare_bytes(draft->planner->target);
+}
+
+static ar_status assign(ar_planner *planner, int node)
+{
+    domain wanted = domain_of(planner, node);
+    int after = planner->facts[node].after, count = planner->draft_count;
+    if (planner->graph->nodes[node].op == AR_OP_CALL)
+        return start_draft(planner, node, &wanted);
+    int near_end = after < 0 ? 0 : after + NEAR_TRIES;
+    for (int d = (int)ar_max64(after, 0); d < count; d++) {
+        if (d >= near_end)
+            d = (int)ar_max64(d, count - LATE_TRIES);
+        size_t early = d < count - 1 ? temporary_bytes(planner, node) : 0;
+        if (!has_room_for(planner->drafts[d], early))
+            continue;
+        ar_status status = try_join(planner->drafts[d], node, &wanted);
+        planner->drafts[d]->early_bytes += status == AR_OK ? early : 0;
+        if (status != AR_ERR_UNSUPPORTED)
+            return status;
+    }
+    return start_draft(planner, node, &wanted);
+}
+
+static ar_status take_turn(ar_planner *planner, int n)
+{
+    const ar_graph_node *node = &planner->graph->nodes[n];
+    ar_fact *fact = &planner->facts[n];
+    for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
+        const ar_fact *input = &planner->facts[node->input[i]];
+        fact->after = (int)ar_max64(fact->after, input->anchor ? input->draft : input->after);
+    }
+    if (node->op == AR_OP_RESULT)
+        fact->draft = fact->after;
+    bool unplaced = fact->anchor && fact->draft < 0 && node->op != AR_OP_LEAF;
+    return unplaced ? assign(planner, n) : AR_OK;
+}
+
+ar_status ar_group_anchors(ar_planner *planner, ar_error *error)
+{
+    for (int turn = 0; turn < planner->graph->count; turn++) {
+        int n = planner->graph->order[turn];
+        const ar_graph_node *node = &planner->graph->nodes[n];
+        ar_status status = AR_OK;
+        int reader = node->op == AR_OP_CALL ? planner->facts[n].reader : -1;
+        for (; reader >= 0 && status == AR_OK; reader = planner->facts[reader].reader)
+            status = take_turn(planner, reader);
+        if (status == AR_OK)
+            status = take_turn(planner, n);
+        if (status == AR_ERR_MEMORY)
+            return AR_FAIL_MEMORY(error);
+        if (status != AR_OK)
+            return AR_FAIL(error, AR_ERR_UNSUPPORTED,
+                           "a single %s of rank %d needs more than the %zu bytes of kernel "
+                           "arguments that the device takes",
+                           ar_ops[node->op].name, node->rank, planner->target->argument_bytes);
+    }
+    return AR_OK;
+}

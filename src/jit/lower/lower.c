@@ -1,0 +1,258 @@
+/* From graph nodes to instructions. Views are pushed down to the loads. The recursion is as deep as
+ * an inlined expression, which anchor.c bounds. */
+#include "base/shape.h"
+#include "base/util.h"
+#include "jit/ir/user.h"
+#include "jit/lower/draft.h"
+
+static const ar_value no_value = {0, 0};
+
+static ar_value lower(ar_draft *draft, int node, int position);
+
+static ar_value real_value(int value)
+{
+    return (ar_value){value, AR_NO_VALUE};
+}
+
+static int64_t size_of(const ar_draft *draft, int node)
+{
+    return draft->planner->facts[node].size;
+}
+
+static void remember(ar_draft *draft, int node, int position, ar_value value)
+{
+    int count = draft->now.memo_count;
+    if (ar_draft_room(draft, AR_RESERVE(draft->memos, draft->memo_capacity, count + 1)))
+        draft->memos[draft->now.memo_count++] = (ar_memo){node, position, value};
+}
+
+/* Where an operand of an elementwise node is read. */
+static int operand_position(ar_draft *draft, int node, int input, int position)
+{
+    const ar_graph *graph = draft->planner->graph;
+    int rank = graph->nodes[node].rank;
+    if (size_of(draft, input) == size_of(draft, node) || size_of(draft, input) == 1)
+        return position;
+    int64_t strides[AR_MAX_RANK];
+    ar_broadcast_strides(graph->nodes[input].rank, ar_graph_dims(graph, input), rank, strides);
+    return ar_view_position(draft, position, rank, ar_graph_dims(graph, node), strides, 0,
+                            size_of(draft, input));
+}
+
+static ar_value lower_elementwise(ar_draft *draft, int n, int position)
+{
+    const ar_graph_node *nodes = draft->planner->graph->nodes, *node = &nodes[n];
+    ar_value operands[3] = {{-1, -1}, {-1, -1}, {-1, -1}};
+    for (int i = 0; i < 3 && node->input[i] >= 0; i++)
+        operands[i] =
+            lower(draft, node->input[i], operand_position(draft, n, node->input[i], position));
+    if (draft->now.state != AR_DRAFT_OK)
+        return no_value;
+    if (node->op == AR_OP_CAST)
+        return ar_expand_cast(draft, nodes[node->input[0]].dtype, node->dtype, operands[0]);
+    if (node->op == AR_OP_BITCAST)
+        return ar_expand_bitcast(draft, nodes[node->input[0]].dtype, node->dtype, operands[0]);
+    if (node->op == AR_OP_POWER)
+        return ar_expand_power(draft, node->dtype, operands[0],
+                               (int)ar_graph_attributes(draft->planner->graph, n)[0]);
+    return ar_expand_op(draft, node->op, node->dtype, operands);
+}
+
+/* Where a guard is false the operands are zeros, on which a user's code might trap or never end. */
+static ar_value lower_function(ar_draft *draft, int n, int position)
+{
+    const ar_graph *graph = draft->planner->graph;
+    int operands[AR_MAX_FUNCTION_OPERANDS], values[1 + 2 * AR_MAX_FUNCTION_OPERANDS];
+    int operand_count = ar_list_operands(graph, n, operands), count = 1;
+    int guard = draft->positions[position].guard;
+    values[0] = guard < 0 ? ar_emit_const(draft, AR_I32, 1) : draft->guards[guard].value;
+    for (int i = 0; i < operand_count; i++) {
+        ar_value value =
+            lower(draft, operands[i], operand_position(draft, n, operands[i], position));
+        values[count++] = value.re;
+        if (value.im >= 0)
+            values[count++] = value.im;
+    }
+    ar_value result = real_value(ar_emit_function(draft, n, 0, values, count));
+    if (ar_dtype_parts(graph->nodes[n].dtype) == 2)
+        result.im = ar_emit_function(draft, n, 1, values, count);
+    return result;
+}
+
+static ar_value lower_view(ar_draft *draft, int n, int position)
+{
+    const ar_graph *graph = draft->planner->graph;
+    const ar_graph_node *node = &graph->nodes[n];
+    const int64_t *attributes = ar_graph_attributes(graph, n);
+    int64_t input_size = size_of(draft, node->input[0]);
+    position = ar_view_position(draft, position, node->rank, ar_graph_dims(graph, n),
+                                attributes + 1, attributes[0], input_size);
+    if (node->op == AR_OP_WINDOW)
+        position =
+            ar_gather_position(draft, position, lower(draft, node->input[1], 0).re, 1, input_size);
+    return lower(draft, node->input[0], position);
+}
+
+static ar_value lower_embed(ar_draft *draft, int n, int position)
+{
+    const ar_graph_node *node = &draft->planner->graph->nodes[n];
+    int inside, within = ar_embed_position(draft, position, n, &inside);
+    if (within < 0)
+        return lower(draft, node->input[0], position);
+    ar_value inner = lower(draft, node->input[1], within);
+    if (inside < 0)
+        return inner;
+    ar_value operands[3] = {real_value(inside), inner, lower(draft, node->input[0], position)};
+    return ar_expand_op(draft, AR_OP_SELECT, node->dtype, operands);
+}
+
+static ar_value lower_gather(ar_draft *draft, int n, int position)
+{
+    const ar_graph_node *node = &draft->planner->graph->nodes[n];
+    int64_t rows = size_of(draft, node->input[1]);
+    int64_t dims[2] = {rows, size_of(draft, n) / rows};
+    int which = ar_view_position(draft, position, 2, dims, (int64_t[]){1, 0}, 0, rows);
+    int column = ar_view_position(draft, position, 2, dims, (int64_t[]){0, 1}, 0, dims[1]);
+    int row = lower(draft, node->input[1], which).re;
+    return lower(draft, node->input[0],
+                 ar_gather_position(draft, column, row, dims[1], size_of(draft, node->input[0])));
+}
+
+static int position_value(ar_draft *draft, ar_dtype type, int position, int64_t added)
+{
+    ar_position moved = draft->positions[position];
+    moved.offset += added;
+    return ar_emit_position(draft, type, &moved);
+}
+
+static ar_value lower_random(ar_draft *draft, int n, int position)
+{
+    const ar_graph_node *node = &draft->planner->graph->nodes[n];
+    int inputs[3] = {AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE};
+    for (int i = 0; i < 3 && node->input[i] >= 0; i++)
+        inputs[i] = lower(draft, node->input[i], 0).re;
+    return ar_lower_random(draft, n, position, inputs);
+}
+
+static ar_value compute(ar_draft *draft, int n, int position)
+{
+    const ar_graph *graph = draft->planner->graph;
+    const ar_graph_node *node = &graph->nodes[n];
+    const int64_t *attributes = ar_graph_attributes(graph, n);
+    switch (node->op) {
+    case AR_OP_SCALAR: {
+        ar_value value = real_value(ar_emit_scalar(draft, n, 0));
+        if (ar_dtype_parts(node->dtype) == 2)
+            value.im = ar_emit_scalar(draft, n, 1);
+        return value;
+    }
+    case AR_OP_INDEX:
+        return real_value(position_value(draft, node->dtype, position, attributes[0]));
+    case AR_OP_RANDOM:
+        return lower_random(draft, n, position);
+    case AR_OP_VIEW:
+    case AR_OP_WINDOW:
+        return lower_view(draft, n, position);
+    case AR_OP_FUNCTION:
+        return lower_function(draft, n, position);
+    case AR_OP_EMBED:
+        return lower_embed(draft, n, position);
+    case AR_OP_GATHER:
+        return lower_gather(draft, n, position);
+    default:
+        return lower_elementwise(draft, n, position);
+    }
+}
+
+static ar_value lower(ar_draft *draft, int node, int position)
+{
+    const ar_fact *fact = &draft->planner->facts[node];
+    if (draft->now.state != AR_DRAFT_OK)
+        return no_value;
+    if (fact->size == 1)
+        position = 0;
+    if (fact->anchor && fact->draft != draft->number)
+        return ar_emit_load(draft, node, position);
+    for (int i = draft->now.memo_count - 1; i >= 0; i--)
+        if (draft->memos[i].node == node && draft->memos[i].position == position)
+            return draft->memos[i].value;
+    /* An anchor of this kernel exists only at its own position. */
+    if (fact->anchor) {
+        ar_draft_unfit(draft);
+        return no_value;
+    }
+    ar_value value = compute(draft, node, position);
+    remember(draft, node, position, value);
+    return value;
+}
+
+/* A float sum takes in the multiply that feeds it. */
+static int sum_part(ar_draft *draft, int value, const int bounds[2], int tier)
+{
+    int arguments[4] = {value, AR_NO_VALUE, bounds[0], bounds[1]};
+    const ar_instr *term = &draft->instrs[value].instr;
+    if (term->op == AR_OP_MUL && ar_dtype_is(term->type, AR_KIND_FLOAT)) {
+        arguments[0] = term->arg[0];
+        arguments[1] = term->arg[1];
+    }
+    return ar_emit_reduce(draft, AR_OP_ADD, arguments, tier);
+}
+
+static ar_value sum(ar_draft *draft, ar_value value, const int bounds[2], int tier)
+{
+    ar_value total = real_value(sum_part(draft, value.re, bounds, tier));
+    if (value.im >= 0)
+        total.im = sum_part(draft, value.im, bounds, tier);
+    return total;
+}
+
+static ar_value lower_reduce(ar_draft *draft, int n, uint64_t domain, int tier)
+{
+    const ar_graph *graph = draft->planner->graph;
+    ar_op combine = (ar_op)ar_graph_attributes(graph, n)[0];
+    int input = graph->nodes[n].input[0];
+    ar_position all = ar_dense_position(draft, domain);
+    ar_value value = lower(draft, input, ar_position_number(draft, &all));
+    if (combine == AR_OP_ADD)
+        return sum(draft, value, (int[]){AR_NO_VALUE, AR_NO_VALUE}, tier);
+    int arguments[4] = {value.re, AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE};
+    if (!ar_op_is_arg(combine))
+        return real_value(ar_emit_reduce(draft, combine, arguments, tier));
+    ar_position along = ar_dense_position(draft, draft->now.tier_axes[tier]);
+    bool small = size_of(draft, input) / size_of(draft, n) < INT32_MAX;
+    arguments[1] = ar_emit_position(draft, small ? AR_I32 : AR_I64, &along);
+    return real_value(ar_emit_cast(draft, AR_I64, ar_emit_reduce(draft, combine, arguments, tier)));
+}
+
+static ar_value lower_segment(ar_draft *draft, int n, int own, int tier)
+{
+    const ar_graph_node *node = &draft->planner->graph->nodes[n];
+    int64_t rows = size_of(draft, node->input[1]) - 1;
+    int64_t dims[2] = {rows, size_of(draft, n) / rows};
+    int bounds[2];
+    for (int end = 0; end < 2; end++) {
+        int row = ar_view_position(draft, own, 2, dims, (int64_t[]){1, 0}, end, rows + 1);
+        bounds[end] = lower(draft, node->input[1], row).re;
+    }
+    int column = ar_view_position(draft, own, 2, dims, (int64_t[]){0, 1}, 0, dims[1]);
+    ar_position entry = draft->positions[column];
+    entry.step[draft->axis_count - 1] = dims[1];
+    return sum(draft, lower(draft, node->input[0], ar_position_number(draft, &entry)), bounds,
+               tier);
+}
+
+void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int tier)
+{
+    ar_op op = draft->planner->graph->nodes[node].op;
+    bool reduces = op == AR_OP_REDUCE || op == AR_OP_SEGMENT;
+    ar_position dense =
+        ar_dense_position(draft, reduces ? domain & ~draft->now.tier_axes[tier] : domain);
+    int own = ar_position_number(draft, &dense);
+    ar_value value = op == AR_OP_REDUCE    ? lower_reduce(draft, node, domain, tier)
+                     : op == AR_OP_SEGMENT ? lower_segment(draft, node, own, tier)
+                                           : compute(draft, node, own);
+    if (reduces)
+        value.re = ar_narrow(draft, draft->planner->graph->nodes[node].dtype, value.re);
+    remember(draft, node, own, value);
+    ar_emit_store(draft, node, own, value);
+}

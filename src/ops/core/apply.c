@@ -1,0 +1,213 @@
+/* The types and shapes of elementwise ops. */
+#include "ops/core/build.h"
+
+typedef enum {
+    SAME,     /* the operands' common type */
+    INEXACT,  /* likewise, but integers become f64 */
+    TRUTH,    /* bool */
+    PART,     /* the real type, for a complex operand */
+    JOINED,   /* the complex type that holds the common type */
+    ROUNDING, /* the operand itself, if it is an integer */
+} result_rule;
+
+typedef struct {
+    int kinds; /* that the common type may be */
+    result_rule result;
+} rule;
+
+enum { AR_KINDS_BITS = AR_KINDS_INTEGER | AR_KIND_BOOL };
+
+static const rule rules[AR_OP_COUNT] = {
+    [AR_OP_ADD] = {AR_KINDS_NUMBER, SAME},
+    [AR_OP_SUB] = {AR_KINDS_NUMBER, SAME},
+    [AR_OP_MUL] = {AR_KINDS_NUMBER, SAME},
+    [AR_OP_NEG] = {AR_KINDS_NUMBER, SAME},
+    [AR_OP_POW] = {AR_KINDS_NUMBER, SAME},
+    [AR_OP_SIGN] = {AR_KINDS_NUMBER, SAME},
+    [AR_OP_CONJ] = {AR_KINDS_NUMBER, SAME},
+    [AR_OP_ABS] = {AR_KINDS_NUMBER, PART},
+    [AR_OP_REAL] = {AR_KINDS_NUMBER, PART},
+    [AR_OP_IMAG] = {AR_KINDS_NUMBER, PART},
+    [AR_OP_MIN] = {AR_KINDS_ORDERED, SAME},
+    [AR_OP_MAX] = {AR_KINDS_ORDERED, SAME},
+    [AR_OP_FMIN] = {AR_KINDS_ORDERED, SAME},
+    [AR_OP_FMAX] = {AR_KINDS_ORDERED, SAME},
+    [AR_OP_FLOOR_DIV] = {AR_KINDS_REAL, SAME},
+    [AR_OP_REM] = {AR_KINDS_REAL, SAME},
+    [AR_OP_FMOD] = {AR_KINDS_REAL, SAME},
+    [AR_OP_FLOOR] = {AR_KINDS_REAL, ROUNDING},
+    [AR_OP_CEIL] = {AR_KINDS_REAL, ROUNDING},
+    [AR_OP_TRUNC] = {AR_KINDS_REAL, ROUNDING},
+    [AR_OP_ROUND] = {AR_KINDS_NUMBER, ROUNDING},
+    [AR_OP_DIV] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_SQRT] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_EXP] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_EXPM1] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_LOG] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_LOG2] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_LOG10] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_LOG1P] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_SIN] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_COS] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_TAN] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_SINH] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_COSH] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_TANH] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_ASIN] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_ACOS] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_ATAN] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_ASINH] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_ACOSH] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_ATANH] = {AR_KINDS_ANY, INEXACT},
+    [AR_OP_EXP2] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_CBRT] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_RSQRT] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_SIGMOID] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_ERF] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_ERFC] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_TGAMMA] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_LGAMMA] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_ATAN2] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_HYPOT] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_LOGADDEXP] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_COPYSIGN] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_NEXTAFTER] = {AR_KINDS_ORDERED, INEXACT},
+    [AR_OP_EQ] = {AR_KINDS_ANY, TRUTH},
+    [AR_OP_NE] = {AR_KINDS_ANY, TRUTH},
+    [AR_OP_ISINF] = {AR_KINDS_ANY, TRUTH},
+    [AR_OP_ISFINITE] = {AR_KINDS_ANY, TRUTH},
+    [AR_OP_LT] = {AR_KINDS_ORDERED, TRUTH},
+    [AR_OP_LE] = {AR_KINDS_ORDERED, TRUTH},
+    [AR_OP_AND] = {AR_KINDS_BITS, SAME},
+    [AR_OP_OR] = {AR_KINDS_BITS, SAME},
+    [AR_OP_XOR] = {AR_KINDS_BITS, SAME},
+    [AR_OP_NOT] = {AR_KINDS_BITS, SAME},
+    [AR_OP_SHL] = {AR_KINDS_INTEGER, SAME},
+    [AR_OP_SHR] = {AR_KINDS_INTEGER, SAME},
+    [AR_OP_COMPLEX] = {AR_KINDS_ORDERED, JOINED},
+};
+
+ar_node *ar_cast(ar_call *call, ar_node *node, ar_dtype dtype)
+{
+    if (!node || node->dtype == dtype)
+        return node;
+    if (ar_dtype_is(node->dtype, AR_KIND_COMPLEX) && ar_dtype_is(dtype, AR_KINDS_REAL))
+        return ar_raise(call, AR_ERR_TYPE,
+                        "casting %s to %s would drop the imaginary part; take "
+                        "ar_real, ar_imag or ar_abs first",
+                        AR_TYPE_OF(node), ar_dtypes[dtype].name);
+    return ar_make_node(call, AR_OP_CAST, dtype, node->rank, node->words, 0, node->device,
+                        (ar_node *[3]){node});
+}
+
+ar_node *ar_widened(ar_call *call, ar_node *node, ar_dtype result)
+{
+    return ar_dtype_is_half(result) ? ar_cast(call, node, AR_F32) : node;
+}
+
+ar_node *ar_bitcast(ar_call *call, ar_node *node, ar_dtype dtype)
+{
+    if (!node || node->dtype == dtype)
+        return node;
+    return ar_make_node(call, AR_OP_BITCAST, dtype, node->rank, node->words, 0, node->device,
+                        (ar_node *[3]){node});
+}
+
+static ar_node *refuse_shapes(ar_call *call, ar_node *const *operands, int count)
+{
+    if (count < 3)
+        return ar_raise(call, AR_ERR_SHAPE, "shapes %s and %s do not broadcast together",
+                        AR_SHAPE_OF(operands[0]), AR_SHAPE_OF(operands[count - 1]));
+    return ar_raise(call, AR_ERR_SHAPE, "shapes %s, %s and %s do not broadcast together",
+                    AR_SHAPE_OF(operands[0]), AR_SHAPE_OF(operands[1]), AR_SHAPE_OF(operands[2]));
+}
+
+/* The usual case, in which the operand leaves the shape as it is. */
+static bool ends_with(int rank, const int64_t *dims, const ar_node *operand)
+{
+    bool same = operand->rank <= rank;
+    for (int axis = 0; same && axis < operand->rank; axis++)
+        same = operand->words[axis] == dims[rank - operand->rank + axis];
+    return same;
+}
+
+/* Converts each operand to its type, on the device of the first that has one, and broadcasts. */
+static ar_node *combine(ar_call *call, ar_op op, ar_dtype result, ar_node *const *operands,
+                        const ar_dtype *dtypes, int count)
+{
+    ar_shape wider;
+    int rank = 0;
+    const int64_t *dims = NULL;
+    ar_device *device = NULL;
+    for (int i = 0; i < count; i++) {
+        const ar_node *operand = operands[i];
+        device = device ? device : operand->device;
+        if (rank == 0) {
+            rank = operand->rank;
+            dims = operand->words;
+        } else if (!ends_with(rank, dims, operand)) {
+            wider = ar_make_shape(rank, dims);
+            if (!ar_shape_broadcast(&wider, operand->rank, operand->words))
+                return refuse_shapes(call, operands, count);
+            rank = wider.rank;
+            dims = wider.dims;
+        }
+    }
+    device = device ? device : ar_call_device(call);
+    ar_node *inputs[3] = {NULL};
+    for (int i = 0; i < count; i++)
+        inputs[i] = operands[i]->op == AR_NODE_WEAK
+                        ? ar_fill(call, device, operands[i], dtypes[i], 0, NULL)
+                        : ar_cast(call, operands[i], dtypes[i]);
+    return ar_make_node(call, op, result, rank, dims, 0, device, inputs);
+}
+
+ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b)
+{
+    if (!a || call->error)
+        return NULL;
+    ar_node *operands[2] = {a, b};
+    int count = b ? 2 : 1;
+    result_rule how = rules[op].result;
+    ar_dtype dtype = ar_common_dtype(call, operands, count);
+    if (!dtype)
+        return NULL;
+    if (!ar_dtype_is(dtype, rules[op].kinds))
+        return ar_raise(call, AR_ERR_TYPE, "does not take %s (shape %s)", ar_dtypes[dtype].name,
+                        AR_SHAPE_OF(a));
+    if (how == INEXACT && !ar_dtype_is(dtype, AR_KINDS_INEXACT))
+        dtype = AR_F64;
+    ar_node *cheap = op == AR_OP_POW && b ? ar_cheap_power(call, a, b, dtype) : NULL;
+    if (cheap || call->error)
+        return cheap;
+    bool real = !ar_dtype_is(dtype, AR_KIND_COMPLEX);
+    if ((how == ROUNDING && !ar_dtype_is(dtype, AR_KINDS_INEXACT)) ||
+        (real && (op == AR_OP_REAL || op == AR_OP_CONJ)))
+        return ar_strengthen(call, a);
+    if (real && op == AR_OP_IMAG)
+        return ar_fill_int(call, a->device ? a->device : ar_call_device(call), 0, dtype, a->rank,
+                           a->words);
+    ar_dtype result = how == TRUTH ? AR_BOOL : how == PART ? ar_dtypes[dtype].part : dtype;
+    if (how == JOINED) {
+        result = ar_dtype_complex(dtype);
+        dtype = ar_dtypes[result].part;
+    }
+    return combine(call, op, result, operands, (ar_dtype[]){dtype, dtype}, count);
+}
+
+ar_node *ar_select(ar_call *call, ar_node *condition, ar_node *a, ar_node *b)
+{
+    ar_node *operands[3] = {condition, a, b};
+    ar_dtype dtype = !condition || !a || !b ? AR_NO_DTYPE : ar_common_dtype(call, operands + 1, 2);
+    return dtype ? combine(call, AR_OP_SELECT, dtype, operands, (ar_dtype[]){AR_BOOL, dtype, dtype},
+                           3)
+                 : NULL;
+}
+
+ar_node *ar_apply_logical(ar_call *call, ar_op op, ar_node *a, ar_node *b)
+{
+    if (!a || call->error)
+        return NULL;
+    return combine(call, op, AR_BOOL, (ar_node *[]){a, b}, (ar_dtype[]){AR_BOOL, AR_BOOL},
+                   b ? 2 : 1);
+}

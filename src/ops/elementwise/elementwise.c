@@ -1,0 +1,207 @@
+/* Elementwise functions. A new one is a definition in jit/ir/ops.def, a row of `rules` in apply.c,
+ * a line at the end of this file and a declaration. */
+#include "ops/core/build.h"
+#include "ops/sparse/sparse.h"
+
+ar_array ar_complex_from_parts(ar_array real, ar_array imag)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *first = ar_operand(&call, real);
+    return ar_finish(&call, ar_apply(&call, AR_OP_COMPLEX, first, ar_operand(&call, imag)));
+}
+
+ar_array ar_where(ar_array condition, ar_array a, ar_array b)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *test = ar_operand(&call, condition), *first = ar_operand(&call, a);
+    return ar_finish(&call, ar_select(&call, test, first, ar_operand(&call, b)));
+}
+
+ar_array ar_astype(ar_array a, ar_dtype dtype)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *node = ar_lookup(&call, a);
+    if (!node || !ar_check_dtype(&call, dtype))
+        return ar_finish(&call, NULL);
+    if (node->op == AR_NODE_WEAK)
+        return ar_finish(&call, ar_fill(&call, ar_call_device(&call), node, dtype, 0, NULL));
+    return ar_finish(&call,
+                     (node->op == AR_NODE_SPARSE ? ar_sparse_cast : ar_cast)(&call, node, dtype));
+}
+
+ar_array ar_clip(ar_array a, ar_array min, ar_array max)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *node = ar_operand(&call, a);
+    ar_check_kind(&call, node, AR_KINDS_ORDERED);
+    /* Of equal values the second is taken, so a zero that is in range keeps its sign. */
+    if (min.bits)
+        node = ar_apply(&call, AR_OP_MAX, ar_operand(&call, min), node);
+    if (max.bits)
+        node = ar_apply(&call, AR_OP_MIN, ar_operand(&call, max), node);
+    return ar_finish(&call, call.error ? NULL : ar_strengthen(&call, node));
+}
+
+ar_array ar_positive(ar_array a)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *node = ar_dense(&call, a);
+    return ar_finish(&call, ar_check_kind(&call, node, AR_KINDS_NUMBER) ? node : NULL);
+}
+
+ar_array ar_reciprocal(ar_array a)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *node = ar_operand(&call, a);
+    return ar_finish(&call, ar_apply(&call, AR_OP_DIV, ar_weak_int(&call, 1), node));
+}
+
+ar_array ar_signbit(ar_array a)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *node = ar_dense(&call, a);
+    if (ar_check_kind(&call, node, AR_KINDS_ORDERED) && ar_dtype_is(node->dtype, AR_KIND_FLOAT))
+        node = ar_bitcast(&call, node,
+                          ar_dtype_is_half(node->dtype) ? AR_I16
+                          : node->dtype == AR_F32       ? AR_I32
+                                                        : AR_I64);
+    return ar_finish(&call, ar_apply(&call, AR_OP_LT, node, ar_weak_int(&call, 0)));
+}
+
+ar_array ar_angle(ar_array a)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *node = ar_operand(&call, a), *imag = ar_apply(&call, AR_OP_IMAG, node, NULL);
+    return ar_finish(&call,
+                     ar_apply(&call, AR_OP_ATAN2, imag, ar_apply(&call, AR_OP_REAL, node, NULL)));
+}
+
+ar_array ar_logical_not(ar_array a)
+{
+    ar_call call = ar_begin(__func__);
+    return ar_finish(&call, ar_apply_logical(&call, AR_OP_NOT, ar_operand(&call, a), NULL));
+}
+
+static ar_array logical(const char *function, ar_op op, ar_array a, ar_array b)
+{
+    ar_call call = ar_begin(function);
+    ar_node *first = ar_operand(&call, a);
+    return ar_finish(&call, ar_apply_logical(&call, op, first, ar_operand(&call, b)));
+}
+
+static ar_array unary(const char *function, ar_op op, ar_array a)
+{
+    ar_call call = ar_begin(function);
+    return ar_finish(&call, ar_apply(&call, op, ar_operand(&call, a), NULL));
+}
+
+static ar_array binary(const char *function, ar_op op, ar_array a, ar_array b)
+{
+    ar_call call = ar_begin(function);
+    ar_node *first = ar_operand(&call, a);
+    return ar_finish(&call, ar_apply(&call, op, first, ar_operand(&call, b)));
+}
+
+/* a > b is b < a, but an error names the operands in the caller's order. */
+static ar_array mirrored(const char *function, ar_op op, ar_array a, ar_array b)
+{
+    ar_call call = ar_begin(function);
+    ar_node *first = ar_operand(&call, a);
+    ar_node *node = ar_apply(&call, op, first, ar_operand(&call, b));
+    if (node) {
+        first = node->input[0];
+        node->input[0] = node->input[1];
+        node->input[1] = first;
+    }
+    return ar_finish(&call, node);
+}
+
+#define UNARY(name, op)                                                                            \
+    ar_array name(ar_array a)                                                                      \
+    {                                                                                              \
+        return unary(#name, AR_OP_##op, a);                                                        \
+    }
+#define WITH_ITSELF(name, op)                                                                      \
+    ar_array name(ar_array a)                                                                      \
+    {                                                                                              \
+        return binary(#name, AR_OP_##op, a, a);                                                    \
+    }
+#define BINARY(name, op, build)                                                                    \
+    ar_array name(ar_array a, ar_array b)                                                          \
+    {                                                                                              \
+        return build(#name, AR_OP_##op, a, b);                                                     \
+    }
+
+BINARY(ar_add, ADD, binary)
+BINARY(ar_sub, SUB, binary)
+BINARY(ar_mul, MUL, binary)
+BINARY(ar_div, DIV, binary)
+BINARY(ar_floor_divide, FLOOR_DIV, binary)
+BINARY(ar_remainder, REM, binary)
+BINARY(ar_pow, POW, binary)
+BINARY(ar_minimum, MIN, binary)
+BINARY(ar_maximum, MAX, binary)
+BINARY(ar_fmin, FMIN, binary)
+BINARY(ar_fmax, FMAX, binary)
+BINARY(ar_atan2, ATAN2, binary)
+BINARY(ar_hypot, HYPOT, binary)
+BINARY(ar_fmod, FMOD, binary)
+BINARY(ar_logaddexp, LOGADDEXP, binary)
+BINARY(ar_copysign, COPYSIGN, binary)
+BINARY(ar_nextafter, NEXTAFTER, binary)
+BINARY(ar_bitwise_and, AND, binary)
+BINARY(ar_bitwise_or, OR, binary)
+BINARY(ar_bitwise_xor, XOR, binary)
+BINARY(ar_bitwise_left_shift, SHL, binary)
+BINARY(ar_bitwise_right_shift, SHR, binary)
+BINARY(ar_equal, EQ, binary)
+BINARY(ar_not_equal, NE, binary)
+BINARY(ar_less, LT, binary)
+BINARY(ar_less_equal, LE, binary)
+BINARY(ar_greater, LT, mirrored)
+BINARY(ar_greater_equal, LE, mirrored)
+BINARY(ar_logical_and, AND, logical)
+BINARY(ar_logical_or, OR, logical)
+BINARY(ar_logical_xor, XOR, logical)
+WITH_ITSELF(ar_square, MUL)
+WITH_ITSELF(ar_isnan, NE)
+UNARY(ar_negative, NEG)
+UNARY(ar_abs, ABS)
+UNARY(ar_floor, FLOOR)
+UNARY(ar_ceil, CEIL)
+UNARY(ar_trunc, TRUNC)
+UNARY(ar_round, ROUND)
+UNARY(ar_sqrt, SQRT)
+UNARY(ar_exp, EXP)
+UNARY(ar_log, LOG)
+UNARY(ar_sin, SIN)
+UNARY(ar_cos, COS)
+UNARY(ar_tan, TAN)
+UNARY(ar_sinh, SINH)
+UNARY(ar_cosh, COSH)
+UNARY(ar_tanh, TANH)
+UNARY(ar_erf, ERF)
+UNARY(ar_erfc, ERFC)
+UNARY(ar_tgamma, TGAMMA)
+UNARY(ar_lgamma, LGAMMA)
+UNARY(ar_exp2, EXP2)
+UNARY(ar_expm1, EXPM1)
+UNARY(ar_log2, LOG2)
+UNARY(ar_log10, LOG10)
+UNARY(ar_log1p, LOG1P)
+UNARY(ar_asin, ASIN)
+UNARY(ar_acos, ACOS)
+UNARY(ar_atan, ATAN)
+UNARY(ar_asinh, ASINH)
+UNARY(ar_acosh, ACOSH)
+UNARY(ar_atanh, ATANH)
+UNARY(ar_cbrt, CBRT)
+UNARY(ar_rsqrt, RSQRT)
+UNARY(ar_sigmoid, SIGMOID)
+UNARY(ar_sign, SIGN)
+UNARY(ar_isinf, ISINF)
+UNARY(ar_isfinite, ISFINITE)
+UNARY(ar_bitwise_invert, NOT)
+UNARY(ar_real, REAL)
+UNARY(ar_imag, IMAG)
+UNARY(ar_conj, CONJ)

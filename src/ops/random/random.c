@@ -1,0 +1,215 @@
+/* Draws. jit/lower/random.c says what each makes of its stream. */
+#include "ops/core/whole.h"
+#include "ops/index/gather.h"
+#include "ops/sort/sort.h"
+
+#include <float.h>
+#include <string.h>
+
+ar_rng ar_rng_seed(uint64_t seed)
+{
+    return (ar_rng){seed, 0};
+}
+
+/* `argument` is null if the draw takes none. */
+static ar_node *draw_on(ar_call *call, ar_device *device, const ar_rng *rng, ar_draw what,
+                        ar_dtype dtype, const ar_shape *shape, ar_node *argument)
+{
+    ar_node *seed = ar_fill_whole(call, device, rng->seed, AR_U64);
+    ar_node *inputs[3] = {seed, ar_fill_whole(call, device, rng->stream, AR_U64), argument};
+    ar_node *node =
+        ar_make_node(call, AR_OP_RANDOM, dtype, shape->rank, shape->dims, 1, device, inputs);
+    if (node)
+        ar_attributes(node)[0] = what;
+    return node;
+}
+
+static ar_node *draw(ar_call *call, const ar_rng *rng, ar_draw what, ar_dtype dtype,
+                     const ar_shape *shape, ar_node *argument)
+{
+    return draw_on(call, ar_call_device(call), rng, what, dtype, shape, argument);
+}
+
+static bool check_draw(ar_call *call, const ar_rng *rng, ar_dtype dtype, int kinds,
+                       const ar_shape *shape)
+{
+    if (!rng)
+        return ar_raise(call, AR_ERR_ARGUMENT, "the generator is null");
+    if (!ar_check_dtype(call, dtype) || !ar_check_rank(call, shape))
+        return false;
+    return ar_dtype_is(dtype, kinds) ||
+           ar_raise(call, AR_ERR_TYPE, "makes %s, not %s",
+                    kinds == AR_KINDS_INTEGER ? "integers" : "float or complex numbers",
+                    ar_dtypes[dtype].name);
+}
+
+static ar_array finish_draw(ar_call *call, ar_rng *rng, ar_node *node)
+{
+    if (node)
+        rng->stream++;
+    return ar_finish(call, node);
+}
+
+ar_array ar_uniform(ar_rng *rng, ar_dtype dtype, ar_shape shape)
+{
+    ar_call call = ar_begin(__func__);
+    if (!check_draw(&call, rng, dtype, AR_KINDS_INEXACT, &shape))
+        return ar_finish(&call, NULL);
+    return finish_draw(&call, rng, draw(&call, rng, AR_DRAW_UNIFORM, dtype, &shape, NULL));
+}
+
+static double value_of(const ar_node *weak)
+{
+    double value;
+    memcpy(&value, weak->words, sizeof value);
+    return weak->dtype == AR_F64   ? value
+           : weak->dtype == AR_U64 ? (double)(uint64_t)weak->words[0]
+                                   : (double)weak->words[0];
+}
+
+static bool check_bounds(ar_call *call, const ar_node *low, const ar_node *high, ar_dtype real)
+{
+    if (!ar_check_kind(call, low, AR_KINDS_ORDERED) || !ar_check_kind(call, high, AR_KINDS_ORDERED))
+        return false;
+    if (low->op != AR_NODE_WEAK || high->op != AR_NODE_WEAK)
+        return true;
+    double most = real == AR_F64   ? DBL_MAX
+                  : real == AR_F32 ? FLT_MAX
+                  : real == AR_F16 ? 65504
+                                   : 0x1.fep127;
+    double sizes[] = {value_of(low), value_of(high), value_of(high) - value_of(low)};
+    for (int i = 0; i < 3; i++)
+        if (!(__builtin_fabs(sizes[i]) <= most))
+            return ar_raise(call, AR_ERR_ARGUMENT,
+                            "the bounds %g and %g, and their distance, must be finite in %s",
+                            sizes[0], sizes[1], ar_dtypes[real].name);
+    return true;
+}
+
+/* What rounds to `high` becomes `low`, which rounding gives only half of its share. */
+static ar_node *stretched(ar_call *call, ar_node *unit, ar_node *low, ar_node *high)
+{
+    if (call->error)
+        return NULL;
+    ar_node *start = ar_cast(call, low, unit->dtype);
+    ar_node *width = ar_apply(call, AR_OP_SUB, ar_cast(call, high, unit->dtype), start);
+    ar_node *point = ar_apply(call, AR_OP_ADD, ar_apply(call, AR_OP_MUL, unit, width), start);
+    point = ar_cast(call, point, low->dtype);
+    return ar_select(call, ar_apply(call, AR_OP_EQ, point, high), low, point);
+}
+
+static ar_node *bound_as(ar_call *call, ar_node *bound, ar_device *device, ar_dtype real,
+                         const ar_shape *shape)
+{
+    if (bound->op == AR_NODE_WEAK)
+        return ar_fill(call, device, bound, real, 0, NULL);
+    return ar_broadcast(call, ar_cast(call, bound, real), shape->rank, shape->dims);
+}
+
+ar_array ar_uniform_between(ar_rng *rng, ar_array low, ar_array high, ar_dtype dtype,
+                            ar_shape shape)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *least = ar_operand(&call, low), *most = ar_operand(&call, high);
+    if (call.error || !check_draw(&call, rng, dtype, AR_KINDS_INEXACT, &shape) ||
+        !check_bounds(&call, least, most, ar_dtypes[dtype].part))
+        return ar_finish(&call, NULL);
+    ar_device *device = least->device  ? least->device
+                        : most->device ? most->device
+                                       : ar_call_device(&call);
+    ar_node *unit =
+        draw_on(&call, device, rng, AR_DRAW_UNIFORM, ar_dtype_widened(dtype), &shape, NULL);
+    if (!unit)
+        return ar_finish(&call, NULL);
+    least = bound_as(&call, least, device, ar_dtypes[dtype].part, &shape);
+    most = bound_as(&call, most, device, ar_dtypes[dtype].part, &shape);
+    ar_node *node = stretched(&call, ar_apply(&call, AR_OP_REAL, unit, NULL), least, most);
+    if (ar_dtype_is(dtype, AR_KIND_COMPLEX))
+        node = ar_apply(&call, AR_OP_COMPLEX, node,
+                        stretched(&call, ar_apply(&call, AR_OP_IMAG, unit, NULL), least, most));
+    return finish_draw(&call, rng, node);
+}
+
+ar_array ar_normal(ar_rng *rng, ar_dtype dtype, ar_shape shape)
+{
+    ar_call call = ar_begin(__func__);
+    if (!check_draw(&call, rng, dtype, AR_KINDS_INEXACT, &shape))
+        return ar_finish(&call, NULL);
+    ar_node *node = draw(&call, rng, AR_DRAW_NORMAL, ar_dtype_widened(dtype), &shape, NULL);
+    return finish_draw(&call, rng, ar_cast(&call, node, dtype));
+}
+
+static ar_dtype word_for(ar_dtype dtype)
+{
+    return ar_dtypes[dtype].size == 8 ? AR_U64 : AR_U32;
+}
+
+ar_array ar_random_bits(ar_rng *rng, ar_dtype dtype, ar_shape shape)
+{
+    ar_call call = ar_begin(__func__);
+    if (!check_draw(&call, rng, dtype, AR_KINDS_INTEGER, &shape))
+        return ar_finish(&call, NULL);
+    ar_node *node = draw(&call, rng, AR_DRAW_BITS, word_for(dtype), &shape, NULL);
+    return finish_draw(&call, rng, ar_cast(&call, node, dtype));
+}
+
+ar_array ar_philox(ar_rng rng, uint64_t first, int64_t count)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *block = ar_fill_whole(&call, ar_call_device(&call), first, AR_U64);
+    return ar_finish(&call,
+                     draw(&call, &rng, AR_DRAW_BITS, AR_U32, &(ar_shape){2, {count, 4}}, block));
+}
+
+static ar_node *integers(ar_call *call, const ar_rng *rng, ar_whole least, ar_whole most,
+                         ar_dtype dtype, const ar_shape *shape)
+{
+    if (most < least)
+        return ar_raise(call, AR_ERR_ARGUMENT, "no integer lies between the bounds");
+    ar_device *device = ar_call_device(call);
+    ar_node *offset = ar_fill_whole(call, device, least, dtype);
+    if (!ar_fill_whole(call, device, most, dtype))
+        return NULL;
+    ar_whole count = most - least + 1;
+    ar_dtype word = count > UINT32_MAX ? AR_U64 : AR_U32;
+    ar_node *node = count > UINT64_MAX ? draw(call, rng, AR_DRAW_BITS, word, shape, NULL)
+                                       : draw(call, rng, AR_DRAW_BELOW, word, shape,
+                                              ar_fill_whole(call, device, count, word));
+    return ar_apply(call, AR_OP_ADD, ar_cast(call, node, dtype), offset);
+}
+
+ar_array ar_integers(ar_rng *rng, ar_array low, ar_array high, ar_dtype dtype, ar_shape shape,
+                     bool endpoint)
+{
+    ar_call call = ar_begin(__func__);
+    ar_whole least = ar_whole_argument(&call, low, "low");
+    ar_whole most = ar_whole_argument(&call, high, "high") - !endpoint;
+    if (call.error || !check_draw(&call, rng, dtype, AR_KINDS_INTEGER, &shape))
+        return ar_finish(&call, NULL);
+    return finish_draw(&call, rng, integers(&call, rng, least, most, dtype, &shape));
+}
+
+static ar_node *permutation(ar_call *call, ar_device *device, const ar_rng *rng, int64_t count)
+{
+    ar_shape shape = {1, {count}};
+    if (!check_draw(call, rng, AR_U64, AR_KINDS_INTEGER, &shape))
+        return NULL;
+    ar_node *keys = draw_on(call, device, rng, AR_DRAW_BITS, AR_U64, &shape, NULL);
+    return keys ? ar_sort_along(call, keys, 0, false, AR_SORTED_POSITIONS).positions : NULL;
+}
+
+ar_array ar_permutation(ar_rng *rng, int64_t count)
+{
+    ar_call call = ar_begin(__func__);
+    return finish_draw(&call, rng, permutation(&call, ar_call_device(&call), rng, count));
+}
+
+ar_array ar_shuffle(ar_rng *rng, ar_array a)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *node = ar_dense(&call, a);
+    if (!node || ar_resolve_axis(&call, node, 0) < 0)
+        return ar_finish(&call, NULL);
+    ar_node *order = permutation(&call, node->device, rng, node->words[0]);
+    return finish_draw(&call, rng, ar_gather(&call, node, order, 0));
+}

@@ -1,0 +1,48 @@
+/* What the reductions and statistics share. */
+#ifndef AR_OPS_REDUCE_REDUCE_H
+#define AR_OPS_REDUCE_REDUCE_H
+
+#include "ops/core/build.h"
+
+/* The arguments of a public reduction. */
+typedef struct {
+    ar_node *node;
+    uint64_t mask;
+    bool keep;
+} ar_reduction;
+
+/* False on failure, such as a type that is not among `kinds`. */
+bool ar_read_reduction(ar_call *call, ar_array a, int kinds, const ar_axes *axes,
+                       ar_reduction *out);
+/* How many elements go into each of the result's. */
+int64_t ar_reduced_count(const ar_node *node, uint64_t mask);
+/* Ends the call with a result that kept its reduced axes, in the shape asked for and in `dtype`. */
+ar_array ar_finish_reduction(ar_call *call, const ar_reduction *asked, ar_node *kept,
+                             ar_dtype dtype);
+
+/* A REDUCE node and no more. Each result has at least two elements to combine. */
+ar_node *ar_reduce_in_kernel(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep);
+/* ar_reduce with MIN, MAX, ARGMIN or ARGMAX, leaving out NaN. */
+ar_node *ar_nan_extreme(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep);
+/* How many elements are not 0, as `dtype`. The reduced axes stay. */
+ar_node *ar_counted(ar_call *call, ar_node *node, uint64_t mask, ar_dtype dtype);
+/* |node|^2, without a root. */
+ar_node *ar_squared_size(ar_call *call, ar_node *node);
+
+/* norm.c. The 2-norm of floats or complex numbers that are no halves. The reduced axes stay. */
+ar_node *ar_length(ar_call *call, ar_node *node, uint64_t mask);
+/* Whether sums of squares of this type's values can leave the range that they are worked on in. */
+static inline bool ar_squares_may_overflow(ar_dtype dtype)
+{
+    return ar_dtype_is(dtype, AR_KINDS_INEXACT) && dtype != AR_F16;
+}
+
+/* product.c. Of at least two floats or complex numbers for each result. The reduced axes stay. */
+ar_node *ar_float_product(ar_call *call, ar_node *node, uint64_t mask);
+
+/* components.c. Whether a reduction is best done apart for each place on a short last axis. */
+bool ar_reduces_by_component(ar_node *node, uint64_t mask);
+/* The reduced axes stay. */
+ar_node *ar_reduce_by_component(ar_call *call, ar_op combine, ar_node *node, uint64_t mask);
+
+#endif

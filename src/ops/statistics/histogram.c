@@ -1,0 +1,157 @@
+/* Counts and weights by bin. */
+#include "jit/templates/histogram.h"
+#include "base/util.h"
+#include "ops/core/invoke.h"
+#include "ops/core/options.h"
+#include "ops/statistics/bins.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define DEFAULT_BINS 10
+
+static ar_dtype result_dtype(const ar_node *weights)
+{
+    return weights ? ar_dtype_summed(weights->dtype) : AR_I64;
+}
+
+static ar_histogram_problem describe(const ar_node *values, const ar_bins *bins,
+                                     const ar_node *weights)
+{
+    ar_histogram_problem problem = {.kind = {.values = values->dtype, .sums = AR_U64},
+                                    .job = {.length = values->size, .bins = bins->count}};
+    if (!ar_dtype_is(values->dtype, AR_KIND_FLOAT)) {
+        problem.kind.values = values->dtype == AR_U64 && bins->compared ? AR_U64 : AR_I64;
+        problem.job.format = ar_integer_format_of(values->dtype);
+    }
+    if (bins->compared)
+        problem.kind.edges = bins->compared->dtype;
+    if (weights)
+        problem.kind.weights = ar_dtype_is(weights->dtype, AR_KIND_FLOAT) ? weights->dtype : AR_U64;
+    if (ar_dtype_is(problem.kind.weights, AR_KIND_FLOAT))
+        problem.kind.sums = values->device->target.has_f64 ? AR_F64 : AR_F32;
+    problem.job.copies = ar_histogram_copies(&values->device->target, &problem);
+    return problem;
+}
+
+/* `weights` are real, or null to count. Without edges, each value is the number of its bin. */
+static ar_node *add_up(ar_call *call, ar_node *values, const ar_bins *bins, ar_node *weights)
+{
+    ar_dtype dtype = result_dtype(weights);
+    values = ar_widened(call, values, values->dtype);
+    weights = ar_cast(call, weights, ar_dtype_widened(dtype));
+    if (call->error)
+        return NULL;
+    ar_device *device = values->device;
+    ar_histogram_problem problem = describe(values, bins, weights);
+    ar_dtype placed = problem.kind.edges == AR_F64 ? AR_F64 : AR_F32;
+    ar_node *scalars[] = {ar_fill(call, device, ar_weak_num(call, bins->scale), placed, 0, NULL),
+                          ar_fill(call, device, ar_weak_num(call, bins->margin), placed, 0, NULL)};
+    ar_node *inputs[] = {values, bins->compared ? bins->compared : values,
+                         weights ? weights : values};
+    bool several = problem.job.copies > 1;
+    ar_output output = {.dtype = problem.kind.sums == AR_U64 ? dtype : problem.kind.sums,
+                        .rank = 1 + several,
+                        .dims =
+                            several ? (int64_t[]){problem.job.copies, bins->count} : &bins->count};
+    ar_node *sums;
+    ar_invoke(call, device,
+              &(ar_invocation){.how = &ar_histogram_template,
+                               .problem = &problem,
+                               .problem_bytes = sizeof problem,
+                               .inputs = inputs,
+                               .input_count = AR_COUNT(inputs),
+                               .scalars = scalars,
+                               .scalar_count = AR_COUNT(scalars),
+                               .outputs = &output,
+                               .output_count = 1},
+              &sums);
+    return ar_cast(call, several ? ar_reduce(call, AR_OP_ADD, sums, ar_bit(0), false) : sums,
+                   dtype);
+}
+
+static ar_node *tally(ar_call *call, ar_node *values, const ar_bins *bins, ar_node *weights)
+{
+    if (call->error)
+        return NULL;
+    if (!values->size || !bins->count)
+        return ar_fill_int(call, values->device, 0, result_dtype(weights), 1, &bins->count);
+    if (!weights || !ar_dtype_is(weights->dtype, AR_KIND_COMPLEX))
+        return add_up(call, values, bins, weights);
+    ar_node *real = tally(call, values, bins, ar_apply(call, AR_OP_REAL, weights, NULL));
+    ar_node *imag = tally(call, values, bins, ar_apply(call, AR_OP_IMAG, weights, NULL));
+    return ar_apply(call, AR_OP_COMPLEX, real, imag);
+}
+
+/* Null for AR_NONE, as well as on failure. */
+static ar_node *check_weights(ar_call *call, const ar_node *values, ar_array given)
+{
+    ar_node *weights = values && given.bits ? ar_dense_as(call, given, AR_ROLE("weights")) : NULL;
+    if (!weights || !ar_check_together(call, "the arrays", values->device, weights->device))
+        return NULL;
+    if (weights->rank != values->rank ||
+        memcmp(weights->words, values->words, values->rank * sizeof *values->words) != 0)
+        return ar_raise(call, AR_ERR_SHAPE, "the weights have shape %s, but the values %s",
+                        AR_SHAPE_OF(weights), AR_SHAPE_OF(values));
+    return weights;
+}
+
+static ar_node *histogram(ar_call *call, ar_node *values, const ar_histogram_options *given,
+                          ar_bins *bins)
+{
+    ar_histogram_options options = {0};
+    if (!ar_check_kind(call, values, AR_KINDS_ORDERED) ||
+        !ar_read_options(call, &options, sizeof options, given))
+        return NULL;
+    if (options.edges.bits && (options.bins || options.has_range))
+        return ar_raise(call, AR_ERR_ARGUMENT, "takes edges, or bins and a range, but not both");
+    ar_node *edges = options.edges.bits ? ar_dense(call, options.edges) : NULL;
+    ar_node *weights = check_weights(call, values, options.weights);
+    if (call->error || !ar_make_bundle(call, values, edges, weights))
+        return NULL;
+    *bins = edges ? ar_given_bins(call, values, edges)
+                  : ar_equal_bins(call, values, options.bins ? options.bins : DEFAULT_BINS,
+                                  options.has_range ? options.range : NULL);
+    return tally(call, values, bins, weights);
+}
+
+ar_histogram_result ar_histogram(ar_array a, const ar_histogram_options *options)
+{
+    ar_call call = ar_begin(__func__);
+    ar_bins bins = {0};
+    ar_node *counts = histogram(&call, ar_dense(&call, a), options, &bins);
+    ar_histogram_result result;
+    ar_finish_all(&call, 2, (ar_node *[]){counts, bins.edges},
+                  (ar_array *[]){&result.counts, &result.edges});
+    return result;
+}
+
+static ar_node *bincount(ar_call *call, ar_node *values, ar_array given, int64_t minlength)
+{
+    ar_node *weights = check_weights(call, values, given);
+    if (call->error || !ar_check_kind(call, values, AR_KINDS_INTEGER | AR_KIND_BOOL))
+        return NULL;
+    if (values->rank != 1)
+        return ar_raise(call, AR_ERR_SHAPE, "takes a vector, not shape %s", AR_SHAPE_OF(values));
+    if (minlength < 0 || minlength > AR_MAX_ELEMENTS)
+        return ar_raise(call, AR_ERR_ARGUMENT, "minlength %" PRId64 " is not from 0 to 2^58",
+                        minlength);
+    int64_t extremes[2] = {0, 0};
+    if (values->size && (!ar_make_bundle(call, values, weights, NULL) ||
+                         !ar_find_extremes(call, values, AR_I64, extremes)))
+        return NULL;
+    if (extremes[0] < 0 && values->dtype != AR_U64)
+        return ar_raise(call, AR_ERR_ARGUMENT, "takes no negative value, but there is %" PRId64,
+                        extremes[0]);
+    if ((uint64_t)extremes[1] >= (uint64_t)AR_MAX_ELEMENTS)
+        return ar_raise(call, AR_ERR_SHAPE, "the value %" PRIu64 " would need over 2^58 bins",
+                        (uint64_t)extremes[1]);
+    ar_bins bins = {.count = ar_max64(minlength, values->size ? extremes[1] + 1 : 0)};
+    return tally(call, values, &bins, weights);
+}
+
+ar_array ar_bincount(ar_array a, ar_array weights, int64_t minlength)
+{
+    ar_call call = ar_begin(__func__);
+    return ar_finish(&call, bincount(&call, ar_dense(&call, a), weights, minlength));
+}

@@ -1,0 +1,321 @@
+#include "unified/call/call.h"
+
+#include "base/text.h"
+#include "unified/device/loans.h"
+#include "unified/eval/budget.h"
+#include "unified/graph/cost.h"
+#include "unified/graph/handle.h"
+#include "unified/interop/external.h"
+
+#include <arrayrt/error.h>
+#include <string.h>
+
+ar_node *ar_make_bare(ar_call *call, int op, size_t word_count)
+{
+    if (call->error)
+        return NULL;
+    ar_node *node = ar_node_new(op, word_count);
+    if (!node) {
+        call->error = ar_no_memory_node;
+        return NULL;
+    }
+    node->link = call->made;
+    call->made = node;
+    return node;
+}
+
+static inline void set_inputs(ar_node *node, ar_node *const inputs[3])
+{
+    for (int i = 0; i < 3 && inputs[i]; i++) {
+        ar_node_set_input(node, i, inputs[i]);
+        if (inputs[i]->depth >= node->depth)
+            node->depth = inputs[i]->depth + 1;
+    }
+}
+
+ar_node *ar_make_bundle(ar_call *call, ar_node *a, ar_node *b, ar_node *c)
+{
+    ar_node *bundle = ar_make_bare(call, AR_NODE_BUNDLE, 0);
+    if (bundle)
+        set_inputs(bundle, (ar_node *[]){a, b, c});
+    return bundle;
+}
+
+static ar_node *fail_with(ar_call *call, const ar_error *error)
+{
+    size_t bytes = strlen(error->message) + 1;
+    ar_node *node = ar_make_bare(call, AR_NODE_ERROR, 2 + bytes / 8);
+    if (node) {
+        node->words[0] = error->status;
+        memcpy(node->words + 1, error->message, bytes);
+        call->error = node;
+    }
+    return NULL;
+}
+
+ar_node *ar_raise(ar_call *call, ar_status status, const char *format, ...)
+{
+    ar_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    ar_error_vformat(&error, status, format, arguments);
+    va_end(arguments);
+    ar_error_prefix(&error, call->name);
+    return fail_with(call, &error);
+}
+
+ar_node *ar_raise_error(ar_call *call, const ar_error *error)
+{
+    return ar_raise(call, error->status, "%s", error->message);
+}
+
+ar_array ar_fail(ar_status status, const char *format, ...)
+{
+    ar_call call = ar_begin(__func__);
+    if (status == AR_OK || !format)
+        return ar_finish(&call,
+                         ar_raise(&call, AR_ERR_ARGUMENT, "needs a failing status and a message"));
+    ar_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    ar_error_vformat(&error, status, format, arguments);
+    va_end(arguments);
+    return ar_finish(&call, fail_with(&call, &error));
+}
+
+static ar_word describe_role(ar_role role)
+{
+    if (!role.name)
+        return ar_word_of("the handle");
+    return role.item < 0 ? ar_word_of("`%s`", role.name)
+                         : ar_word_of("`%s[%d]`", role.name, role.item);
+}
+
+__attribute__((cold)) static ar_node *refuse_handle(ar_call *call, ar_array array, ar_role role,
+                                                    ar_handle *handle)
+{
+    if (call->error)
+        return NULL;
+    if (handle) {
+        if (ar_make_bundle(call, handle->node, NULL, NULL))
+            call->error = handle->node;
+    } else if (array.bits == AR_NO_MEMORY_HANDLE.bits) {
+        call->error = ar_no_memory_node;
+    } else {
+        ar_word subject = describe_role(role);
+        if (array.bits == 0)
+            return ar_raise(call, AR_ERR_ARGUMENT, "%s is AR_NONE", subject.text);
+        ar_error error;
+        ar_explain_stale(array, subject.text, &error);
+        ar_raise_error(call, &error);
+    }
+    return NULL;
+}
+
+static bool is_refused(const ar_call *call, const ar_handle *handle)
+{
+    return !handle || handle->node->op == AR_NODE_ERROR || call->error;
+}
+
+ar_node *ar_lookup_in_place_as(ar_call *call, ar_array array, ar_role role)
+{
+    ar_handle *handle = ar_handle_find(array);
+    if (is_refused(call, handle))
+        return refuse_handle(call, array, role, handle);
+    return handle->node;
+}
+
+ar_node *ar_lookup_as(ar_call *call, ar_array array, ar_role role)
+{
+    ar_handle *handle = ar_handle_find(array);
+    if (is_refused(call, handle))
+        return refuse_handle(call, array, role, handle);
+    const ar_buffer *buffer = handle->node->buffer;
+    return buffer && buffer->external ? ar_read_external(call, handle->node) : handle->node;
+}
+
+ar_device *ar_call_device(ar_call *call)
+{
+    ar_error error;
+    ar_device *device = NULL;
+    if (!call->error && ar_current_device(&device, &error) != AR_OK)
+        ar_raise_error(call, &error);
+    return device;
+}
+
+ar_device *ar_call_named_device(ar_call *call, const char *backend, int id)
+{
+    ar_error error;
+    ar_device *device = NULL;
+    if (!backend)
+        return ar_call_device(call);
+    if (!call->error && ar_open_device(backend, id, &device, &error) != AR_OK)
+        ar_raise_error(call, &error);
+    return call->error ? NULL : device;
+}
+
+bool ar_check_together(ar_call *call, const char *subject, const ar_device *a, const ar_device *b)
+{
+    return a == b ||
+           ar_raise(call, AR_ERR_DEVICE,
+                    "%s are on different devices, %s:%d and %s:%d; move one with ar_to_device",
+                    subject, a->plugin->name, a->id, b->plugin->name, b->id);
+}
+
+static inline bool check_devices(ar_call *call, const ar_device *device, ar_dtype dtype,
+                                 ar_node *const inputs[3])
+{
+    if (ar_device_is_lost(device))
+        return ar_raise_error(call, &device->loss);
+    for (int i = 0; i < 3 && inputs[i]; i++)
+        if (!ar_check_together(call, "the arrays", device, inputs[i]->device))
+            return false;
+    if (!device->target.has_f64 && ar_dtypes[dtype].part == AR_F64)
+        return ar_raise(call, AR_ERR_TYPE, "device %s:%d does not support f64, which %s needs",
+                        device->plugin->name, device->id, ar_dtypes[dtype].name);
+    return true;
+}
+
+ar_node *ar_make_node(ar_call *call, int op, ar_dtype dtype, int rank, const int64_t *dims,
+                      int attribute_count, ar_device *device, ar_node *const inputs[3])
+{
+    if (call->error || !check_devices(call, device, dtype, inputs))
+        return NULL;
+    int64_t size = ar_shape_size(rank, dims);
+    if (size < 0)
+        return ar_raise(call, AR_ERR_SHAPE,
+                        "shape %s has a negative extent or more than 2^58 elements",
+                        ar_format_shape(rank, dims).text);
+    ar_node *node =
+        ar_make_bare(call, size ? op : AR_OP_LEAF, (size_t)rank + (size_t)attribute_count);
+    if (!node)
+        return NULL;
+    node->dtype = (uint8_t)dtype;
+    node->rank = (uint8_t)rank;
+    node->size = size;
+    node->device = device;
+    for (int axis = 0; axis < rank; axis++)
+        node->words[axis] = dims[axis];
+    if (size)
+        set_inputs(node, inputs);
+    if (op != AR_OP_CALL)
+        device->recorded_work += ar_work_of(node);
+    return node;
+}
+
+void ar_release_made(ar_call *call)
+{
+    while (call->made) {
+        ar_node *node = call->made;
+        call->made = node->link;
+        ar_node_release(node);
+    }
+}
+
+static inline void unlock(void)
+{
+    bool due = atomic_load_explicit(&ar_loans_are_due, memory_order_relaxed) &&
+               atomic_exchange(&ar_loans_are_due, false);
+    ar_unlock_graph();
+    if (due)
+        ar_return_loans();
+}
+
+void ar_end(ar_call *call)
+{
+    ar_release_made(call);
+    unlock();
+}
+
+ar_array ar_publish(const ar_call *call, ar_node *result)
+{
+    if (call->error)
+        result = call->error;
+    ar_array array = result == ar_no_memory_node ? AR_NONE : ar_scope_adopt(result, call->name);
+    return array.bits ? array : AR_NO_MEMORY_HANDLE;
+}
+
+/* For a call that has read changing memory. A result may be an argument, whose handle another
+ * thread releases meanwhile. Apart, so that recording an ordinary op stays short. */
+__attribute__((noinline)) static void evaluate_now(ar_call *call, ar_node **results, int count)
+{
+    for (int i = 0; !call->error && i < count; i++)
+        ar_make_bundle(call, results[i], NULL, NULL);
+    ar_realize(call, results, count);
+}
+
+ar_array ar_finish(ar_call *call, ar_node *result)
+{
+    if (call->reads_changing)
+        evaluate_now(call, (ar_node *[]){result}, 1);
+    ar_array array = ar_publish(call, result);
+    bool due = !call->error && array.bits != AR_NO_MEMORY_HANDLE.bits &&
+               ar_flush_is_due(result, AR_RECORD_DEPTH);
+    ar_release_made(call);
+    if (due)
+        ar_flush_for_budget(&result, 1, AR_RECORD_DEPTH);
+    unlock();
+    return array;
+}
+
+ar_status ar_finish_status(ar_call *call)
+{
+    ar_status status = AR_OK;
+    if (call->error == ar_no_memory_node) {
+        status = AR_ERR_MEMORY;
+        ar_set_last_error(status, "out of host memory");
+    } else if (call->error) {
+        status = (ar_status)call->error->words[0];
+        ar_set_last_error(status, (const char *)(call->error->words + 1));
+    }
+    ar_end(call);
+    return status;
+}
+
+/* The handles go to `places`, or if that is null to `row`. */
+static ar_status finish_several(ar_call *call, int count, ar_node **results,
+                                ar_array *const *places, ar_array *row)
+{
+    if (!places && !row)
+        return ar_finish_status(call);
+    if (call->reads_changing)
+        evaluate_now(call, results, count);
+    int done = 0;
+    bool due = false;
+    for (; !call->error && done < count; done++) {
+        ar_array *place = places ? places[done] : &row[done];
+        *place = ar_publish(call, results[done]);
+        if (place->bits == AR_NO_MEMORY_HANDLE.bits)
+            call->error = ar_no_memory_node;
+        due |= ar_flush_is_due(results[done], AR_RECORD_DEPTH);
+    }
+    for (int i = 0; call->error && i < count; i++) {
+        ar_array *place = places ? places[i] : &row[i];
+        if (i < done && ar_handle_find(*place))
+            ar_handle_release(ar_handle_find(*place), false);
+        *place = ar_publish(call, NULL);
+    }
+    if (due && !call->error) {
+        ar_release_made(call);
+        ar_flush_for_budget(results, count, AR_RECORD_DEPTH);
+    }
+    return ar_finish_status(call);
+}
+
+ar_status ar_finish_all(ar_call *call, int count, ar_node **results, ar_array *const *places)
+{
+    return finish_several(call, count, results, places, NULL);
+}
+
+ar_status ar_finish_row(ar_call *call, int count, ar_node **results, ar_array *handles)
+{
+    return finish_several(call, count, results, NULL, handles);
+}
+
+ar_status ar_check(ar_array a)
+{
+    ar_call call = ar_begin(__func__);
+    /* Other functions check their own operands with this, under their own names. */
+    ar_lookup_in_place_as(&call, a, AR_ROLE(NULL));
+    return ar_finish_status(&call);
+}

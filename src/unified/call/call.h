@@ -1,0 +1,98 @@
+/* One call of the public API. It holds the graph's lock from ar_begin to its ar_finish.
+ *
+ * Inside a call, nodes are borrowed: those that it makes live until it ends. The first failure is
+ * kept in the call, and every function that takes a node passes on a null one, so an op is written
+ * as a plain expression and checked once. */
+#ifndef AR_UNIFIED_CALL_CALL_H
+#define AR_UNIFIED_CALL_CALL_H
+
+#include "base/shape.h"
+#include "unified/graph/node.h"
+
+#include <arrayrt/embed.h>
+
+typedef struct {
+    const char *name;
+    ar_node *error;
+    ar_node *made;
+    bool reads_changing; /* memory that outside code writes to, so results are evaluated at once */
+    ar_device *ordered;  /* of an `ordered` buffer that it uses: ar_work_on keeps that order */
+} ar_call;
+
+static inline ar_call ar_begin(const char *name)
+{
+    ar_lock_graph();
+    return (ar_call){name, NULL, NULL, false, NULL};
+}
+
+/* Ends the call with a fresh handle to the result or to the error. */
+ar_array ar_finish(ar_call *call, ar_node *result);
+/* Ends the call, and sets the last error if it failed. */
+ar_status ar_finish_status(ar_call *call);
+/* The same, with a handle in each place. If the call has failed they are all errors, and `results`
+ * is not read. */
+ar_status ar_finish_all(ar_call *call, int count, ar_node **results, ar_array *const *places);
+/* The same, for places that follow one another. */
+ar_status ar_finish_row(ar_call *call, int count, ar_node **results, ar_array *handles);
+/* A fresh handle to the error, or else to a node that is no new work: that needs an ar_finish. */
+ar_array ar_publish(const ar_call *call, ar_node *result);
+/* Ends a call without a word of its failure. */
+void ar_end(ar_call *call);
+
+/* Fails the call, with its name before the message. Always null. */
+ar_node *ar_raise(ar_call *call, ar_status status, const char *format, ...) AR_PRINTF(3);
+ar_node *ar_raise_error(ar_call *call, const ar_error *error);
+
+/* What the public header calls an operand, for messages: a parameter, or an item of one. */
+typedef struct {
+    const char *name; /* may be null */
+    int item;         /* -1 unless it is a list */
+} ar_role;
+
+#define AR_ROLE(name) ((ar_role){name, -1})
+
+/* The node behind a handle: dense, weak or sparse. Each of these macros takes the role from the
+ * variable's name. Where that is not the header's, call the function. */
+ar_node *ar_lookup_as(ar_call *call, ar_array array, ar_role role);
+#define ar_lookup(call, array) ar_lookup_as(call, array, AR_ROLE(#array))
+/* The same, but never a stand-in (see external.h): for a call that records no work on it. */
+ar_node *ar_lookup_in_place_as(ar_call *call, ar_array array, ar_role role);
+#define ar_lookup_in_place(call, array) ar_lookup_in_place_as(call, array, AR_ROLE(#array))
+/* The device in force. */
+ar_device *ar_call_device(ar_call *call);
+/* The same if `backend` is null. */
+ar_device *ar_call_named_device(ar_call *call, const char *backend, int id);
+/* Fails unless the devices are the same. `subject` names what lies on them, as "the arrays". */
+bool ar_check_together(ar_call *call, const char *subject, const ar_device *a, const ar_device *b);
+
+/* A node whose words are not set. */
+ar_node *ar_make_bare(ar_call *call, int op, size_t word_count);
+/* An array node with room for `attribute_count` attributes, on the device of its inputs, of which
+ * there may be fewer than three. An empty one is a LEAF at once. */
+ar_node *ar_make_node(ar_call *call, int op, ar_dtype dtype, int rank, const int64_t *dims,
+                      int attribute_count, ar_device *device, ar_node *const inputs[3]);
+ar_node *ar_make_bundle(ar_call *call, ar_node *a, ar_node *b, ar_node *c);
+/* Lets go of the nodes that a call, which has not failed, has made so far. */
+void ar_release_made(ar_call *call);
+
+/* transfer.c. These let go of the lock while they work, so another thread may release a handle
+ * meanwhile: bundle any other looked-up node that is used afterwards. */
+/* Work that finds memory short is tried again, once room has been made. */
+bool ar_work_on(ar_call *call, ar_device *device, ar_device_work work, void *job);
+bool ar_realize(ar_call *call, ar_node *const *nodes, int count);
+ar_node *ar_upload(ar_call *call, ar_device *device, const void *data, ar_dtype dtype, int rank,
+                   const int64_t *dims);
+/* With `done`, these do not wait, and `data` is in use until that event. */
+ar_node *ar_start_upload(ar_call *call, ar_device *device, const void *data, ar_dtype dtype,
+                         int rank, const int64_t *dims, ar_event *done);
+bool ar_start_download(ar_call *call, ar_node *node, void *data, ar_event *done);
+bool ar_download(ar_call *call, ar_node *node, void *data);
+/* The elements in new memory, to be released with free(). */
+void *ar_download_copy(ar_call *call, ar_node *node);
+/* Through the host. */
+ar_node *ar_copy_to(ar_call *call, ar_node *node, ar_device *device);
+
+#define AR_SHAPE_OF(node) ar_format_shape((node)->rank, (node)->words).text
+#define AR_TYPE_OF(node) ar_dtypes[(node)->dtype].name
+
+#endif

@@ -1,0 +1,141 @@
+#include "unified/eval/backlog.h"
+
+#include "base/util.h"
+#include "unified/device/timeline.h"
+#include "unified/graph/cost.h"
+
+#include <stdlib.h>
+
+/* A cut must cost next to nothing. Below it lies a chain that is too deep for one kernel anyway, or
+ * a kernel boundary, and at least this much work for each element that it stores. */
+#define LONG_CHAIN 64
+#define WORK_IN_A_CHAIN 32
+#define WORK_PAST_A_BOUNDARY 128
+#define ALWAYS_SMALL ((size_t)1 << 20)
+/* A lazy value with this many users is a constant of the loop, not a part of one step. */
+#define MANY_USES 16
+
+/* The first four are of the node and of what lies between it and the cuts below. */
+typedef struct {
+    ar_tally work;
+    int depth;
+    bool has_boundary;
+    size_t largest; /* stored array that it is made from */
+    bool cut;
+    bool leads_to_newest;
+    bool settled;  /* it is a cut that the newest work builds on, or lies below one */
+    int64_t loose; /* the size of the largest lazy value below it that may yet get more users */
+} stretch;
+
+double ar_work_quantum(const ar_target *target)
+{
+    return (double)ar_max64(target->compute_units, 1) * (target->host_memory ? 0x1p28 : 0x1p31);
+}
+
+static bool is_cheap_to_cut(const ar_node *node, const stretch *below)
+{
+    double each = ar_total(below->work) / (double)node->size;
+    size_t bytes = ar_bytes_of(node);
+    if (!node->handles || node->withdrawn || !ar_node_pending(node))
+        return false;
+    if (below->has_boundary && bytes <= below->largest && each >= WORK_PAST_A_BOUNDARY)
+        return true;
+    return below->depth >= LONG_CHAIN && each >= WORK_IN_A_CHAIN &&
+           (bytes <= below->largest || bytes <= node->device->target.memory_bytes / 16);
+}
+
+static void find_cuts(const ar_flat *flat, stretch *stretches)
+{
+    for (int n = 0; n < flat->graph.count; n++) {
+        const ar_node *node = flat->sources[n];
+        stretch *own = &stretches[n];
+        own->work.own = ar_work_of(node);
+        own->has_boundary = ar_is_boundary(node);
+        own->largest = ar_is_always_stored(node) && ar_bytes_of(node) > ALWAYS_SMALL
+                           ? ar_bytes_of(node)
+                           : ALWAYS_SMALL;
+        for (int i = 0; i < 3 && node->input[i]; i++) {
+            int number = flat->graph.nodes[n].input[i];
+            const stretch *input = &stretches[number];
+            own->largest = input->largest > own->largest ? input->largest : own->largest;
+            if (input->cut)
+                continue;
+            ar_add_input(&own->work, input->work, flat->uses[number]);
+            own->depth = (int)ar_max64(own->depth, input->depth + 1);
+            own->has_boundary |= input->has_boundary;
+        }
+        own->cut = !own->leads_to_newest && is_cheap_to_cut(node, own);
+    }
+}
+
+static void find_settled(const ar_flat *flat, stretch *stretches)
+{
+    for (int n = flat->graph.count - 1; n >= 0; n--) {
+        stretch *own = &stretches[n];
+        own->settled |= own->cut && own->leads_to_newest;
+        for (int i = 0; i < 3 && flat->sources[n]->input[i]; i++) {
+            stretch *input = &stretches[flat->graph.nodes[n].input[i]];
+            input->leads_to_newest |= own->leads_to_newest;
+            input->settled |= own->settled;
+        }
+    }
+}
+
+/* Of the three sums over all pairs of bodies, the first must wait for the others, with which it
+ * shares a kernel. The next step shows that none is missing. */
+static void drop_early_cuts(const ar_flat *flat, stretch *stretches)
+{
+    for (int n = 0; n < flat->graph.count; n++) {
+        const ar_node *node = flat->sources[n];
+        stretch *own = &stretches[n];
+        for (int i = 0; i < 3 && node->input[i]; i++)
+            own->loose = ar_max64(own->loose, stretches[flat->graph.nodes[n].input[i]].loose);
+        own->cut &= own->loose <= node->size;
+        if (!own->cut && !own->settled && !ar_is_always_stored(node) && flat->uses[n] < MANY_USES &&
+            flat->graph.nodes[n].flags & AR_NODE_SHARED)
+            own->loose = ar_max64(own->loose, node->size);
+    }
+}
+
+ar_node **ar_pick_backlog(const ar_flat *flat, ar_node *const *newest, int newest_count, int *count)
+{
+    size_t nodes = (size_t)flat->graph.count;
+    stretch *stretches = calloc(nodes + 1, sizeof *stretches);
+    ar_node **cuts = stretches ? malloc((nodes + 1) * sizeof(ar_node *)) : NULL;
+    double work = 0;
+    *count = 0;
+    if (cuts) {
+        for (size_t n = 0; n < nodes; n++)
+            for (int i = 0; i < newest_count; i++)
+                stretches[n].leads_to_newest |= flat->sources[n] == newest[i];
+        find_cuts(flat, stretches);
+        find_settled(flat, stretches);
+        drop_early_cuts(flat, stretches);
+    }
+    for (size_t n = 0; cuts && n < nodes; n++)
+        if (stretches[n].cut) {
+            work += ar_total(stretches[n].work);
+            cuts[(*count)++] = flat->sources[n];
+        }
+    if (work < newest[0]->device->work_quantum / 2)
+        *count = 0;
+    for (int i = 0; i < *count; i++)
+        cuts[i]->refs++;
+    free(stretches);
+    return cuts;
+}
+
+void ar_keep_pace(ar_device *device)
+{
+    ar_error error;
+    uint64_t earlier = 0;
+    ar_status status = ar_enter_device(device, &error);
+    if (status == AR_OK &&
+        device->stats.work - device->paced_work >= (uint64_t)device->work_quantum / 2) {
+        earlier = device->paced_point;
+        device->paced_work = device->stats.work;
+        status = ar_place_point(device, &device->paced_point, &error);
+    }
+    if (ar_leave_device(device, status, &error) == AR_OK && earlier)
+        ar_await_point(device, earlier, &error);
+}

@@ -1,0 +1,45 @@
+/* Flushes that nobody asked for, which keep pending work from growing without bound. If one fails,
+ * its values stay lazy; a fault is latched, and so the next call reports it. */
+#ifndef AR_UNIFIED_EVAL_BUDGET_H
+#define AR_UNIFIED_EVAL_BUDGET_H
+
+#include "unified/graph/node.h"
+
+/* How long a chain of pending work may grow: at a sweep, and anywhere else. */
+#define AR_SWEEP_DEPTH 256
+#define AR_RECORD_DEPTH 1024
+
+/* What pending work may pin, besides as much as running op by op would have held. */
+#define AR_PINNED_SLACK ((size_t)16 << 20)
+
+/* Whether pending work holds too much memory that nothing else needs. */
+static inline bool ar_pins_too_much(const ar_device *device)
+{
+    size_t pinned = device->pinned_bytes, floor = device->pinned_floor;
+    if (pinned <= floor)
+        return false;
+    return pinned > floor + device->target.memory_bytes / 64 ||
+           (pinned > floor + AR_PINNED_SLACK && pinned - AR_PINNED_SLACK > device->named_peak);
+}
+
+static inline bool ar_flush_is_due(const ar_node *node, int depth)
+{
+    const ar_device *device = node->device;
+    return device && (node->depth >= depth || ar_pins_too_much(device) ||
+                      device->recorded_work > device->work_quantum);
+}
+
+/* Evaluates those of the nodes that are `depth` deep, whatever frees memory, and a backlog of
+ * costly work. Called with the graph's lock, and lets go of it for a while. */
+void ar_flush_for_budget(ar_node *const *nodes, int count, int depth);
+
+/* After AR_ERR_MEMORY: evaluates what frees memory, and empties the pool. True if another try may
+ * end otherwise. Called like the function above. */
+bool ar_relieve(ar_device *device);
+/* Evaluates the pending values that read a leaf's buffer, as far as it can. Likewise. */
+void ar_flush_readers(const ar_node *leaf);
+/* Adds to a message who holds the device's memory, and how to release it. Needs the graph's lock.
+ */
+void ar_name_holders(const ar_device *device, ar_error *error);
+
+#endif

@@ -1,0 +1,212 @@
+#include "unified/eval/executable.h"
+
+#include "base/util.h"
+#include "unified/device/debug.h"
+#include "unified/device/log.h"
+#include "unified/device/trace.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_PLANS 256
+#define MAX_KEY_BYTES ((size_t)8 << 20)
+
+static void destroy(ar_device *device, ar_executable *executable)
+{
+    for (int i = 0; i < AR_BINDINGS; i++)
+        if (executable->bindings[i].recording)
+            device->backend->forget(device->context, executable->bindings[i].recording);
+    for (int i = 0; executable->programs && i < executable->plan.step_count; i++)
+        if (executable->programs[i])
+            ar_release_program(executable->programs[i]);
+    ar_free_plan(&executable->plan);
+    free(executable->programs);
+    free(executable->launches);
+    free(executable->memories);
+    free(executable->buffers);
+    free(executable->scalar_nodes);
+    free(executable->binding);
+    free(executable);
+}
+
+/* Routines run one at a time, so they share one work area, as their last buffer. */
+static bool add_work_area(ar_executable *executable)
+{
+    ar_plan *plan = &executable->plan;
+    size_t most = 0;
+    for (int i = 0; i < plan->step_count; i++) {
+        size_t bytes = executable->programs[i]->program->work_bytes;
+        if (bytes)
+            plan->steps[i].buffers[plan->steps[i].buffer_count++] = plan->slot_count;
+        most = bytes > most ? bytes : most;
+    }
+    if (most && !AR_RESERVE(plan->slots, plan->slot_capacity, plan->slot_count + 1))
+        return false;
+    if (most)
+        plan->slots[plan->slot_count++] = (ar_slot){most, -1, -1, -1};
+    return true;
+}
+
+static bool make_launches(ar_executable *executable)
+{
+    const ar_plan *plan = &executable->plan;
+    size_t total = 0;
+    for (int i = 0; i < plan->step_count; i++)
+        total += (size_t)plan->steps[i].buffer_count;
+    executable->launches = calloc((size_t)plan->step_count + 1, sizeof(ar_launch));
+    executable->memories = calloc(total + 1, sizeof(ar_memory));
+    executable->buffers = calloc((size_t)plan->slot_count + 1, sizeof(ar_buffer *));
+    if (!executable->launches || !executable->memories || !executable->buffers)
+        return false;
+    ar_memory *next = executable->memories;
+    for (int i = 0; i < plan->step_count; i++) {
+        const ar_step *step = &plan->steps[i];
+        executable->launches[i] = (ar_launch){.program = executable->programs[i]->program,
+                                              .buffers = next,
+                                              .buffer_count = step->buffer_count,
+                                              .arguments = step->arguments,
+                                              .argument_bytes = step->argument_bytes,
+                                              .groups = step->groups,
+                                              .group_size = step->group_size};
+        executable->routine_count += step->routine != NULL;
+        next += step->buffer_count;
+    }
+    return true;
+}
+
+/* One kernel is quicker launched than replayed. A routine may be several. */
+static bool make_bindings(const ar_device *device, ar_executable *executable)
+{
+    const ar_graph *graph = &device->flat.graph;
+    if (!device->backend->record || executable->plan.step_count + executable->routine_count < 2)
+        return true;
+    for (int i = 0; i < executable->plan.step_count; i++)
+        if (executable->launches[i].program->unrecordable)
+            return true;
+    executable->scalar_nodes = calloc((size_t)graph->count, sizeof(int));
+    if (!executable->scalar_nodes)
+        return false;
+    for (int n = 0; n < graph->count; n++)
+        if (graph->nodes[n].op == AR_OP_SCALAR)
+            executable->scalar_nodes[executable->scalar_count++] = n;
+    size_t count = (size_t)executable->plan.slot_count + 2 * (size_t)executable->scalar_count;
+    executable->binding_bytes = count * sizeof(uint64_t);
+    executable->binding = calloc(AR_BINDINGS + 1, executable->binding_bytes);
+    for (size_t i = 0; executable->binding && i < AR_BINDINGS; i++)
+        executable->bindings[i].values = executable->binding + (i + 1) * count;
+    executable->replayable = true;
+    return executable->binding;
+}
+
+static ar_status make_zeros(ar_device *device, size_t bytes, ar_memory *made, ar_error *error)
+{
+    void *zeros = calloc(1, bytes);
+    if (!zeros)
+        return AR_FAIL_MEMORY(error);
+    ar_memory memory;
+    ar_status status = device->backend->allocate(device->context, bytes, &memory, error);
+    if (status == AR_OK) {
+        status = device->backend->upload(device->context, memory, zeros, bytes, error);
+        if (status == AR_OK)
+            *made = memory;
+        else if (status != AR_ERR_FAULT)
+            device->backend->release(device->context, memory, bytes);
+    }
+    free(zeros);
+    return status;
+}
+
+/* The device's own buffers are made when a step first needs them. */
+static ar_status make_fixtures(ar_device *device, const ar_step *step, ar_error *error)
+{
+    size_t counter_bytes = device->target.dialect == AR_DIALECT_C ? 4 : (size_t)4 * AR_MAX_COUNTERS;
+    for (int i = 0; i < step->buffer_count; i++) {
+        if (step->buffers[i] == AR_SLOT_COUNTERS && !device->counters)
+            AR_TRY(make_zeros(device, counter_bytes, &device->counters, error));
+        if (step->buffers[i] == AR_SLOT_WATCH && !device->watch)
+            AR_TRY(make_zeros(device, AR_WATCH_BYTES, &device->watch, error));
+    }
+    return AR_OK;
+}
+
+static ar_status prepare(ar_device *device, ar_executable *executable, ar_error *error)
+{
+    ar_plan *plan = &executable->plan;
+    double start = ar_begin_span();
+    AR_TRY(ar_plan_flat(&device->flat, &device->target, executable->policy, plan, error));
+    ar_end_span(device, start, "plan", "plan");
+    executable->programs = calloc((size_t)plan->step_count + 1, sizeof(ar_cached_program *));
+    if (!executable->programs)
+        return AR_FAIL_MEMORY(error);
+    for (int i = 0; i < plan->step_count; i++) {
+        AR_TRY(ar_acquire_program(device, &plan->steps[i], &executable->programs[i], error));
+        AR_TRY(make_fixtures(device, &plan->steps[i], error));
+    }
+    if (!add_work_area(executable) || !make_launches(executable) ||
+        !make_bindings(device, executable))
+        return AR_FAIL_MEMORY(error);
+    for (int i = 0; device->backend->reserve && i < plan->step_count; i++)
+        AR_TRY(device->backend->reserve(device->context, &executable->launches[i], error));
+    return AR_OK;
+}
+
+static void evict(ar_device *device, ar_executable *executable)
+{
+    device->plan_bytes -= executable->entry.key_bytes;
+    ar_lru_remove(&device->plans, &executable->entry);
+    destroy(device, executable);
+}
+
+void ar_forget_plans(ar_device *device)
+{
+    while (device->plans.oldest)
+        evict(device, (ar_executable *)device->plans.oldest);
+}
+
+static ar_status make(ar_device *device, ar_policy policy, ar_executable **made, ar_error *error)
+{
+    const ar_flat *flat = &device->flat;
+    ar_lru *plans = &device->plans;
+    ar_executable *executable = calloc(1, sizeof *executable + flat->key_bytes);
+    if (!executable)
+        return AR_FAIL_MEMORY(error);
+    executable->policy = policy;
+    ar_status status = prepare(device, executable, error);
+    if (status == AR_ERR_FAULT) {
+        /* Letting go of the programs might call the context. */
+        free(executable->programs);
+        executable->programs = NULL;
+    }
+    if (status != AR_OK) {
+        destroy(device, executable);
+        return status;
+    }
+    while (plans->oldest && (plans->count >= MAX_PLANS || device->plan_bytes > MAX_KEY_BYTES))
+        evict(device, (ar_executable *)plans->oldest);
+    memcpy(executable->key, flat->key, flat->key_bytes);
+    ar_lru_insert(plans, &executable->entry, executable->key, flat->key_bytes);
+    device->plan_bytes += flat->key_bytes;
+    device->stats.plans++;
+    *made = executable;
+    return AR_OK;
+}
+
+ar_status ar_find_executable(ar_device *device, int restraint, ar_executable **found,
+                             ar_error *error)
+{
+    ar_policy policy = {restraint, ar_get_debug()};
+    *found = (ar_executable *)ar_lru_find(&device->plans, device->flat.key, device->flat.key_bytes);
+    if (*found && (*found)->policy.restraint >= restraint &&
+        (*found)->policy.checked == policy.checked) {
+        device->stats.plan_hits++;
+        return AR_OK;
+    }
+    if (*found)
+        evict(device, *found);
+    for (;; policy.restraint++) {
+        ar_status status = make(device, policy, found, error);
+        if (status != AR_ERR_LIMIT || policy.restraint == AR_MAX_RESTRAINT)
+            return status;
+        ar_note("planning again with smaller kernels: %s", error->message);
+    }
+}

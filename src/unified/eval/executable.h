@@ -1,0 +1,42 @@
+/* A plan made ready to run, and the cache of those. All of this needs the device's lock. */
+#ifndef AR_UNIFIED_EVAL_EXECUTABLE_H
+#define AR_UNIFIED_EVAL_EXECUTABLE_H
+
+#include "unified/device/programs.h"
+
+/* A steady loop cycles through a few sets of buffers. */
+#define AR_BINDINGS 8
+
+/* The addresses and scalars that a plan has run with. */
+typedef struct {
+    uint64_t *values;
+    int runs;
+    ar_recording *recording;
+} ar_binding;
+
+typedef struct {
+    ar_lru_entry entry;
+    ar_plan plan;
+    ar_policy policy;
+    int routine_count;
+    ar_cached_program **programs;
+    ar_launch *launches;
+    ar_memory *memories; /* of all launches, one after another */
+    ar_buffer **buffers; /* of each slot, during a run */
+    int *scalar_nodes;
+    int scalar_count;
+    bool has_run, replayable;
+    uint64_t *binding; /* of this run */
+    size_t binding_bytes;
+    ar_binding bindings[AR_BINDINGS];
+    int next_binding;
+    char key[];
+} ar_executable;
+
+/* For the device's flattened graph, with at least this restraint, and more if the device refuses a
+ * kernel. It stays valid until the next call. */
+ar_status ar_find_executable(ar_device *device, int restraint, ar_executable **found,
+                             ar_error *error);
+void ar_forget_plans(ar_device *device);
+
+#endif

@@ -1,0 +1,181 @@
+#include "unified/device/flatten.h"
+
+#include "base/util.h"
+#include "jit/ir/template.h"
+#include "unified/eval/repeats.h"
+
+#include <stdlib.h>
+
+#define NODE_WORDS ((int)(sizeof(ar_graph_node) / sizeof(int64_t)))
+
+/* Lists the nodes, inputs first. A node's mark is its number, counted from 1. */
+static bool walk(ar_flat *flat, ar_node *root, int64_t *words)
+{
+    if (!AR_RESERVE(flat->stack, flat->stack_capacity, 1))
+        return false;
+    int depth = 0;
+    ar_node *node = root;
+    for (;;) {
+        ar_node *next = NULL;
+        for (int i = 0; i < 3 && node->input[i] && !next; i++)
+            if (!node->input[i]->mark)
+                next = node->input[i];
+        if (next) {
+            if (!AR_RESERVE(flat->stack, flat->stack_capacity, depth + 1))
+                return false;
+            flat->stack[depth++] = node;
+            node = next;
+            continue;
+        }
+        if (!AR_RESERVE(flat->sources, flat->source_capacity, flat->graph.count + 1))
+            return false;
+        flat->sources[flat->graph.count] = node;
+        node->mark = ++flat->graph.count;
+        *words += NODE_WORDS + node->word_count;
+        if (depth == 0)
+            return true;
+        node = flat->stack[--depth];
+    }
+}
+
+/* A call then runs once, whichever of its results is read first. */
+static bool add_siblings(ar_flat *flat, int64_t *words)
+{
+    for (int n = 0; n < flat->graph.count; n++) {
+        ar_node *call = flat->sources[n];
+        for (int i = 0; call->op == AR_OP_CALL && i < ((ar_call_head *)call->words)->output_count;
+             i++) {
+            ar_node *result = ar_results_of(call)[i];
+            if (!result || result->mark)
+                continue;
+            if (!AR_RESERVE(flat->siblings, flat->sibling_capacity, flat->sibling_count + 1) ||
+                !walk(flat, result, words))
+                return false;
+            result->refs++;
+            flat->siblings[flat->sibling_count++] = result;
+        }
+    }
+    return true;
+}
+
+void ar_unflatten(ar_flat *flat)
+{
+    while (flat->sibling_count)
+        ar_node_release(flat->siblings[--flat->sibling_count]);
+}
+
+/* Whether the node may be needed again, other than by way of the graph's other nodes. */
+static bool is_shared(ar_node *node, int uses)
+{
+    if (node->op != AR_OP_CALL)
+        return node->op != AR_OP_LIST &&
+               (node->refs > uses ||
+                (node->buffer && (node->buffer->refs > 1 || node->buffer->external)));
+    for (int i = 0; i < ((ar_call_head *)node->words)->output_count; i++)
+        uses -= ar_results_of(node)[i] != NULL;
+    return uses < 0;
+}
+
+static void encode(ar_flat *flat)
+{
+    int count = flat->graph.count, used = 0;
+    ar_graph_node *nodes = (ar_graph_node *)flat->key;
+    int64_t *words = flat->key + (ptrdiff_t)NODE_WORDS * count;
+    for (int n = 0; n < count; n++) {
+        const ar_node *node = flat->sources[n];
+        nodes[n] = (ar_graph_node){node->op, node->dtype, node->rank, 0, {-1, -1, -1}, used, 0};
+        flat->uses[n] = 0;
+        for (int i = 0; i < 3 && node->input[i]; i++) {
+            nodes[n].input[i] = node->input[i]->mark - 1;
+            flat->uses[nodes[n].input[i]]++;
+        }
+        bool bare = node->op == AR_OP_LEAF || node->op == AR_OP_SCALAR;
+        for (int i = 0; i < (bare ? node->rank : node->word_count); i++)
+            words[used++] = node->words[i];
+    }
+    flat->graph.nodes = nodes;
+    flat->graph.words = words;
+    flat->key_bytes = (size_t)(words + used - flat->key) * sizeof *words;
+}
+
+static void mark_outputs(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
+{
+    ar_graph_node *nodes = (ar_graph_node *)flat->key;
+    for (int i = 0; i < count; i++) {
+        const ar_node *stored = thrifty ? ar_under_reshapes(roots[i]) : roots[i];
+        if (ar_node_pending(roots[i]))
+            nodes[(stored->op == AR_OP_RESULT ? stored : roots[i])->mark - 1].flags |=
+                AR_NODE_OUTPUT;
+    }
+}
+
+static void set_flags(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
+{
+    ar_graph_node *nodes = (ar_graph_node *)flat->key;
+    for (int n = 0; n < flat->graph.count; n++)
+        if (is_shared(flat->sources[n], flat->uses[n]))
+            nodes[n].flags = AR_NODE_SHARED;
+    mark_outputs(flat, roots, count, thrifty);
+    mark_outputs(flat, flat->extras, flat->extra_count, thrifty);
+    if (thrifty)
+        ar_store_repeated(flat);
+}
+
+static bool walk_all(ar_flat *flat, ar_node *const *roots, int count, int64_t *words)
+{
+    for (int i = 0; i < count; i++)
+        if (ar_node_pending(roots[i]) && !roots[i]->mark && !walk(flat, roots[i], words))
+            return false;
+    return true;
+}
+
+bool ar_flatten(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
+{
+    int64_t words = 0;
+    flat->graph.count = 0;
+    flat->has_extras = flat->extra_count;
+    bool fits = walk_all(flat, roots, count, &words) &&
+                walk_all(flat, flat->extras, flat->extra_count, &words) &&
+                (!thrifty || add_siblings(flat, &words)) &&
+                AR_RESERVE(flat->key, flat->key_capacity, words + 1) &&
+                AR_RESERVE(flat->uses, flat->use_capacity, flat->graph.count) &&
+                AR_RESERVE(flat->shares, flat->share_capacity, flat->graph.count);
+    if (fits) {
+        encode(flat);
+        set_flags(flat, roots, count, thrifty);
+    }
+    for (int n = 0; n < flat->graph.count; n++)
+        flat->sources[n]->mark = 0;
+    return fits;
+}
+
+void ar_add_extra_root(ar_flat *flat, ar_node *node)
+{
+    if (!AR_RESERVE(flat->extras, flat->extra_capacity, flat->extra_count + 1))
+        return;
+    node->refs++;
+    flat->extras[flat->extra_count++] = node;
+}
+
+void ar_drop_extra_roots(ar_flat *flat)
+{
+    while (flat->extra_count)
+        ar_node_release(flat->extras[--flat->extra_count]);
+}
+
+static int earlier_first(const void *a, const void *b, void *sources)
+{
+    ar_node *const *nodes = sources;
+    return nodes[*(const int32_t *)a]->serial < nodes[*(const int32_t *)b]->serial ? -1 : 1;
+}
+
+ar_status ar_plan_flat(ar_flat *flat, const ar_target *target, ar_policy policy, ar_plan *plan,
+                       ar_error *error)
+{
+    int32_t *order = flat->uses;
+    for (int n = 0; n < flat->graph.count; n++)
+        order[n] = n;
+    qsort_r(order, (size_t)flat->graph.count, sizeof *order, earlier_first, flat->sources);
+    flat->graph.order = order;
+    return ar_make_plan(&flat->graph, target, policy, plan, error);
+}

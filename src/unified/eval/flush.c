@@ -1,0 +1,208 @@
+#include "unified/eval/flush.h"
+
+#include "base/util.h"
+#include "jit/ir/user.h"
+#include "unified/device/trace.h"
+#include "unified/eval/executor.h"
+#include "unified/eval/readers.h"
+#include "unified/eval/repeats.h"
+#include "unified/graph/cost.h"
+
+/* Kept values that one flush looks at: the newest, and as many of the oldest, in turn. */
+#define CANDIDATES 32
+#define FEW_ROOTS 64
+/* Nodes to look through for each, so that large lazy graphs do not slow every read. */
+#define LONGEST_WALK 128
+#define READER_ROUNDS 8
+
+/* The memory that evaluating `node` would free. Marks count down the references that would go. */
+static size_t pinned_alone(ar_flat *flat, ar_node *node)
+{
+    size_t bytes = 0;
+    int count = 0;
+    for (int next = -1; next < count; next++) {
+        ar_node *dying = next < 0 ? node : flat->stack[next];
+        if (next >= 0 && dying->buffer && dying->buffer->refs == 1)
+            bytes += ar_bytes_of(dying);
+        if (count > LONGEST_WALK || !AR_RESERVE(flat->stack, flat->stack_capacity, count + 3))
+            break;
+        for (int i = 0; i < 3 && dying->input[i]; i++)
+            if (++dying->input[i]->mark == dying->input[i]->refs)
+                flat->stack[count++] = dying->input[i];
+    }
+    for (int next = -1; next < count; next++) {
+        ar_node *dying = next < 0 ? node : flat->stack[next];
+        for (int i = 0; i < 3 && dying->input[i]; i++)
+            dying->input[i]->mark = 0;
+    }
+    return bytes;
+}
+
+static bool is_listed(ar_node *const *nodes, int count, const ar_node *node)
+{
+    for (int i = 0; i < count; i++)
+        if (nodes[i] == node)
+            return true;
+    return false;
+}
+
+/* Adds the kept values that are no larger than what they alone pin. In conjugate gradients the
+ * residual never depends on x, which would otherwise hold on to every old direction. */
+static void add_kept(ar_device *device, ar_node *const *roots, int count)
+{
+    ar_flat *flat = &device->flat;
+    ar_node *node = device->kept;
+    for (int seen = 0; node && device->pinned_bytes && seen < 2 * CANDIDATES; seen++) {
+        if (seen >= CANDIDATES)
+            node = device->kept = device->kept->newer;
+        if (!node->withdrawn && !is_listed(roots, count < FEW_ROOTS ? count : 0, node) &&
+            !is_listed(flat->extras, flat->extra_count, node) &&
+            pinned_alone(flat, node) >= ar_bytes_of(node))
+            ar_add_extra_root(flat, node);
+        if (seen < CANDIDATES && (node = node->older) == device->kept)
+            break;
+    }
+}
+
+/* Readers bring in what they are made from, which may have other readers. */
+static bool flatten_with_extras(ar_device *device, ar_node *const *roots, int count)
+{
+    ar_flat *flat = &device->flat;
+    add_kept(device, roots, count);
+    for (int round = 0; ar_flatten(flat, roots, count, true); round++) {
+        if (round == READER_ROUNDS || !ar_add_readers(flat))
+            return true;
+        ar_unflatten(flat);
+    }
+    return false;
+}
+
+static bool stores_result(const ar_device *device, const ar_executable *executable, int slot)
+{
+    return executable->plan.slots[slot].result >= 0 && executable->buffers[slot] != device->landing;
+}
+
+static void count_work(ar_device *device)
+{
+    ar_flat *flat = &device->flat;
+    ar_count_repeats(flat);
+    for (int n = 0; n < flat->graph.count && device->recorded_work > 0; n++)
+        device->recorded_work -= ar_work_of(flat->sources[n]);
+    if (device->recorded_work < 0)
+        device->recorded_work = 0;
+}
+
+static void attach_results(ar_device *device, const ar_executable *executable)
+{
+    const ar_flat *flat = &device->flat;
+    /* Attaching frees nodes, perhaps other results among them, so all are held until the end. */
+    const ar_plan *plan = &executable->plan;
+    for (int i = 0; i < plan->slot_count; i++)
+        if (stores_result(device, executable, i)) {
+            flat->sources[plan->slots[i].result]->refs++;
+            executable->buffers[i]->refs++;
+        }
+    for (int i = 0; i < plan->slot_count; i++)
+        if (stores_result(device, executable, i)) {
+            ar_node_attach(flat->sources[plan->slots[i].result], executable->buffers[i]);
+            executable->buffers[i]->refs--;
+        }
+    for (int i = 0; i < plan->slot_count; i++)
+        if (stores_result(device, executable, i))
+            ar_node_release(flat->sources[plan->slots[i].result]);
+}
+
+static void forbid_overwriting(ar_flat *flat)
+{
+    for (int n = 0; n < flat->graph.count; n++)
+        if (flat->sources[n]->op == AR_OP_LEAF)
+            ((ar_graph_node *)flat->key)[n].flags |= AR_NODE_SHARED;
+}
+
+/* Its stray access is found after it has run, and must lose no other value of the flush. */
+static bool checks_a_users_kernel(const ar_flat *flat)
+{
+    if (!ar_get_debug())
+        return false;
+    for (int n = 0; n < flat->graph.count; n++)
+        if (flat->sources[n]->op == AR_OP_CALL &&
+            ((const ar_call_head *)flat->sources[n]->words)->how == &ar_user_kernel_template)
+            return true;
+    return false;
+}
+
+/* A root that stays pending needs all of its inputs afterwards. A loop would then compute its state
+ * from the beginning on every round, so work that has been done before is stored instead. */
+static void prepare_landing(ar_device *device)
+{
+    ar_flat *flat = &device->flat;
+    for (int n = 0; n < flat->graph.count; n++)
+        if (flat->sources[n]->input[0] && flat->sources[n]->op != AR_OP_VIEW &&
+            flat->sources[n]->computed > 1)
+            device->landing = NULL;
+}
+
+static void share_under_reshapes(ar_node *const *roots, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (ar_node_pending(roots[i]))
+            ar_node_attach(roots[i], ar_under_reshapes(roots[i])->buffer);
+}
+
+/* `*extras` says whether to take any, and then whether it did. */
+static ar_status attempt(ar_device *device, ar_node *const *roots, int count, bool *extras,
+                         ar_error *error)
+{
+    ar_flat *flat = &device->flat;
+    ar_lock_graph();
+    bool thrifty = *extras;
+    bool flattened =
+        thrifty ? flatten_with_extras(device, roots, count) : ar_flatten(flat, roots, count, false);
+    if (flattened && device->landing)
+        prepare_landing(device);
+    if (flattened && (device->landing || checks_a_users_kernel(flat)))
+        forbid_overwriting(flat);
+    device->flushing = true;
+    ar_unlock_graph();
+    *extras = flat->has_extras;
+    ar_status status = flattened ? AR_OK : AR_FAIL_MEMORY(error);
+    ar_executable *executable = NULL;
+    if (flattened && flat->graph.count)
+        status = ar_execute(device, &executable, error);
+    ar_lock_graph();
+    device->flushing = false;
+    if (status == AR_OK && executable) {
+        count_work(device);
+        attach_results(device, executable);
+    }
+    if (status == AR_OK && thrifty) {
+        share_under_reshapes(roots, count);
+        share_under_reshapes(flat->extras, flat->extra_count);
+    }
+    if (device->landing && (status != AR_OK || !ar_node_pending(roots[0])))
+        device->landing = NULL;
+    ar_unflatten(flat);
+    for (int i = 0; i < flat->extra_count; i++)
+        flat->extras[i]->withdrawn = status != AR_OK && status != AR_ERR_MEMORY;
+    ar_drop_extra_roots(flat);
+    device->named_peak = device->named_bytes;
+    ar_unlock_graph();
+    return status;
+}
+
+ar_status ar_flush(ar_device *device, void *job, ar_error *error)
+{
+    ar_flush_job *asked = job;
+    double start = ar_begin_span();
+    bool extras = !asked->landing;
+    device->landing = asked->landing;
+    ar_status status = attempt(device, asked->roots, asked->count, &extras, error);
+    if (status != AR_OK && status != AR_ERR_FAULT && extras) {
+        extras = false;
+        status = attempt(device, asked->roots, asked->count, &extras, error);
+    }
+    asked->landed = device->landing;
+    device->landing = NULL;
+    ar_end_span(device, start, "flush", "flush");
+    return status;
+}

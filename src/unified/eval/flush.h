@@ -1,0 +1,19 @@
+/* Running pending work, with what joins it. */
+#ifndef AR_UNIFIED_EVAL_FLUSH_H
+#define AR_UNIFIED_EVAL_FLUSH_H
+
+#include "unified/graph/node.h"
+
+typedef struct {
+    ar_node *const *roots; /* the caller keeps them alive */
+    int count;
+    /* If not null, the one root is computed straight into this where that can be done. Then
+     * `landed` is set, and the root stays pending. */
+    ar_buffer *landing;
+    bool landed;
+} ar_flush_job;
+
+/* An ar_device_work that evaluates the roots of an ar_flush_job. */
+ar_status ar_flush(ar_device *device, void *job, ar_error *error);
+
+#endif

@@ -1,0 +1,48 @@
+/* Estimates of pending work, in the units of ar_op_row's cost: additions of one element. */
+#ifndef AR_UNIFIED_GRAPH_COST_H
+#define AR_UNIFIED_GRAPH_COST_H
+
+#include "jit/ir/template.h"
+#include "unified/graph/node.h"
+
+/* Of a node itself, without its inputs. */
+static inline double ar_work_of(const ar_node *node)
+{
+    if (node->op == AR_OP_CALL)
+        return ((const ar_call_head *)node->words)->work;
+    if (node->op == AR_OP_REDUCE || node->op == AR_OP_SEGMENT)
+        return (double)node->input[0]->size;
+    return (double)node->size * ar_ops[node->op].cost;
+}
+
+/* Whether it is computed whole, and from whole inputs, however little of it is read. */
+static inline bool ar_is_boundary(const ar_node *node)
+{
+    return node->op == AR_OP_CALL || node->op == AR_OP_REDUCE || node->op == AR_OP_SEGMENT;
+}
+
+/* Whether a plan that needs the node stores it for later, if anything else refers to it. */
+static inline bool ar_is_always_stored(const ar_node *node)
+{
+    return node->op == AR_OP_LEAF || node->op == AR_OP_RESULT;
+}
+
+/* A sum over a node and what lies below it, in which nothing counts twice. Parts that have several
+ * users may overlap, so only the greatest of those counts. */
+typedef struct {
+    double own, shared;
+} ar_tally;
+
+static inline double ar_total(ar_tally tally)
+{
+    return tally.own + tally.shared;
+}
+
+static inline void ar_add_input(ar_tally *sum, ar_tally input, int uses)
+{
+    double shared = uses == 1 ? input.shared : ar_total(input);
+    sum->own += uses == 1 ? input.own : 0;
+    sum->shared = shared > sum->shared ? shared : sum->shared;
+}
+
+#endif

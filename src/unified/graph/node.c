@@ -1,0 +1,181 @@
+#include "unified/graph/node.h"
+
+#include "base/shape.h"
+#include "unified/device/loans.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Nodes with up to this many words are recycled: malloc would be a third of recording an op. */
+#define SMALL_WORDS 6
+#ifdef __SANITIZE_ADDRESS__
+#define MAX_SPARE 0
+#else
+#define MAX_SPARE 8192
+#endif
+
+static pthread_mutex_t graph_lock = PTHREAD_MUTEX_INITIALIZER;
+static ar_node *spare;
+static int spare_count;
+static uint64_t made;
+
+void ar_lock_graph(void)
+{
+    pthread_mutex_lock(&graph_lock);
+}
+
+void ar_unlock_graph(void)
+{
+    pthread_mutex_unlock(&graph_lock);
+}
+
+ar_node *ar_node_new(int op, size_t word_count)
+{
+    ar_node *node = spare;
+    if (word_count <= SMALL_WORDS && node) {
+        spare = node->link;
+        spare_count--;
+    } else {
+        node = malloc(sizeof *node + 8 * (word_count < SMALL_WORDS ? SMALL_WORDS : word_count));
+        if (!node)
+            return NULL;
+    }
+    node->op = (uint8_t)op;
+    node->word_count = (int32_t)word_count;
+    node->dtype = node->rank = node->computed = 0;
+    node->ranged = node->strided = node->withdrawn = false;
+    node->refs = 1;
+    node->handles = node->kept = node->depth = node->mark = 0;
+    node->passes = 0;
+    node->readers = NULL;
+    node->size = 1;
+    node->serial = made++;
+    node->device = NULL;
+    node->buffer = NULL;
+    node->input[0] = node->input[1] = node->input[2] = node->newer = NULL;
+    return node;
+}
+
+static void leave_ring(ar_node *node)
+{
+    if (node->device->kept == node)
+        node->device->kept = node->older == node ? NULL : node->older;
+    node->newer->older = node->older;
+    node->older->newer = node->newer;
+    node->newer = NULL;
+}
+
+static void join_ring(ar_node *node)
+{
+    ar_node *first = node->device->kept;
+    node->older = first ? first : node;
+    node->newer = first ? first->newer : node;
+    node->newer->older = node->older->newer = node->device->kept = node;
+}
+
+static void count_pinned(ar_device *device, ar_buffer *buffer)
+{
+    bool pinned = buffer->refs && !buffer->handles;
+    if (pinned != buffer->pinned)
+        device->pinned_bytes += pinned ? buffer->bytes : -buffer->bytes;
+    buffer->pinned = pinned;
+}
+
+void ar_node_note_handles(ar_node *node, int handles)
+{
+    if (node->buffer) {
+        node->buffer->handles += handles;
+        count_pinned(node->device, node->buffer);
+    } else if (node->kept && !node->newer && ar_node_pending(node)) {
+        join_ring(node);
+    } else if (!node->kept && node->newer) {
+        leave_ring(node);
+    }
+}
+
+ar_node *ar_under_reshapes(ar_node *node)
+{
+    while (node->op == AR_OP_VIEW &&
+           ar_strides_cover(node->rank, node->words, ar_attributes(node) + 1, node->input[0]->size))
+        node = node->input[0];
+    return node;
+}
+
+static void leave_call(ar_node *node)
+{
+    if (node->op == AR_OP_RESULT)
+        ar_results_of(node->input[0])[ar_attributes(node)[0]] = NULL;
+}
+
+static void unlink_edge(ar_edge *edge)
+{
+    *edge->back = edge->next;
+    if (edge->next)
+        edge->next->back = edge->back;
+}
+
+static void destroy(ar_node *node)
+{
+    if (node->buffer) {
+        ar_device *device = node->device;
+        node->buffer->refs--;
+        count_pinned(device, node->buffer);
+        if (device->pinned_floor > device->pinned_bytes)
+            device->pinned_floor = device->pinned_bytes;
+        if (node->buffer->refs == 0 && node->buffer->wrapped)
+            ar_end_loan(device, node->buffer);
+        else if (node->buffer->refs == 0)
+            ar_pool_give(&device->pool, node->buffer);
+    }
+    if (node->word_count > SMALL_WORDS || spare_count >= MAX_SPARE) {
+        free(node);
+        return;
+    }
+    node->link = spare;
+    spare = node;
+    spare_count++;
+}
+
+void ar_node_release(ar_node *node)
+{
+    if (--node->refs)
+        return;
+    node->link = NULL;
+    while (node) {
+        ar_node *next = node->link;
+        leave_call(node);
+        for (int i = 0; i < 3; i++) {
+            ar_node *input = node->input[i];
+            if (node->op == AR_NODE_SPARSE && input)
+                ar_node_count_handles(input, -1, 0);
+            else if (input)
+                unlink_edge(&node->edges[i]);
+            if (input && --input->refs == 0) {
+                input->link = next;
+                next = input;
+            }
+        }
+        destroy(node);
+        node = next;
+    }
+}
+
+void ar_node_attach(ar_node *node, ar_buffer *buffer)
+{
+    if (node->newer)
+        leave_ring(node);
+    leave_call(node);
+    node->op = AR_OP_LEAF;
+    node->depth = 0;
+    node->buffer = buffer;
+    buffer->refs++;
+    buffer->handles += node->handles;
+    count_pinned(node->device, buffer);
+    for (int i = 0; i < 3 && node->input[i]; i++)
+        unlink_edge(&node->edges[i]);
+    for (int i = 0; i < 3; i++) {
+        if (node->input[i])
+            ar_node_release(node->input[i]);
+        node->input[i] = NULL;
+    }
+}

@@ -1,0 +1,121 @@
+/* The live graph. One lock guards all nodes and handles. It is held while an op is recorded and
+ * while pending work is flattened or its results attached, but never while a device works. */
+#ifndef AR_UNIFIED_GRAPH_NODE_H
+#define AR_UNIFIED_GRAPH_NODE_H
+
+#include "unified/device/device.h"
+
+/* Nodes that the planner never sees. */
+enum {
+    AR_NODE_ERROR = AR_OP_COUNT, /* `words` is its status, then its message */
+    AR_NODE_WEAK,                /* `words` is an integer, or the bits of two doubles */
+    AR_NODE_SPARSE,              /* see ops/sparse/sparse.h */
+    AR_NODE_BUNDLE,              /* only holds its inputs */
+};
+
+typedef struct {
+    int64_t least, most;
+} ar_range;
+
+/* In the list of the nodes that read one node. */
+typedef struct ar_edge {
+    struct ar_edge *next, **back;
+    struct ar_node *reader;
+} ar_edge;
+
+typedef struct ar_node {
+    uint8_t op, dtype, rank;
+    uint8_t computed; /* flushes that have computed it without storing it */
+    bool ranged;      /* whether `range` is set */
+    bool strided;     /* a LEAF with the attributes of a VIEW of its buffer: see external.h */
+    bool withdrawn;   /* a flush that it joined unasked has failed, so it joins no other */
+    int32_t word_count;
+    int32_t refs;    /* from handles, other nodes and running calls */
+    int32_t handles; /* a sparse matrix counts as one to each of its parts */
+    int32_t kept;    /* handles that no scope owns, or that have outlived a sweep */
+    int32_t depth;   /* the longest chain of pending work that it was recorded on */
+    int32_t mark;    /* scratch for walks; 0 between them */
+    float passes;    /* how many times over the flushes in `computed` have made its elements */
+    int64_t size;
+    uint64_t serial; /* counts the nodes made before it */
+    ar_device *device;
+    ar_buffer *buffer; /* of a LEAF that is not empty */
+    struct ar_node *input[3];
+    ar_edge *readers;              /* but for sparse matrices */
+    ar_edge edges[3];              /* one in the list of each input, in any order */
+    struct ar_node *newer, *older; /* in the device's ring of kept pending values */
+    struct ar_node *link;          /* in a call's list, or in a list of nodes to free */
+    ar_range range;                /* bounds on its elements: see range.h */
+    int64_t words[];               /* extents, then attributes; for a SCALAR, its two parts */
+} ar_node;
+
+void ar_lock_graph(void);
+void ar_unlock_graph(void);
+
+/* With one reference, and `words` unset. Null if memory ran out. */
+ar_node *ar_node_new(int op, size_t word_count);
+/* Frees what no longer has a reference, without recursion. */
+void ar_node_release(ar_node *node);
+/* Makes a node a LEAF with this buffer, and lets go of its inputs. */
+void ar_node_attach(ar_node *node, ar_buffer *buffer);
+/* The part of ar_node_count_handles that a scope's lazy temporaries do not need. */
+void ar_node_note_handles(ar_node *node, int handles);
+
+static inline void ar_node_set_input(ar_node *node, int i, ar_node *input)
+{
+    ar_edge *edge = &node->edges[i];
+    *edge = (ar_edge){input->readers, &input->readers, node};
+    if (edge->next)
+        edge->next->back = &edge->next;
+    input->readers = edge;
+    input->refs++;
+    node->input[i] = input;
+}
+
+static inline bool ar_node_pending(const ar_node *node)
+{
+    return node->op < AR_OP_COUNT && node->op != AR_OP_LEAF;
+}
+
+/* Whether a call may use what a pending node is made from in place of the node. It may not while
+ * another thread flushes: that may be storing the node over its inputs. */
+static inline bool ar_may_look_through(const ar_node *node)
+{
+    return !node->device->flushing;
+}
+
+static inline size_t ar_bytes_of(const ar_node *node)
+{
+    return (size_t)node->size * (size_t)ar_dtypes[node->dtype].size;
+}
+
+/* Adjusts the counts of handles, by at most one, and of kept handles. */
+static inline void ar_node_count_handles(ar_node *node, int handles, int kept)
+{
+    node->handles += handles;
+    node->kept += kept;
+    if (handles && node->handles == (handles > 0) && node->op < AR_OP_COUNT) {
+        ar_device *device = node->device;
+        device->named_bytes += (size_t)handles * ar_bytes_of(node);
+        if (handles > 0 && device->named_peak < device->named_bytes)
+            device->named_peak = device->named_bytes;
+    }
+    if (node->buffer || kept)
+        ar_node_note_handles(node, handles);
+}
+
+static inline int64_t *ar_attributes(ar_node *node)
+{
+    return node->words + node->rank;
+}
+
+/* The node whose elements a pending reshape leaves where they are; else the node itself. */
+ar_node *ar_under_reshapes(ar_node *node);
+
+/* After its words a CALL has its results, without references: null for one that no longer waits. */
+static inline ar_node **ar_results_of(ar_node *call)
+{
+    return (ar_node **)(call->words + call->word_count);
+}
+
+#endif
