@@ -1,5 +1,5 @@
 /* ar_load. A file is read outside the graph's lock, and only then put on the device. */
-#include "io/host.h"
+#include "io/common/host.h"
 #include "ops/core/build.h"
 #include "ops/sparse/sparse.h"
 

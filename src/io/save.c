@@ -1,7 +1,7 @@
 /* ar_save. All that can be refused from the type and the shape is, before anything is computed. */
+#include "io/common/numbers.h"
 #include "io/market/market.h"
 #include "io/npy/npy.h"
-#include "io/numbers.h"
 #include "ops/core/build.h"
 #include "ops/core/options.h"
 #include "ops/sparse/sparse.h"

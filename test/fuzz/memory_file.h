@@ -2,7 +2,7 @@
 #ifndef TEST_FUZZ_MEMORY_FILE_H
 #define TEST_FUZZ_MEMORY_FILE_H
 
-#include "io/host.h"
+#include "io/common/host.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* One entry of a Matrix Market file. A plain line is read in one pass. Any other is split into
  * words, which takes every spelling and can say what is wrong. */
+#include "io/common/numbers.h"
 #include "io/market/market.h"
-#include "io/numbers.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The banner and the size line of a Matrix Market file, and the syntax that all its lines share. */
 #include "base/shape.h"
 #include "base/util.h"
+#include "io/common/numbers.h"
 #include "io/market/market.h"
-#include "io/numbers.h"
 
 #include <inttypes.h>
 #include <string.h>

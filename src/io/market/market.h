@@ -2,7 +2,7 @@
 #ifndef AR_IO_MARKET_H
 #define AR_IO_MARKET_H
 
-#include "io/host.h"
+#include "io/common/host.h"
 #include "io/market/lines.h"
 
 #include <arrayrt/io.h>

@@ -2,7 +2,7 @@
 #ifndef AR_IO_MARKET_UTF16_H
 #define AR_IO_MARKET_UTF16_H
 
-#include "io/source.h"
+#include "io/common/source.h"
 
 typedef struct ar_utf16 ar_utf16;
 

@@ -1,7 +1,7 @@
 /* Writing a Matrix Market file. The matrix is gone over twice: to check and count, and to write. */
-#include "io/decimal.h"
+#include "io/common/decimal.h"
+#include "io/common/sink.h"
 #include "io/market/market.h"
-#include "io/sink.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,8 +2,8 @@
 #include "base/shape.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "io/common/numbers.h"
 #include "io/npy/npy.h"
-#include "io/numbers.h"
 
 #include <string.h>
 

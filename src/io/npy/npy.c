@@ -3,7 +3,7 @@
 
 #include "base/shape.h"
 #include "base/util.h"
-#include "io/sink.h"
+#include "io/common/sink.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef AR_IO_NPY_H
 #define AR_IO_NPY_H
 
-#include "io/host.h"
-#include "io/source.h"
+#include "io/common/host.h"
+#include "io/common/source.h"
 
 #define AR_NPY_MARK "\x93NUMPY"
 #define AR_NPY_OWN_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>')

@@ -1,5 +1,5 @@
 /* Spelling the elements of an array, so that they have one width and their points line up. */
-#include "io/decimal.h"
+#include "io/common/decimal.h"
 #include "io/print/print.h"
 
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 #include "io/print/print.h"
 
 #include "base/util.h"
-#include "io/source.h"
+#include "io/common/source.h"
 #include "ops/core/build.h"
 #include "ops/core/options.h"
 #include "ops/sparse/sparse.h"

@@ -3,7 +3,7 @@
 #define AR_IO_PRINT_H
 
 #include "base/text.h"
-#include "io/host.h"
+#include "io/common/host.h"
 
 #include <arrayrt/io.h>
 

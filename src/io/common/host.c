@@ -1,4 +1,4 @@
-#include "io/host.h"
+#include "io/common/host.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Arrays in host memory, on their way to or from a file. Nothing here touches a device or takes a
  * lock. */
-#ifndef AR_IO_HOST_H
-#define AR_IO_HOST_H
+#ifndef AR_IO_COMMON_HOST_H
+#define AR_IO_COMMON_HOST_H
 
 #include "base/dtype.h"
 #include "base/error.h"

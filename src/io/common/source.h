@@ -1,6 +1,6 @@
 /* A file or pipe that is read once, from front to back. */
-#ifndef AR_IO_SOURCE_H
-#define AR_IO_SOURCE_H
+#ifndef AR_IO_COMMON_SOURCE_H
+#define AR_IO_COMMON_SOURCE_H
 
 #include "base/error.h"
 

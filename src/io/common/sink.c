@@ -1,8 +1,8 @@
 /* The static functions give 0, or the errno of their failure. */
-#include "io/sink.h"
+#include "io/common/sink.h"
 
 #include "base/util.h"
-#include "io/source.h"
+#include "io/common/source.h"
 
 #include <errno.h>
 #include <fcntl.h>

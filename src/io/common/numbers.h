@@ -1,6 +1,6 @@
 /* Numbers in text, whatever the locale. */
-#ifndef AR_IO_NUMBERS_H
-#define AR_IO_NUMBERS_H
+#ifndef AR_IO_COMMON_NUMBERS_H
+#define AR_IO_COMMON_NUMBERS_H
 
 #include <stdbool.h>
 #include <stdint.h>

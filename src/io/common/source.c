@@ -1,4 +1,4 @@
-#include "io/source.h"
+#include "io/common/source.h"
 
 #include "base/util.h"
 

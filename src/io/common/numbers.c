@@ -1,4 +1,4 @@
-#include "io/numbers.h"
+#include "io/common/numbers.h"
 
 #include <errno.h>
 #include <locale.h>

@@ -1,6 +1,6 @@
 /* Putting the rows of a CSR matrix in order, in place and in linear time. */
 #include "base/util.h"
-#include "io/host.h"
+#include "io/common/host.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* snprintf and strtod do the conversions. The locale changes only their decimal point, which is
  * skipped in what snprintf writes and left out of what strtod reads. */
-#include "io/decimal.h"
+#include "io/common/decimal.h"
 
-#include "io/host.h"
-#include "io/numbers.h"
+#include "io/common/host.h"
+#include "io/common/numbers.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Writing a file so that a failure leaves the old one whole: the new one is written beside it,
  * flushed to the disk, and renamed over it. A pipe or a device is written directly. */
-#ifndef AR_IO_SINK_H
-#define AR_IO_SINK_H
+#ifndef AR_IO_COMMON_SINK_H
+#define AR_IO_COMMON_SINK_H
 
 #include "base/error.h"
 

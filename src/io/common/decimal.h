@@ -1,7 +1,7 @@
 /* The decimal digits of a float, whatever the locale. Values are finite and positive. A result is
  * correctly rounded, with ties to even, and has no trailing zeros. */
-#ifndef AR_IO_DECIMAL_H
-#define AR_IO_DECIMAL_H
+#ifndef AR_IO_COMMON_DECIMAL_H
+#define AR_IO_COMMON_DECIMAL_H
 
 #include <arrayrt/types.h>
 
