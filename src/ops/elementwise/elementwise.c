@@ -1,7 +1,6 @@
 /* Elementwise functions. A new one is a definition in jit/ir/ops.def, a row of `rules` in apply.c,
  * a line at the end of this file and a declaration. */
 #include "ops/core/build.h"
-#include "ops/sparse/sparse.h"
 
 ar_array ar_complex_from_parts(ar_array real, ar_array imag)
 {
@@ -15,18 +14,6 @@ ar_array ar_where(ar_array condition, ar_array a, ar_array b)
     ar_call call = ar_begin(__func__);
     ar_node *test = ar_operand(&call, condition), *first = ar_operand(&call, a);
     return ar_finish(&call, ar_select(&call, test, first, ar_operand(&call, b)));
-}
-
-ar_array ar_astype(ar_array a, ar_dtype dtype)
-{
-    ar_call call = ar_begin(__func__);
-    ar_node *node = ar_lookup(&call, a);
-    if (!node || !ar_check_dtype(&call, dtype))
-        return ar_finish(&call, NULL);
-    if (node->op == AR_NODE_WEAK)
-        return ar_finish(&call, ar_fill(&call, ar_call_device(&call), node, dtype, 0, NULL));
-    return ar_finish(&call,
-                     (node->op == AR_NODE_SPARSE ? ar_sparse_cast : ar_cast)(&call, node, dtype));
 }
 
 ar_array ar_clip(ar_array a, ar_array min, ar_array max)
