@@ -2,7 +2,7 @@
 #ifndef AR_JIT_ASSEMBLE_ASSEMBLER_H
 #define AR_JIT_ASSEMBLE_ASSEMBLER_H
 
-#include "jit/schedule/layout.h"
+#include "jit/schedule/nest.h"
 
 #include <limits.h>
 
@@ -20,7 +20,7 @@ typedef struct {
     ar_lifetime *lifetimes;
     int *free_slots;
     int free_count, free_capacity;
-    ar_layout layout;
+    ar_nest nest;
 } ar_assembler;
 
 /* slots.c. Those that give a slot give -1 if memory ran out, and the others false. */

@@ -24,7 +24,7 @@ static bool add_finishing_pass(ar_assembler *state)
         return false;
     const ar_step *first = step - 1;
     *step = *first;
-    step->groups = state->layout.root_groups;
+    step->groups = state->nest.root_groups;
     step->kernel = ar_copy_of(first->kernel, ar_kernel_bytes(first->kernel));
     step->buffers = ar_copy_of(first->buffers, (size_t)first->buffer_count * sizeof(int));
     step->scalars =
@@ -41,11 +41,11 @@ static bool add_finishing_pass(ar_assembler *state)
 
 /* Alternates the direction of kernels whose data is near the cache's size, so that each starts on
  * what the one before has left there. */
-static bool runs_backwards(const ar_layout *layout, int *turns)
+static bool runs_backwards(const ar_nest *nest, int *turns)
 {
-    double bytes = 0, cache = (double)layout->target->cache_bytes;
-    for (int i = 0; i < layout->kernel->access_count; i++)
-        bytes += ar_footprint(layout, &layout->accesses[i]);
+    double bytes = 0, cache = (double)nest->target->cache_bytes;
+    for (int i = 0; i < nest->kernel->access_count; i++)
+        bytes += ar_footprint(nest, &nest->accesses[i]);
     return bytes > cache / 2 && (*turns)++ % 2;
 }
 
@@ -57,8 +57,8 @@ static double work_of(const ar_step *step)
          instr++) {
         bool accesses = instr->op == AR_OP_LOAD || instr->op == AR_OP_STORE;
         double cost = accesses ? AR_ACCESS_COST : ar_ops[instr->op].cost;
-        for (int tier = 0; tier <= kernel->stage_tier[instr->stage]; tier++)
-            cost *= (double)step->points[tier];
+        for (int level = 0; level <= kernel->stage_level[instr->stage]; level++)
+            cost *= (double)step->points[level];
         work += cost;
     }
     return work;
@@ -66,25 +66,25 @@ static double work_of(const ar_step *step)
 
 static bool add_kernel(ar_assembler *state, ar_draft *draft, int *turns)
 {
-    ar_layout *layout = &state->layout;
-    if (!ar_lay_out(draft, layout))
+    ar_nest *nest = &state->nest;
+    if (!ar_make_nest(draft, nest))
         return false;
-    if (!layout->kernel)
+    if (!nest->kernel)
         return true;
-    if (layout->target->dialect == AR_DIALECT_C)
-        ar_schedule_cpu(layout);
+    if (nest->target->dialect == AR_DIALECT_C)
+        ar_schedule_cpu(nest);
     else
-        ar_schedule_gpu(layout);
+        ar_schedule_gpu(nest);
     ar_step *step = ar_new_step(state->plan);
     if (!step) {
-        free(layout->kernel);
+        free(nest->kernel);
         return false;
     }
-    if (!ar_seal(layout, draft, runs_backwards(layout, turns), step))
+    if (!ar_seal(nest, draft, runs_backwards(nest, turns), step))
         return false;
     state->plan->work += work_of(step);
     return ar_bind_kernel(state, draft->number) &&
-           (layout->kernel->pass < 0 || add_finishing_pass(state));
+           (nest->kernel->pass < 0 || add_finishing_pass(state));
 }
 
 static bool assemble(ar_assembler *state)
@@ -150,7 +150,7 @@ ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy
     ar_status status =
         planner.facts && lifetimes && state ? fuse(&planner, budget, error) : AR_FAIL_MEMORY(error);
     if (status == AR_OK) {
-        memset(state, 0, offsetof(ar_assembler, layout));
+        memset(state, 0, offsetof(ar_assembler, nest));
         state->planner = &planner;
         state->plan = plan;
         state->lifetimes = lifetimes;

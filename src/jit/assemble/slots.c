@@ -95,13 +95,13 @@ bool ar_give_slot(ar_assembler *state, int slot)
 }
 
 /* Whether every read of `node` is of the element that `store` is about to write. */
-static bool can_overwrite(const ar_layout *layout, const ar_layout_access *store, int node)
+static bool can_overwrite(const ar_nest *nest, const ar_nest_access *store, int node)
 {
-    const ar_kernel *kernel = layout->kernel;
-    if (kernel->stage_tier[store->stage] != kernel->tier_count - 1)
+    const ar_kernel *kernel = nest->kernel;
+    if (kernel->stage_level[store->stage] != kernel->level_count - 1)
         return false;
     for (int i = 0; i < kernel->access_count; i++) {
-        const ar_layout_access *load = &layout->accesses[i];
+        const ar_nest_access *load = &nest->accesses[i];
         if (load->node == node &&
             (load->store || !load->plain || load->offset || load->stage > store->stage ||
              ar_dtypes[load->dtype].size != ar_dtypes[store->dtype].size ||
@@ -112,13 +112,13 @@ static bool can_overwrite(const ar_layout *layout, const ar_layout_access *store
 }
 
 /* Whether the value of `node` leads to a position, a guard or a user's function. */
-static bool steers(const ar_layout *layout, int node)
+static bool steers(const ar_nest *nest, int node)
 {
-    const ar_kernel *kernel = layout->kernel;
+    const ar_kernel *kernel = nest->kernel;
     bool steering[AR_MAX_INSTRS] = {false};
     for (int i = kernel->instr_count - 1; i >= 0; i--) {
         const ar_instr *instr = &kernel->instrs[i];
-        if (steering[i] && instr->op == AR_OP_LOAD && layout->accesses[instr->access].node == node)
+        if (steering[i] && instr->op == AR_OP_LOAD && nest->accesses[instr->access].node == node)
             return true;
         bool all = steering[i] || instr->op == AR_OP_LOAD || instr->op == AR_OP_FUNCTION;
         for (int a = 0; a < 4; a++)
@@ -131,33 +131,33 @@ static bool steers(const ar_layout *layout, int node)
 /* On a GPU, a point past the end repeats the last one, whose element another thread may already
  * have overwritten. It reads 0 instead, which does no harm unless the value steers.
  * A lone element is read before any point is known. */
-static bool protect_overhang(ar_layout *layout, int node)
+static bool protect_overhang(ar_nest *nest, int node)
 {
-    if (layout->target->dialect == AR_DIALECT_C)
+    if (nest->target->dialect == AR_DIALECT_C)
         return true;
-    if (ar_total_points(layout) == 1 || steers(layout, node))
+    if (ar_total_points(nest) == 1 || steers(nest, node))
         return false;
-    for (int i = 0; i < layout->kernel->access_count; i++)
-        ((ar_access *)ar_kernel_accesses(layout->kernel))[i].overwritten |=
-            layout->accesses[i].node == node;
+    for (int i = 0; i < nest->kernel->access_count; i++)
+        ((ar_access *)ar_kernel_accesses(nest->kernel))[i].overwritten |=
+            nest->accesses[i].node == node;
     return true;
 }
 
 /* The slot of an input that dies in this kernel and can take the output `node`, or -1. */
 static int slot_in_place(ar_assembler *state, int draft, int node)
 {
-    ar_layout *layout = &state->layout;
-    const ar_layout_access *store = layout->accesses;
+    ar_nest *nest = &state->nest;
+    const ar_nest_access *store = nest->accesses;
     while (store->node != node)
         store++;
-    for (int i = 0; i < layout->kernel->access_count; i++) {
-        int input = layout->accesses[i].node;
+    for (int i = 0; i < nest->kernel->access_count; i++) {
+        int input = nest->accesses[i].node;
         if (input < 0 || state->lifetimes[input].last_use != draft ||
             ar_node_bytes(state->planner, input) != ar_node_bytes(state->planner, node) ||
             !is_roomy_enough(state->plan->slots[state->lifetimes[input].slot].bytes,
                              ar_node_bytes(state->planner, node),
                              state->lifetimes[node].last_use == AR_FOREVER) ||
-            !can_overwrite(layout, store, input) || !protect_overhang(layout, input))
+            !can_overwrite(nest, store, input) || !protect_overhang(nest, input))
             continue;
         state->lifetimes[input].last_use = AR_FOREVER; /* so that nothing else takes it */
         return state->lifetimes[input].slot;
@@ -176,7 +176,7 @@ bool ar_retire(ar_assembler *state, int node, int draft)
 
 static bool add_partials(ar_assembler *state, ar_step *step)
 {
-    int partials = ar_take_slot(state, state->layout.partial_bytes, false);
+    int partials = ar_take_slot(state, state->nest.partial_bytes, false);
     step->buffers[step->buffer_count++] = partials;
     step->buffers[step->buffer_count++] = AR_SLOT_COUNTERS;
     if (partials < 0)

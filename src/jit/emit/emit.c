@@ -175,7 +175,7 @@ int ar_loop_reductions(const ar_kernel *kernel, int stage, int found[AR_MAX_REDU
     for (int i = kernel->stage_first[stage]; i < kernel->stage_first[ar_loop_end(kernel, stage)];
          i++)
         if (kernel->instrs[i].op == AR_OP_REDUCE &&
-            ar_instr_tier(kernel, &kernel->instrs[i]) == kernel->stage_tier[stage])
+            ar_instr_level(kernel, &kernel->instrs[i]) == kernel->stage_level[stage])
             found[count++] = i;
     return count;
 }

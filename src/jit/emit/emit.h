@@ -52,7 +52,7 @@ static inline ar_dtype ar_operand_type(const ar_kernel *kernel, const ar_instr *
 static inline int ar_loop_end(const ar_kernel *kernel, int stage)
 {
     int end = stage;
-    while (end < kernel->stage_count && kernel->stage_tier[end] >= kernel->stage_tier[stage])
+    while (end < kernel->stage_count && kernel->stage_level[end] >= kernel->stage_level[stage])
         end++;
     return end;
 }

@@ -36,8 +36,8 @@ static void print_summary(ar_text *out, const ar_step *step)
         return;
     }
     ar_text_add(out, "kernel over %" PRId64, step->points[0]);
-    for (int t = 1; t < kernel->tier_count; t++)
-        ar_text_add(out, ", reducing %s%" PRId64, kernel->tiers[t].ragged ? "about " : "",
+    for (int t = 1; t < kernel->level_count; t++)
+        ar_text_add(out, ", reducing %s%" PRId64, kernel->levels[t].ragged ? "about " : "",
                     step->points[t]);
     ar_text_add(out, "%s%s", kernel->split ? ", split" : "", kernel->tile ? ", tiled" : "");
 }
@@ -56,7 +56,7 @@ static void print_instr(ar_text *out, const ar_step *step, int value)
 {
     const ar_kernel *kernel = step->kernel;
     const ar_instr *instr = &kernel->instrs[value];
-    ar_text_add(out, "%*s", 4 + 2 * ar_instr_tier(kernel, instr), "");
+    ar_text_add(out, "%*s", 4 + 2 * ar_instr_level(kernel, instr), "");
     if (instr->op != AR_OP_STORE)
         ar_text_add(out, "v%d = ", value);
     ar_text_add(out, "%s", ar_ops[instr->op].name);
@@ -78,10 +78,10 @@ static void print_kernel(ar_text *out, const ar_step *step)
 {
     const ar_kernel *kernel = step->kernel;
     for (int stage = 0; stage < kernel->stage_count; stage++) {
-        int tier = kernel->stage_tier[stage];
-        if (stage && tier > kernel->stage_tier[stage - 1])
-            ar_text_add(out, "%*s%s %" PRId64 ":\n", 2 + 2 * tier, "", tier ? "loop" : "parallel",
-                        step->points[tier]);
+        int level = kernel->stage_level[stage];
+        if (stage && level > kernel->stage_level[stage - 1])
+            ar_text_add(out, "%*s%s %" PRId64 ":\n", 2 + 2 * level, "", level ? "loop" : "parallel",
+                        step->points[level]);
         for (int i = kernel->stage_first[stage]; i < kernel->stage_first[stage + 1]; i++)
             print_instr(out, step, i);
     }

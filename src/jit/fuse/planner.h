@@ -4,7 +4,7 @@
  *   updates.c   helps it where small parts of arrays are updated
  *   lingering.c adds those without which temporaries would pile up
  *   group.c     gathers anchors into drafts of kernels, lowering each (lower.c) as it joins
- *   layout.c    turns a draft into loops, which schedule_*.c map to the device, and seal.c packs
+ *   schedule/   turns a draft into a nest of loops, and maps that to the device
  *   plan.c      makes the steps, with template.c for calls; slots.c gives stored values buffers */
 #ifndef AR_JIT_FUSE_PLANNER_H
 #define AR_JIT_FUSE_PLANNER_H

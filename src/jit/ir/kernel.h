@@ -1,7 +1,7 @@
-/* The kernel IR: up to three nested tiers of loops around a list of scalar instructions.
+/* The kernel IR: up to three nested levels of loops around a list of scalar instructions.
  *
- * Tier 0 is parallel; the tiers inside it reduce. Instructions are sorted into stages, and
- * `stage_tier` says which loop each stage runs in, so that going up a tier opens a loop and going
+ * Level 0 is parallel; the levels inside it reduce. Instructions are sorted into stages, and
+ * `stage_level` says which loop each stage runs in, so that going up a level opens a loop and going
  * down closes it:
  *
  *     a * b + c        -1 0
@@ -17,13 +17,13 @@
 
 #include "jit/ir/ops.h"
 
-#define AR_MAX_TIERS 3
+#define AR_MAX_LEVELS 3
 #define AR_MAX_AXES (AR_MAX_RANK + 2)
 #define AR_MAX_STAGES 16
 #define AR_MAX_INSTRS 1024
 #define AR_MAX_ACCESSES 128
 #define AR_MAX_REDUCES 16
-/* A split GPU kernel has a counter for each group of tier 0. */
+/* A split GPU kernel has a counter for each group of level 0. */
 #define AR_MAX_COUNTERS 65536
 
 /* An index parameter if >= 0; else the literal -1 - ref. */
@@ -50,8 +50,8 @@ typedef struct {
     int16_t access;
     uint8_t op, type, combine, part;
     uint8_t stage;
-    uint8_t tiers;   /* bit t: it varies with the loop of tier t */
-    uint8_t carried; /* a later loop over the same tier uses it */
+    uint8_t levels;  /* bit t: it varies with the loop of level t */
+    uint8_t carried; /* a later loop over the same level uses it */
     uint8_t unused[7];
 } ar_instr;
 
@@ -77,31 +77,31 @@ typedef struct {
     ar_ref size;    /* points in all; for a ragged loop, those of a typical one */
     uint8_t ragged; /* its one axis runs between loaded bounds */
     uint8_t exact;  /* GPU: no trip overhangs the end */
-} ar_tier;
+} ar_level;
 
 typedef struct ar_kernel {
     int16_t instr_count, access_count, buffer_count, scalar_count, param_count, reduce_count;
-    int16_t tier_count, axis_count, stage_count;
-    int16_t stage_tier[AR_MAX_STAGES];
+    int16_t level_count, axis_count, stage_count;
+    int16_t stage_level[AR_MAX_STAGES];
     int16_t stage_first[AR_MAX_STAGES + 1];
-    ar_tier tiers[AR_MAX_TIERS];
+    ar_level levels[AR_MAX_LEVELS];
     ar_ref extent[AR_MAX_AXES];
     ar_ref magic[AR_MAX_AXES], shift[AR_MAX_AXES]; /* GPU: to divide by an extent */
-    int16_t vector_tier; /* CPU: the one whose last axis runs along vectors and tiles */
-    int16_t group_size;  /* GPU */
-    int16_t tile;        /* the width of a staged tile, or 0 */
-    int16_t abreast;     /* CPU: rows of tier 0 that go through tier 1 by turns, or 0 */
-    ar_ref box_x, box_y; /* CPU: how much of the last two axes of tier 0 one task takes */
-    ar_ref band;        /* GPU: if a parameter, the distance between a thread's vectors in tier 0 */
-    ar_ref root_groups; /* GPU: groups that tier 0 needs */
-    ar_ref splits;      /* groups or tasks that share tier 1 */
-    ar_ref chunk;       /* CPU: points of tier 1 in one task */
+    int16_t vector_level; /* CPU: the one whose last axis runs along vectors and tiles */
+    int16_t group_size;   /* GPU */
+    int16_t tile;         /* the width of a staged tile, or 0 */
+    int16_t abreast;      /* CPU: rows of level 0 that go through level 1 by turns, or 0 */
+    ar_ref box_x, box_y;  /* CPU: how much of the last two axes of level 0 one task takes */
+    ar_ref band; /* GPU: if a parameter, the distance between a thread's vectors in level 0 */
+    ar_ref root_groups; /* GPU: groups that level 0 needs */
+    ar_ref splits;      /* groups or tasks that share level 1 */
+    ar_ref chunk;       /* CPU: points of level 1 in one task */
     ar_ref pass;        /* GPU without coherent groups: 0 for the partial sums, 1 to finish */
     ar_ref backwards;   /* 1 to take groups or tasks in reverse order */
-    uint8_t split;  /* tier 1 leaves partial results; they and the counters are the last buffers */
-    uint8_t phased; /* tier 1 has several loops, and values carried between them */
-    uint8_t wide;   /* parameters and positions are 64 bits, not 32 */
-    uint8_t paired; /* GPU: tiles (i, j) and (j, i) run side by side */
+    uint8_t split; /* level 1 leaves partial results; they and the counters are the last buffers */
+    uint8_t multipass;  /* level 1 has several loops, and values carried between them */
+    uint8_t wide;       /* parameters and positions are 64 bits, not 32 */
+    uint8_t paired;     /* GPU: tiles (i, j) and (j, i) run side by side */
     uint8_t streaming;  /* CPU: stores may bypass the caches */
     uint8_t checked;    /* it checks its accesses, and takes the watch as one more buffer */
     int32_t text_bytes; /* of the users' functions that it calls, with a null; or 0 */
@@ -126,14 +126,14 @@ static inline const char *ar_kernel_text(const ar_kernel *kernel)
     return (const char *)(ar_kernel_accesses(kernel) + kernel->access_count);
 }
 
-static inline int ar_last_axis(const ar_tier *tier)
+static inline int ar_last_axis(const ar_level *level)
 {
-    return tier->first_axis + tier->axis_count - 1;
+    return level->first_axis + level->axis_count - 1;
 }
 
-static inline int ar_trip_points(const ar_tier *tier)
+static inline int ar_trip_points(const ar_level *level)
 {
-    return tier->lanes * tier->unroll * tier->vector;
+    return level->lanes * level->unroll * level->vector;
 }
 
 static inline int64_t ar_ref_value(ar_ref ref, const int64_t *params)
@@ -141,9 +141,9 @@ static inline int64_t ar_ref_value(ar_ref ref, const int64_t *params)
     return ref < 0 ? -1 - ref : params[ref];
 }
 
-static inline int ar_instr_tier(const ar_kernel *kernel, const ar_instr *instr)
+static inline int ar_instr_level(const ar_kernel *kernel, const ar_instr *instr)
 {
-    return kernel->stage_tier[instr->stage];
+    return kernel->stage_level[instr->stage];
 }
 
 /* The type that a reduction accumulates in. */
@@ -182,7 +182,7 @@ static inline ar_ref ar_cpu_step(const ar_kernel *kernel, const ar_access *acces
         return access->step[axis];
     if (axis == access->staged)
         return AR_LITERAL(ar_staged_pitch(kernel));
-    return AR_LITERAL(axis == ar_last_axis(&kernel->tiers[0]));
+    return AR_LITERAL(axis == ar_last_axis(&kernel->levels[0]));
 }
 
 #endif

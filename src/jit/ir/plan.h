@@ -33,7 +33,7 @@ typedef struct {
     size_t argument_bytes;
     int64_t groups;
     int group_size;
-    int64_t points[AR_MAX_TIERS]; /* of each tier of a fused kernel */
+    int64_t points[AR_MAX_LEVELS]; /* of each level of a fused kernel */
     /* Null unless it checks its accesses: the elements of each buffer (0 for those that it does not
      * check), and perhaps their names, with a null after each. */
     int64_t *lengths;

@@ -220,7 +220,7 @@ void ar_emit_store(ar_draft *draft, int node, int position, ar_value value)
     append(draft, instr, axes_of(draft, position), axes_of(draft, position));
 }
 
-int ar_emit_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int tier)
+int ar_emit_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int level)
 {
     if (draft->now.reduce_count == AR_MAX_REDUCES)
         return ar_draft_unfit(draft);
@@ -230,9 +230,9 @@ int ar_emit_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int t
     instr.combine = (uint8_t)combine;
     instr.bits = (uint64_t)draft->now.reduce_count++;
     uint64_t outer = 0;
-    for (int t = 0; t < tier; t++)
-        outer |= draft->now.tier_axes[t];
-    return append(draft, instr, outer, draft->now.tier_axes[tier]);
+    for (int t = 0; t < level; t++)
+        outer |= draft->now.level_axes[t];
+    return append(draft, instr, outer, draft->now.level_axes[level]);
 }
 
 /* Each LIST has one user and the same axes, so that both end up in one stage. Until the kernel is

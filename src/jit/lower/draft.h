@@ -1,6 +1,6 @@
 /* A kernel under construction: instructions over axes, with no loops yet. Each instruction knows
  * which axes it varies with, and its loop follows from that, so a later reduction can move axes to
- * an inner tier without touching what is already there.
+ * an inner level without touching what is already there.
  *
  * Building never fails on the spot. Trouble is noted in `state`, the functions return value 0, and
  * the caller rolls back. */
@@ -51,8 +51,8 @@ typedef struct {
 typedef struct {
     int instr_count, access_count, position_count, guard_count, memo_count, scalar_count;
     int reduce_count;
-    int tier_count;
-    uint64_t tier_axes[AR_MAX_TIERS];
+    int level_count;
+    uint64_t level_axes[AR_MAX_LEVELS];
     enum { AR_DRAFT_OK, AR_DRAFT_UNFIT, AR_DRAFT_NO_MEMORY } state;
 } ar_draft_mark;
 
@@ -95,17 +95,17 @@ int ar_emit_philox(ar_draft *draft, const int block[2], int stream, int seed, in
 int ar_emit_position(ar_draft *draft, ar_dtype type, const ar_position *position);
 ar_value ar_emit_load(ar_draft *draft, int node, int position);
 void ar_emit_store(ar_draft *draft, int node, int position, ar_value value);
-int ar_emit_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int tier);
+int ar_emit_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int level);
 /* One part of a FUNCTION node. The first value says whether to call it. */
 int ar_emit_function(ar_draft *draft, int node, int part, const int *values, int count);
 /* Whether the kernel keeps within its own limits and the device's. */
 bool ar_draft_within_limits(const ar_draft *draft);
 
 /* stages.c */
-int ar_tier_of_axes(const ar_draft *draft, uint64_t axes);
-/* Puts each instruction in the first stage that can hold it and fills in `stage_tier`. Gives the
+int ar_level_of_axes(const ar_draft *draft, uint64_t axes);
+/* Puts each instruction in the first stage that can hold it and fills in `stage_level`. Gives the
  * number of stages, or 0 if some value is needed before its loop has ended. */
-int ar_assign_stages(ar_draft *draft, int16_t stage_tier[AR_MAX_STAGES]);
+int ar_assign_stages(ar_draft *draft, int16_t stage_level[AR_MAX_STAGES]);
 
 /* position.c. Positions are numbered, and equal ones have one number. */
 int ar_position_number(ar_draft *draft, const ar_position *position);
@@ -124,8 +124,8 @@ int ar_gather_position(ar_draft *draft, int position, int row, int64_t row_size,
 
 /* lower.c */
 /* Appends the computation of an anchor, and its store. It goes over the axes `domain`, and for a
- * reduction those of `tier` are the reduced ones. */
-void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int tier);
+ * reduction those of `level` are the reduced ones. */
+void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level);
 
 /* expand.c: graph ops that take several instructions. */
 ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value *operands);

@@ -109,43 +109,43 @@ static int64_t points_of(const ar_draft *draft, uint64_t axes)
     return points;
 }
 
-/* Makes a reduce tier of some parallel axes. Around an existing reduction that pays only if the
+/* Makes a reduce level of some parallel axes. Around an existing reduction that pays only if the
  * kernel stays parallel enough, or the new reduction would need a grid of its own anyway. Only
- * tier 1 can be shared between groups, so a long reduction must not be pushed below it. */
-static bool add_tier(ar_draft *draft, uint64_t reduced)
+ * level 1 can be shared between groups, so a long reduction must not be pushed below it. */
+static bool add_level(ar_draft *draft, uint64_t reduced)
 {
     ar_draft_mark *now = &draft->now;
-    uint64_t parallel = now->tier_axes[0] & ~reduced;
+    uint64_t parallel = now->level_axes[0] & ~reduced;
     int64_t limit = ar_row_limit(draft->planner->target);
-    if (now->tier_count == AR_MAX_TIERS)
+    if (now->level_count == AR_MAX_LEVELS)
         return false;
-    if (now->tier_count == 2) {
+    if (now->level_count == 2) {
         if (points_of(draft, parallel) < FEW_POINTS && points_of(draft, reduced) <= limit)
             return false;
-        if (draft->pointers < 0 && points_of(draft, now->tier_axes[1]) > limit)
+        if (draft->pointers < 0 && points_of(draft, now->level_axes[1]) > limit)
             return false;
-        now->tier_axes[2] = now->tier_axes[1];
+        now->level_axes[2] = now->level_axes[1];
     }
-    now->tier_axes[0] = parallel;
-    now->tier_axes[1] = reduced;
-    now->tier_count++;
+    now->level_axes[0] = parallel;
+    now->level_axes[1] = reduced;
+    now->level_count++;
     return true;
 }
 
 static void place(ar_draft *draft, int node, const domain *wanted)
 {
     uint64_t axes = 0, reduced;
-    for (int tier = 0; tier < draft->now.tier_count; tier++) {
-        axes |= draft->now.tier_axes[tier];
+    for (int level = 0; level < draft->now.level_count; level++) {
+        axes |= draft->now.level_axes[level];
         if (!matches(draft, axes, wanted, &reduced))
             continue;
-        if (reduced && tier == 0 && add_tier(draft, reduced))
-            tier = 1;
-        if (reduced && (tier == 0 || reduced != draft->now.tier_axes[tier]))
+        if (reduced && level == 0 && add_level(draft, reduced))
+            level = 1;
+        if (reduced && (level == 0 || reduced != draft->now.level_axes[level]))
             break;
-        ar_lower_anchor(draft, node, axes, tier);
-        int16_t stage_tier[AR_MAX_STAGES];
-        if (draft->now.state == AR_DRAFT_OK && ar_assign_stages(draft, stage_tier) &&
+        ar_lower_anchor(draft, node, axes, level);
+        int16_t stage_level[AR_MAX_STAGES];
+        if (draft->now.state == AR_DRAFT_OK && ar_assign_stages(draft, stage_level) &&
             ar_draft_within_limits(draft))
             return;
         break;
@@ -189,8 +189,8 @@ static ar_status start_draft(ar_planner *planner, int node, const domain *wanted
     draft->pointers = wanted->pointers;
     if (wanted->pointers >= 0)
         draft->typical_run = ar_graph_attributes(planner->graph, node)[0];
-    draft->now.tier_count = 1;
-    draft->now.tier_axes[0] = ar_bit(wanted->count) - 1;
+    draft->now.level_count = 1;
+    draft->now.level_axes[0] = ar_bit(wanted->count) - 1;
     return try_join(draft, node, wanted);
 }
 

@@ -187,7 +187,7 @@ static ar_value lower(ar_draft *draft, int node, int position)
 }
 
 /* A float sum takes in the multiply that feeds it. */
-static int sum_part(ar_draft *draft, int value, const int bounds[2], int tier)
+static int sum_part(ar_draft *draft, int value, const int bounds[2], int level)
 {
     int arguments[4] = {value, AR_NO_VALUE, bounds[0], bounds[1]};
     const ar_instr *term = &draft->instrs[value].instr;
@@ -195,18 +195,18 @@ static int sum_part(ar_draft *draft, int value, const int bounds[2], int tier)
         arguments[0] = term->arg[0];
         arguments[1] = term->arg[1];
     }
-    return ar_emit_reduce(draft, AR_OP_ADD, arguments, tier);
+    return ar_emit_reduce(draft, AR_OP_ADD, arguments, level);
 }
 
-static ar_value sum(ar_draft *draft, ar_value value, const int bounds[2], int tier)
+static ar_value sum(ar_draft *draft, ar_value value, const int bounds[2], int level)
 {
-    ar_value total = real_value(sum_part(draft, value.re, bounds, tier));
+    ar_value total = real_value(sum_part(draft, value.re, bounds, level));
     if (value.im >= 0)
-        total.im = sum_part(draft, value.im, bounds, tier);
+        total.im = sum_part(draft, value.im, bounds, level);
     return total;
 }
 
-static ar_value lower_reduce(ar_draft *draft, int n, uint64_t domain, int tier)
+static ar_value lower_reduce(ar_draft *draft, int n, uint64_t domain, int level)
 {
     const ar_graph *graph = draft->planner->graph;
     ar_op combine = (ar_op)ar_graph_attributes(graph, n)[0];
@@ -214,17 +214,18 @@ static ar_value lower_reduce(ar_draft *draft, int n, uint64_t domain, int tier)
     ar_position all = ar_dense_position(draft, domain);
     ar_value value = lower(draft, input, ar_position_number(draft, &all));
     if (combine == AR_OP_ADD)
-        return sum(draft, value, (int[]){AR_NO_VALUE, AR_NO_VALUE}, tier);
+        return sum(draft, value, (int[]){AR_NO_VALUE, AR_NO_VALUE}, level);
     int arguments[4] = {value.re, AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE};
     if (!ar_op_is_arg(combine))
-        return real_value(ar_emit_reduce(draft, combine, arguments, tier));
-    ar_position along = ar_dense_position(draft, draft->now.tier_axes[tier]);
+        return real_value(ar_emit_reduce(draft, combine, arguments, level));
+    ar_position along = ar_dense_position(draft, draft->now.level_axes[level]);
     bool small = size_of(draft, input) / size_of(draft, n) < INT32_MAX;
     arguments[1] = ar_emit_position(draft, small ? AR_I32 : AR_I64, &along);
-    return real_value(ar_emit_cast(draft, AR_I64, ar_emit_reduce(draft, combine, arguments, tier)));
+    return real_value(
+        ar_emit_cast(draft, AR_I64, ar_emit_reduce(draft, combine, arguments, level)));
 }
 
-static ar_value lower_segment(ar_draft *draft, int n, int own, int tier)
+static ar_value lower_segment(ar_draft *draft, int n, int own, int level)
 {
     const ar_graph_node *node = &draft->planner->graph->nodes[n];
     int64_t rows = size_of(draft, node->input[1]) - 1;
@@ -238,18 +239,18 @@ static ar_value lower_segment(ar_draft *draft, int n, int own, int tier)
     ar_position entry = draft->positions[column];
     entry.step[draft->axis_count - 1] = dims[1];
     return sum(draft, lower(draft, node->input[0], ar_position_number(draft, &entry)), bounds,
-               tier);
+               level);
 }
 
-void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int tier)
+void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level)
 {
     ar_op op = draft->planner->graph->nodes[node].op;
     bool reduces = op == AR_OP_REDUCE || op == AR_OP_SEGMENT;
     ar_position dense =
-        ar_dense_position(draft, reduces ? domain & ~draft->now.tier_axes[tier] : domain);
+        ar_dense_position(draft, reduces ? domain & ~draft->now.level_axes[level] : domain);
     int own = ar_position_number(draft, &dense);
-    ar_value value = op == AR_OP_REDUCE    ? lower_reduce(draft, node, domain, tier)
-                     : op == AR_OP_SEGMENT ? lower_segment(draft, node, own, tier)
+    ar_value value = op == AR_OP_REDUCE    ? lower_reduce(draft, node, domain, level)
+                     : op == AR_OP_SEGMENT ? lower_segment(draft, node, own, level)
                                            : compute(draft, node, own);
     if (reduces)
         value.re = ar_narrow(draft, draft->planner->graph->nodes[node].dtype, value.re);

@@ -1,7 +1,8 @@
-/* Maps a kernel's tiers to threads. The tier that walks contiguous memory gets neighbouring threads
- * and 16-byte accesses; the rest of a group goes wherever there are points to keep it busy. */
+/* Maps a kernel's levels to threads. The level that walks contiguous memory gets neighbouring
+ * threads and 16-byte accesses; the rest of a group goes wherever there are points to keep it busy.
+ */
 #include "base/util.h"
-#include "jit/schedule/layout.h"
+#include "jit/schedule/nest.h"
 
 #include <stdlib.h>
 
@@ -16,27 +17,27 @@
 #define SPECIALISE_POINTS (1 << 22)
 
 /* Threads that keep the device busy. */
-static int64_t enough_threads(const ar_layout *layout)
+static int64_t enough_threads(const ar_nest *nest)
 {
-    return 1024 * (int64_t)layout->target->compute_units;
+    return 1024 * (int64_t)nest->target->compute_units;
 }
 
-static int group_size(const ar_layout *layout)
+static int group_size(const ar_nest *nest)
 {
-    return (int)ar_min64(GROUP_SIZE, layout->target->max_group_size);
+    return (int)ar_min64(GROUP_SIZE, nest->target->max_group_size);
 }
 
 /* Marks the accesses that a run of points along `axis` makes at neighbouring places, either all of
  * them or none. */
-static void find_unbroken(const ar_layout *layout, int axis, bool *unbroken)
+static void find_unbroken(const ar_nest *nest, int axis, bool *unbroken)
 {
-    const ar_kernel *kernel = layout->kernel;
+    const ar_kernel *kernel = nest->kernel;
     bool varies[AR_MAX_INSTRS];
     for (int i = 0; i < kernel->access_count; i++)
-        unbroken[i] = layout->accesses[i].plain;
+        unbroken[i] = nest->accesses[i].plain;
     for (int i = 0; i < kernel->instr_count; i++) {
         const ar_instr *instr = &kernel->instrs[i];
-        varies[i] = instr->access >= 0 && layout->accesses[instr->access].step[axis];
+        varies[i] = instr->access >= 0 && nest->accesses[instr->access].step[axis];
         for (int a = 0; a < 4; a++)
             varies[i] |= instr->arg[a] >= 0 && varies[instr->arg[a]];
         if (instr->op == AR_OP_LOAD && instr->arg[0] < 0 && instr->arg[1] >= 0)
@@ -44,9 +45,9 @@ static void find_unbroken(const ar_layout *layout, int axis, bool *unbroken)
     }
 }
 
-static bool is_aligned(const ar_layout *layout, const ar_layout_access *access, int axis, int width)
+static bool is_aligned(const ar_nest *nest, const ar_nest_access *access, int axis, int width)
 {
-    for (int other = 0; other < layout->kernel->axis_count; other++)
+    for (int other = 0; other < nest->kernel->axis_count; other++)
         if (other != axis && access->step[other] % width)
             return false;
     return access->offset % width == 0;
@@ -66,21 +67,21 @@ static bool is_shifted(const ar_kernel *kernel, int access)
 }
 
 /* What an access moves for each point; a position counts as a word. */
-static int point_bytes(const ar_layout_access *access)
+static int point_bytes(const ar_nest_access *access)
 {
     return access->node < 0 ? 4 : ar_dtypes[access->dtype].size;
 }
 
-static bool gains_from_vectors(const ar_layout *layout, int access, int axis)
+static bool gains_from_vectors(const ar_nest *nest, int access, int axis)
 {
-    return layout->accesses[access].step[axis] == 1 &&
-           (layout->accesses[access].node >= 0 || is_shifted(layout->kernel, access));
+    return nest->accesses[access].step[axis] == 1 &&
+           (nest->accesses[access].node >= 0 || is_shifted(nest->kernel, access));
 }
 
-static bool is_read_in_vectors(const ar_layout *layout, int node)
+static bool is_read_in_vectors(const ar_nest *nest, int node)
 {
-    for (int i = 0; i < layout->kernel->access_count; i++)
-        if (layout->accesses[i].node == node && layout->accesses[i].packed)
+    for (int i = 0; i < nest->kernel->access_count; i++)
+        if (nest->accesses[i].node == node && nest->accesses[i].packed)
             return true;
     return false;
 }
@@ -88,77 +89,76 @@ static bool is_read_in_vectors(const ar_layout *layout, int node)
 /* A contiguous access that takes no vectors coalesces worse than if each thread took one element,
  * several times over. A map can afford a few loads of that kind, as of a stencil's left and right,
  * from an array that its vectors bring into the L1 cache. */
-static bool are_vectors_worthwhile(const ar_layout *layout, int axis)
+static bool are_vectors_worthwhile(const ar_nest *nest, int axis)
 {
     int packed = 0, loose = 0;
-    for (int i = 0; i < layout->kernel->access_count; i++) {
-        const ar_layout_access *access = &layout->accesses[i];
+    for (int i = 0; i < nest->kernel->access_count; i++) {
+        const ar_nest_access *access = &nest->accesses[i];
         if (access->node < 0 || llabs(access->step[axis]) != 1)
             continue;
-        if (!access->packed && (access->store || !is_read_in_vectors(layout, access->node)))
+        if (!access->packed && (access->store || !is_read_in_vectors(nest, access->node)))
             return false;
         packed += access->packed;
         loose += !access->packed;
     }
-    return !loose || (layout->kernel->tier_count == 1 && 2 * loose <= packed);
+    return !loose || (nest->kernel->level_count == 1 && 2 * loose <= packed);
 }
 
-static void vectorise(ar_layout *layout, int t)
+static void vectorise(ar_nest *nest, int t)
 {
-    ar_tier *tier = &layout->kernel->tiers[t];
-    int axis = ar_last_axis(tier), widest = 0;
+    ar_level *level = &nest->kernel->levels[t];
+    int axis = ar_last_axis(level), widest = 0;
     bool unbroken[AR_MAX_ACCESSES];
-    find_unbroken(layout, axis, unbroken);
-    for (int i = 0; i < layout->kernel->access_count; i++)
-        if (gains_from_vectors(layout, i, axis))
-            widest = (int)ar_max64(widest, point_bytes(&layout->accesses[i]));
-    int width = widest && !tier->ragged ? (int)ar_min64(4, 16 / widest) : 1;
+    find_unbroken(nest, axis, unbroken);
+    for (int i = 0; i < nest->kernel->access_count; i++)
+        if (gains_from_vectors(nest, i, axis))
+            widest = (int)ar_max64(widest, point_bytes(&nest->accesses[i]));
+    int width = widest && !level->ragged ? (int)ar_min64(4, 16 / widest) : 1;
     for (;; width /= 2) {
-        for (int i = 0; i < layout->kernel->access_count; i++)
-            layout->accesses[i].packed = width > 1 && unbroken[i] &&
-                                         gains_from_vectors(layout, i, axis) &&
-                                         is_aligned(layout, &layout->accesses[i], axis, width);
-        if (width == 1 ||
-            (layout->extent[axis] % width == 0 && are_vectors_worthwhile(layout, axis)))
+        for (int i = 0; i < nest->kernel->access_count; i++)
+            nest->accesses[i].packed = width > 1 && unbroken[i] &&
+                                       gains_from_vectors(nest, i, axis) &&
+                                       is_aligned(nest, &nest->accesses[i], axis, width);
+        if (width == 1 || (nest->extent[axis] % width == 0 && are_vectors_worthwhile(nest, axis)))
             break;
     }
-    tier->vector = (int16_t)width;
+    level->vector = (int16_t)width;
 }
 
-static int64_t vectors_of(const ar_layout *layout, int t)
+static int64_t vectors_of(const ar_nest *nest, int t)
 {
-    return layout->points[t] / layout->kernel->tiers[t].vector;
+    return nest->points[t] / nest->kernel->levels[t].vector;
 }
 
 /* The unrolling nearest to `wanted` that keeps the code small. */
-static int16_t unrolling(const ar_layout *layout, int64_t wanted)
+static int16_t unrolling(const ar_nest *nest, int64_t wanted)
 {
-    const ar_kernel *kernel = layout->kernel;
+    const ar_kernel *kernel = nest->kernel;
     int64_t code = kernel->instr_count - kernel->stage_first[1];
-    for (int t = 0; t < kernel->tier_count; t++)
-        code *= (int64_t)kernel->tiers[t].vector * kernel->tiers[t].unroll;
+    for (int t = 0; t < kernel->level_count; t++)
+        code *= (int64_t)kernel->levels[t].vector * kernel->levels[t].unroll;
     while (wanted > 1 && code * wanted > CODE_BUDGET)
         wanted /= 2;
     return (int16_t)wanted;
 }
 
 /* Stages transposed loads through shared memory, in the largest square tile that fits. */
-static bool schedule_tiles(ar_layout *layout)
+static bool schedule_tiles(ar_nest *nest)
 {
-    ar_kernel *kernel = layout->kernel;
-    if (group_size(layout) < GROUP_SIZE || !ar_gather_tile_axes(layout))
+    ar_kernel *kernel = nest->kernel;
+    if (group_size(nest) < GROUP_SIZE || !ar_gather_tile_axes(nest))
         return false;
-    int x = ar_last_axis(&kernel->tiers[0]), y = x - 1;
+    int x = ar_last_axis(&kernel->levels[0]), y = x - 1;
     size_t element_bytes = 0;
     for (int i = 0; i < kernel->access_count; i++)
-        if (ar_is_transposed(&layout->accesses[i], x, y))
-            element_bytes += (size_t)ar_dtypes[layout->accesses[i].dtype].size;
+        if (ar_is_transposed(&nest->accesses[i], x, y))
+            element_bytes += (size_t)ar_dtypes[nest->accesses[i].dtype].size;
     bool roomy = element_bytes <= 4 && kernel->instr_count <= 48 &&
-                 ar_min64(layout->extent[x], layout->extent[y]) >= 64;
+                 ar_min64(nest->extent[x], nest->extent[y]) >= 64;
     int tile = roomy ? 64 : 32;
-    size_t room = layout->target->shared_bytes / (size_t)(tile * (tile + 1));
+    size_t room = nest->target->shared_bytes / (size_t)(tile * (tile + 1));
     for (int i = 0; i < kernel->access_count; i++) {
-        ar_layout_access *access = &layout->accesses[i];
+        ar_nest_access *access = &nest->accesses[i];
         size_t size = (size_t)ar_dtypes[access->dtype].size;
         if (!ar_is_transposed(access, x, y) || size > room)
             continue;
@@ -166,27 +166,26 @@ static bool schedule_tiles(ar_layout *layout)
         room -= size;
         /* Reading an array both ways round, each tile is wanted twice: better both at once. */
         for (int j = 0; j < kernel->access_count; j++)
-            kernel->paired |= x == 1 && layout->extent[x] == layout->extent[y] &&
-                              layout->accesses[j].node == access->node &&
-                              layout->accesses[j].step[x] == 1;
+            kernel->paired |= x == 1 && nest->extent[x] == nest->extent[y] &&
+                              nest->accesses[j].node == access->node &&
+                              nest->accesses[j].step[x] == 1;
     }
     kernel->tile = (int16_t)tile;
-    vectorise(layout, 0);
-    kernel->tiers[0].lanes = GROUP_SIZE;
-    kernel->tiers[0].unroll = (int16_t)(tile * tile / GROUP_SIZE / kernel->tiers[0].vector);
-    layout->root_groups = layout->points[0] / (layout->extent[x] * layout->extent[y]) *
-                          ar_ceil_div(layout->extent[x], tile) *
-                          ar_ceil_div(layout->extent[y], tile);
+    vectorise(nest, 0);
+    kernel->levels[0].lanes = GROUP_SIZE;
+    kernel->levels[0].unroll = (int16_t)(tile * tile / GROUP_SIZE / kernel->levels[0].vector);
+    nest->root_groups = nest->points[0] / (nest->extent[x] * nest->extent[y]) *
+                        ar_ceil_div(nest->extent[x], tile) * ar_ceil_div(nest->extent[y], tile);
     return true;
 }
 
 /* Whether some array is read in neighbouring rows, as by a stencil. */
-static bool reads_neighbouring_rows(const ar_layout *layout)
+static bool reads_neighbouring_rows(const ar_nest *nest)
 {
-    int y = ar_last_axis(&layout->kernel->tiers[0]) - 1;
-    for (int i = 0; y >= 0 && i < layout->kernel->access_count; i++)
+    int y = ar_last_axis(&nest->kernel->levels[0]) - 1;
+    for (int i = 0; y >= 0 && i < nest->kernel->access_count; i++)
         for (int j = 0; j < i; j++) {
-            const ar_layout_access *a = &layout->accesses[i], *b = &layout->accesses[j];
+            const ar_nest_access *a = &nest->accesses[i], *b = &nest->accesses[j];
             int64_t apart = llabs(a->offset - b->offset), row = llabs(a->step[y]);
             if (a->node >= 0 && a->node == b->node && 2 * apart > row && apart < 4 * row)
                 return true;
@@ -196,162 +195,162 @@ static bool reads_neighbouring_rows(const ar_layout *layout)
 
 /* Enough vectors a thread to have 16 bytes of each array in flight. One that computes from
  * shifted positions takes the most, to spread the work of setting that up. */
-static int64_t vectors_in_flight(const ar_layout *layout)
+static int64_t vectors_in_flight(const ar_nest *nest)
 {
-    int64_t vector = layout->kernel->tiers[0].vector, widest = 1;
-    for (int i = 0; i < layout->kernel->access_count; i++) {
-        if (is_shifted(layout->kernel, i))
+    int64_t vector = nest->kernel->levels[0].vector, widest = 1;
+    for (int i = 0; i < nest->kernel->access_count; i++) {
+        if (is_shifted(nest->kernel, i))
             return 4;
-        if (layout->accesses[i].packed)
-            widest = ar_max64(widest, ar_dtypes[layout->accesses[i].dtype].size);
+        if (nest->accesses[i].packed)
+            widest = ar_max64(widest, ar_dtypes[nest->accesses[i].dtype].size);
     }
     return vector == 1 ? 4 : ar_min64(4, 16 / (vector * widest));
 }
 
-static void schedule_map(ar_layout *layout)
+static void schedule_map(ar_nest *nest)
 {
-    ar_tier *root = &layout->kernel->tiers[0];
-    vectorise(layout, 0);
-    root->lanes = (int16_t)group_size(layout);
-    int64_t copies = layout->points[0] < 8 * enough_threads(layout) ? 1 : vectors_in_flight(layout);
-    root->unroll = unrolling(layout, copies);
+    ar_level *root = &nest->kernel->levels[0];
+    vectorise(nest, 0);
+    root->lanes = (int16_t)group_size(nest);
+    int64_t copies = nest->points[0] < 8 * enough_threads(nest) ? 1 : vectors_in_flight(nest);
+    root->unroll = unrolling(nest, copies);
     /* A thread's points then lie about one below another, so most of its loads hit the L1 cache.
      * They stay a multiple of a memory sector apart, so that stores stay aligned. */
-    int64_t row = layout->extent[ar_last_axis(root)];
-    if (layout->points[0] >= 8 * enough_threads(layout) && row >= 64 &&
-        row < layout->points[0] / 64 && reads_neighbouring_rows(layout)) {
+    int64_t row = nest->extent[ar_last_axis(root)];
+    if (nest->points[0] >= 8 * enough_threads(nest) && row >= 64 && row < nest->points[0] / 64 &&
+        reads_neighbouring_rows(nest)) {
         int64_t least = root->vector > 1 ? 1 : 2;
-        root->unroll = unrolling(layout, ar_clamp64(32 / layout->kernel->access_count, least, 8));
-        layout->band = (row + 4) / 8 * 8;
+        root->unroll = unrolling(nest, ar_clamp64(32 / nest->kernel->access_count, least, 8));
+        nest->band = (row + 4) / 8 * 8;
     }
 }
 
 /* Threads for a reduction along contiguous memory, of which there are `rows`. */
-static int16_t row_lanes(const ar_layout *layout, int t, int64_t rows, int64_t most)
+static int16_t row_lanes(const ar_nest *nest, int t, int64_t rows, int64_t most)
 {
-    int64_t points = layout->points[t];
+    int64_t points = nest->points[t];
     int64_t lanes =
-        ar_ceil_pow2(ar_ceil_div(points, layout->kernel->tiers[t].ragged ? 8 : THREAD_POINTS));
-    while (rows < enough_threads(layout) / lanes && lanes < vectors_of(layout, t))
+        ar_ceil_pow2(ar_ceil_div(points, nest->kernel->levels[t].ragged ? 8 : THREAD_POINTS));
+    while (rows < enough_threads(nest) / lanes && lanes < vectors_of(nest, t))
         lanes *= 2;
     return (int16_t)ar_min64(lanes, most);
 }
 
 /* The whole row stays in registers, so each loop is one trip. */
-static void schedule_phases(ar_layout *layout)
+static void schedule_phases(ar_nest *nest)
 {
-    ar_tier *tiers = layout->kernel->tiers;
-    tiers[1].lanes = row_lanes(layout, 1, layout->points[0], layout->target->max_group_size);
-    if (layout->points[0] == 1)
-        tiers[1].lanes = (int16_t)ar_max64(tiers[1].lanes, ar_min64(32, group_size(layout)));
-    tiers[1].unroll = (int16_t)ar_ceil_div(vectors_of(layout, 1), tiers[1].lanes);
-    int64_t threads = ar_clamp64(ar_ceil_pow2(layout->points[0]) * tiers[1].lanes,
-                                 ar_min64(32, group_size(layout)), group_size(layout));
-    tiers[0].lanes = (int16_t)ar_max64(1, threads / tiers[1].lanes);
+    ar_level *levels = nest->kernel->levels;
+    levels[1].lanes = row_lanes(nest, 1, nest->points[0], nest->target->max_group_size);
+    if (nest->points[0] == 1)
+        levels[1].lanes = (int16_t)ar_max64(levels[1].lanes, ar_min64(32, group_size(nest)));
+    levels[1].unroll = (int16_t)ar_ceil_div(vectors_of(nest, 1), levels[1].lanes);
+    int64_t threads = ar_clamp64(ar_ceil_pow2(nest->points[0]) * levels[1].lanes,
+                                 ar_min64(32, group_size(nest)), group_size(nest));
+    levels[0].lanes = (int16_t)ar_max64(1, threads / levels[1].lanes);
 }
 
-static void share_group(ar_layout *layout, int contiguous)
+static void share_group(ar_nest *nest, int contiguous)
 {
-    ar_kernel *kernel = layout->kernel;
-    ar_tier *tiers = kernel->tiers;
-    int64_t left = group_size(layout), roots = vectors_of(layout, 0), team = 1;
+    ar_kernel *kernel = nest->kernel;
+    ar_level *levels = kernel->levels;
+    int64_t left = group_size(nest), roots = vectors_of(nest, 0), team = 1;
     if (contiguous == 2) {
-        team = tiers[2].lanes = row_lanes(layout, 2, roots * layout->points[1], left);
+        team = levels[2].lanes = row_lanes(nest, 2, roots * nest->points[1], left);
         left /= team;
     }
-    if (roots == 1 && !tiers[1].ragged) {
-        tiers[1].lanes = (int16_t)left;
+    if (roots == 1 && !levels[1].ragged) {
+        levels[1].lanes = (int16_t)left;
     } else if (contiguous == 1) {
-        tiers[1].lanes = row_lanes(layout, 1, roots, left);
-    } else if (roots < enough_threads(layout) / team) {
+        levels[1].lanes = row_lanes(nest, 1, roots, left);
+    } else if (roots < enough_threads(nest) / team) {
         /* Across rows, a run of 256 bytes keeps the memory system efficient. */
         int64_t run =
-            contiguous == 0 ? ar_min64(ar_ceil_pow2(roots), tiers[0].vector > 1 ? 16 : 32) : 1;
-        tiers[1].lanes = (int16_t)ar_clamp64(
-            left / run, 1, ar_ceil_pow2(layout->points[1] / (contiguous == 0 ? 4 : 1)));
+            contiguous == 0 ? ar_min64(ar_ceil_pow2(roots), levels[0].vector > 1 ? 16 : 32) : 1;
+        levels[1].lanes = (int16_t)ar_clamp64(
+            left / run, 1, ar_ceil_pow2(nest->points[1] / (contiguous == 0 ? 4 : 1)));
     }
-    tiers[0].lanes = (int16_t)(left / tiers[1].lanes);
+    levels[0].lanes = (int16_t)(left / levels[1].lanes);
 }
 
-static void unroll_leaf(ar_layout *layout)
+static void unroll_leaf(ar_nest *nest)
 {
-    int t = layout->kernel->tier_count - 1;
-    ar_tier *leaf = &layout->kernel->tiers[t];
-    int64_t trips = ar_ceil_div(vectors_of(layout, t), leaf->lanes);
-    layout->literal[t] = !leaf->ragged && leaf->axis_count == 1 && layout->points[t] <= 32 &&
-                         ar_total_points(layout) >= SPECIALISE_POINTS;
-    if (layout->literal[t] || (leaf->ragged && trips <= 8))
-        leaf->unroll = unrolling(layout, trips);
+    int t = nest->kernel->level_count - 1;
+    ar_level *leaf = &nest->kernel->levels[t];
+    int64_t trips = ar_ceil_div(vectors_of(nest, t), leaf->lanes);
+    nest->literal[t] = !leaf->ragged && leaf->axis_count == 1 && nest->points[t] <= 32 &&
+                       ar_total_points(nest) >= SPECIALISE_POINTS;
+    if (nest->literal[t] || (leaf->ragged && trips <= 8))
+        leaf->unroll = unrolling(nest, trips);
     else
-        leaf->unroll = unrolling(
-            layout, t == 1 && layout->points[0] == 1 ? 4 : ar_min64(4, ar_ceil_pow2(trips)));
+        leaf->unroll =
+            unrolling(nest, t == 1 && nest->points[0] == 1 ? 4 : ar_min64(4, ar_ceil_pow2(trips)));
     /* Two points a thread share whatever the inner loops load for both. */
-    if (t == 2 && layout->literal[t] && layout->kernel->tiers[0].lanes == group_size(layout) &&
-        vectors_of(layout, 0) >= 4 * enough_threads(layout))
-        layout->kernel->tiers[0].unroll = unrolling(layout, 2);
+    if (t == 2 && nest->literal[t] && nest->kernel->levels[0].lanes == group_size(nest) &&
+        vectors_of(nest, 0) >= 4 * enough_threads(nest))
+        nest->kernel->levels[0].unroll = unrolling(nest, 2);
 }
 
-/* Shares tier 1 between groups when there are too few to fill the device, or its sums too long. */
-static void split_reduction(ar_layout *layout)
+/* Shares level 1 between groups when there are too few to fill the device, or its sums too long. */
+static void split_reduction(ar_nest *nest)
 {
-    ar_kernel *kernel = layout->kernel;
-    const ar_tier *tier = &kernel->tiers[1];
-    if (kernel->phased || tier->ragged || layout->root_groups > AR_MAX_COUNTERS)
+    ar_kernel *kernel = nest->kernel;
+    const ar_level *level = &kernel->levels[1];
+    if (kernel->multipass || level->ragged || nest->root_groups > AR_MAX_COUNTERS)
         return;
-    int64_t trips = ar_ceil_div(layout->points[1], ar_trip_points(tier));
-    int64_t to_fill = 16 * (int64_t)layout->target->compute_units / layout->root_groups;
-    int64_t splits = ar_ceil_div(trips * tier->unroll * tier->vector, LONGEST_CHAIN);
+    int64_t trips = ar_ceil_div(nest->points[1], ar_trip_points(level));
+    int64_t to_fill = 16 * (int64_t)nest->target->compute_units / nest->root_groups;
+    int64_t splits = ar_ceil_div(trips * level->unroll * level->vector, LONGEST_CHAIN);
     if (trips > 4 && to_fill >= 4)
         splits = ar_max64(splits, ar_min64(to_fill, trips));
-    splits = ar_min64(splits, ar_most_splits(layout));
+    splits = ar_min64(splits, ar_most_splits(nest));
     if (splits == 1)
         return;
     kernel->split = true;
-    layout->splits = ar_ceil_div(trips, ar_ceil_div(trips, splits));
-    layout->partial_bytes = (size_t)(layout->splits * layout->root_groups *
-                                     ar_trip_points(&kernel->tiers[0]) * kernel->reduce_count * 16);
+    nest->splits = ar_ceil_div(trips, ar_ceil_div(trips, splits));
+    nest->partial_bytes = (size_t)(nest->splits * nest->root_groups *
+                                   ar_trip_points(&kernel->levels[0]) * kernel->reduce_count * 16);
 }
 
-static void schedule_reduction(ar_layout *layout)
+static void schedule_reduction(ar_nest *nest)
 {
-    ar_kernel *kernel = layout->kernel;
-    ar_tier *tiers = kernel->tiers;
-    int contiguous = ar_contiguous_tier(layout);
-    vectorise(layout, contiguous);
-    if (kernel->phased) {
-        schedule_phases(layout);
+    ar_kernel *kernel = nest->kernel;
+    ar_level *levels = kernel->levels;
+    int contiguous = ar_contiguous_level(nest);
+    vectorise(nest, contiguous);
+    if (kernel->multipass) {
+        schedule_phases(nest);
     } else {
-        share_group(layout, contiguous);
-        unroll_leaf(layout);
+        share_group(nest, contiguous);
+        unroll_leaf(nest);
     }
-    int stride = contiguous == 0 ? tiers[0].lanes : 1;
-    for (int t = kernel->tier_count - 1; t >= (contiguous == 0); t--) {
-        tiers[t].stride = (int16_t)stride;
-        stride *= tiers[t].lanes;
+    int stride = contiguous == 0 ? levels[0].lanes : 1;
+    for (int t = kernel->level_count - 1; t >= (contiguous == 0); t--) {
+        levels[t].stride = (int16_t)stride;
+        stride *= levels[t].lanes;
     }
 }
 
-void ar_schedule_gpu(ar_layout *layout)
+void ar_schedule_gpu(ar_nest *nest)
 {
-    ar_kernel *kernel = layout->kernel;
-    if (kernel->tier_count > 1)
-        schedule_reduction(layout);
-    else if (!schedule_tiles(layout))
-        schedule_map(layout);
-    int64_t whole = layout->band ? layout->band * kernel->tiers[0].unroll : 1;
+    ar_kernel *kernel = nest->kernel;
+    if (kernel->level_count > 1)
+        schedule_reduction(nest);
+    else if (!schedule_tiles(nest))
+        schedule_map(nest);
+    int64_t whole = nest->band ? nest->band * kernel->levels[0].unroll : 1;
     if (!kernel->tile)
-        layout->root_groups = ar_ceil_div(ar_ceil_div(layout->points[0], whole) * whole,
-                                          ar_trip_points(&kernel->tiers[0]));
-    if (kernel->tier_count > 1)
-        split_reduction(layout);
-    layout->groups = layout->root_groups * layout->splits;
+        nest->root_groups = ar_ceil_div(ar_ceil_div(nest->points[0], whole) * whole,
+                                        ar_trip_points(&kernel->levels[0]));
+    if (kernel->level_count > 1)
+        split_reduction(nest);
+    nest->groups = nest->root_groups * nest->splits;
     kernel->group_size = 1;
-    for (int t = 0; t < kernel->tier_count; t++) {
-        ar_tier *tier = &kernel->tiers[t];
-        layout->literal[t] |= t == 0 && layout->points[0] == 1;
-        tier->exact = layout->literal[t] && layout->points[t] % ar_trip_points(tier) == 0;
-        kernel->group_size = (int16_t)(kernel->group_size * tier->lanes);
+    for (int t = 0; t < kernel->level_count; t++) {
+        ar_level *level = &kernel->levels[t];
+        nest->literal[t] |= t == 0 && nest->points[0] == 1;
+        level->exact = nest->literal[t] && nest->points[t] % ar_trip_points(level) == 0;
+        kernel->group_size = (int16_t)(kernel->group_size * level->lanes);
     }
     /* The margin is for trips that overhang the end. */
-    kernel->wide = layout->largest + 2 * whole > INT32_MAX - (1 << 27);
+    kernel->wide = nest->largest + 2 * whole > INT32_MAX - (1 << 27);
 }

@@ -1,6 +1,6 @@
 /* Separates a scheduled kernel into its structure and its arguments. */
 #include "base/util.h"
-#include "jit/schedule/layout.h"
+#include "jit/schedule/nest.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,17 +19,17 @@ static ar_ref param(params *list, int64_t value)
     return (ar_ref)list->count++;
 }
 
-static void seal_axes(const ar_layout *layout, params *list)
+static void seal_axes(const ar_nest *nest, params *list)
 {
-    ar_kernel *kernel = layout->kernel;
-    bool gpu = layout->target->dialect != AR_DIALECT_C;
-    for (int t = 0; t < kernel->tier_count; t++) {
-        ar_tier *tier = &kernel->tiers[t];
-        for (int axis = tier->first_axis; axis <= ar_last_axis(tier); axis++) {
-            int64_t extent = layout->extent[axis];
+    ar_kernel *kernel = nest->kernel;
+    bool gpu = nest->target->dialect != AR_DIALECT_C;
+    for (int t = 0; t < kernel->level_count; t++) {
+        ar_level *level = &kernel->levels[t];
+        for (int axis = level->first_axis; axis <= ar_last_axis(level); axis++) {
+            int64_t extent = nest->extent[axis];
             kernel->extent[axis] =
-                (ar_ref)(layout->literal[t] ? AR_LITERAL(extent) : param(list, extent));
-            if (!gpu || kernel->wide || kernel->tile || axis == tier->first_axis)
+                (ar_ref)(nest->literal[t] ? AR_LITERAL(extent) : param(list, extent));
+            if (!gpu || kernel->wide || kernel->tile || axis == level->first_axis)
                 continue;
             /* For 0 <= n < 2^31, n / extent is (mulhi(n, magic) + n) >> shift. */
             uint64_t power = (uint64_t)ar_ceil_pow2(extent);
@@ -37,9 +37,9 @@ static void seal_axes(const ar_layout *layout, params *list)
             kernel->magic[axis] = param(list, (int64_t)magic);
             kernel->shift[axis] = param(list, __builtin_ctzll(power));
         }
-        tier->size = kernel->extent[tier->first_axis];
-        if (tier->axis_count > 1 || tier->ragged)
-            tier->size = param(list, layout->points[t]);
+        level->size = kernel->extent[level->first_axis];
+        if (level->axis_count > 1 || level->ragged)
+            level->size = param(list, nest->points[t]);
     }
 }
 
@@ -54,12 +54,12 @@ static int16_t buffer_number(ar_step *step, int node)
 }
 
 /* Steps of 0 and 1 are part of the structure, and accesses that walk alike share the others. */
-static void seal_accesses(const ar_layout *layout, params *list, ar_step *step)
+static void seal_accesses(const ar_nest *nest, params *list, ar_step *step)
 {
-    ar_kernel *kernel = layout->kernel;
+    ar_kernel *kernel = nest->kernel;
     ar_access *sealed = (ar_access *)(kernel->instrs + kernel->instr_count);
     for (int i = 0; i < kernel->access_count; i++) {
-        const ar_layout_access *access = &layout->accesses[i];
+        const ar_nest_access *access = &nest->accesses[i];
         sealed[i] = (ar_access){.buffer = -1,
                                 .dtype = (uint8_t)access->dtype,
                                 .packed = access->packed,
@@ -71,7 +71,7 @@ static void seal_accesses(const ar_layout *layout, params *list, ar_step *step)
         if (access->offset)
             sealed[i].offset = param(list, access->offset);
         int twin = 0;
-        while (memcmp(layout->accesses[twin].step, access->step, sizeof access->step) != 0)
+        while (memcmp(nest->accesses[twin].step, access->step, sizeof access->step) != 0)
             twin++;
         for (int axis = 0; axis < kernel->axis_count; axis++) {
             int64_t value = access->step[axis];
@@ -85,24 +85,24 @@ static void seal_accesses(const ar_layout *layout, params *list, ar_step *step)
     }
 }
 
-static void seal_schedule(const ar_layout *layout, bool backwards, params *list)
+static void seal_schedule(const ar_nest *nest, bool backwards, params *list)
 {
-    ar_kernel *kernel = layout->kernel;
+    ar_kernel *kernel = nest->kernel;
     kernel->splits = AR_LITERAL(1);
     kernel->pass = kernel->band = AR_LITERAL(0);
     kernel->backwards = param(list, backwards);
     if (kernel->split)
-        kernel->splits = param(list, layout->splits);
-    if (layout->target->dialect == AR_DIALECT_C) {
-        kernel->box_x = param(list, layout->box_x);
-        kernel->box_y = param(list, layout->box_y);
-        kernel->chunk = param(list, layout->chunk);
+        kernel->splits = param(list, nest->splits);
+    if (nest->target->dialect == AR_DIALECT_C) {
+        kernel->box_x = param(list, nest->box_x);
+        kernel->box_y = param(list, nest->box_y);
+        kernel->chunk = param(list, nest->chunk);
         return;
     }
-    kernel->root_groups = param(list, layout->root_groups);
-    if (layout->band)
-        kernel->band = param(list, layout->band);
-    if (kernel->split && !layout->target->coherent_groups)
+    kernel->root_groups = param(list, nest->root_groups);
+    if (nest->band)
+        kernel->band = param(list, nest->band);
+    if (kernel->split && !nest->target->coherent_groups)
         kernel->pass = param(list, 0);
 }
 
@@ -124,14 +124,14 @@ static bool list_lengths(const ar_planner *planner, ar_step *step)
     return step->lengths;
 }
 
-bool ar_seal(ar_layout *layout, const ar_draft *draft, bool backwards, ar_step *step)
+bool ar_seal(ar_nest *nest, const ar_draft *draft, bool backwards, ar_step *step)
 {
-    ar_kernel *kernel = layout->kernel;
+    ar_kernel *kernel = nest->kernel;
     kernel->checked = draft->planner->checked;
     step->kernel = kernel;
     step->group_size = kernel->group_size;
-    step->groups = layout->groups;
-    memcpy(step->points, layout->points, sizeof step->points);
+    step->groups = nest->groups;
+    memcpy(step->points, nest->points, sizeof step->points);
     step->buffers = calloc((size_t)kernel->access_count + 3, sizeof *step->buffers);
     step->scalars = calloc((size_t)draft->now.scalar_count + 1, sizeof *step->scalars);
     if (!step->buffers || !step->scalars)
@@ -147,9 +147,9 @@ bool ar_seal(ar_layout *layout, const ar_draft *draft, bool backwards, ar_step *
     step->name = ar_name_kernel(step);
     params list;
     list.count = 0;
-    seal_axes(layout, &list);
-    seal_accesses(layout, &list, step);
-    seal_schedule(layout, backwards, &list);
+    seal_axes(nest, &list);
+    seal_accesses(nest, &list, step);
+    seal_schedule(nest, backwards, &list);
     kernel->buffer_count = (int16_t)(step->buffer_count + 2 * kernel->split);
     /* An even count leaves the struct of arguments without padding. */
     kernel->param_count = (int16_t)(list.count + list.count % 2);

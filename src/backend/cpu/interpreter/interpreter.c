@@ -1,5 +1,5 @@
-/* Runs one task. One tier is cut into tiles; the loops outside it take a point at a time, and those
- * inside it take a point at a time for the whole tile at once. */
+/* Runs one task. One level is cut into tiles; the loops outside it take a point at a time, and
+ * those inside it take a point at a time for the whole tile at once. */
 #include "backend/cpu/interpreter/interpreter.h"
 
 #include "base/util.h"
@@ -17,7 +17,7 @@ typedef struct {
     int tile_axis;
     int n;         /* points in the tile */
     int widest;    /* the most that it can have in this task */
-    int64_t point; /* of tier 1, for carried values */
+    int64_t point; /* of level 1, for carried values */
     int64_t coordinate[AR_MAX_AXES];
 } machine;
 
@@ -113,8 +113,8 @@ static void run_access(machine *m, int value, char *out, int n)
 /* How many accumulators a reduction has. */
 static int lanes_of(const machine *m, const ar_instr *reduce)
 {
-    int tier = ar_instr_tier(m->kernel, reduce);
-    return tier > m->interpreter->tile_tier ? m->n : m->kernel->tiers[tier].lanes;
+    int level = ar_instr_level(m->kernel, reduce);
+    return level > m->interpreter->tile_level ? m->n : m->kernel->levels[level].lanes;
 }
 
 static void spread(const machine *m, int value)
@@ -146,7 +146,7 @@ static void run_instr(machine *m, int value)
         ar_accumulator_for(primitives, m->kernel, instr)(
             m->scratch + step->home, m->scratch + step->positions, values[operand[0]],
             operand[1] < 0 ? NULL : values[operand[1]],
-            ar_instr_tier(m->kernel, instr) >= m->interpreter->tile_tier ? m->n : 1,
+            ar_instr_level(m->kernel, instr) >= m->interpreter->tile_level ? m->n : 1,
             lanes_of(m, instr));
         return;
     } else if (instr->op == AR_OP_PHILOX) {
@@ -168,8 +168,8 @@ static void run_stage(machine *m, int stage)
 {
     const ar_kernel *kernel = m->kernel;
     int end = kernel->stage_first[stage + 1];
-    int64_t slot = m->point * (kernel->vector_tier == 0 ? m->widest : 1);
-    for (int i = 0; kernel->phased && kernel->stage_tier[stage] == 1 && i < end; i++) {
+    int64_t slot = m->point * (kernel->vector_level == 0 ? m->widest : 1);
+    for (int i = 0; kernel->multipass && kernel->stage_level[stage] == 1 && i < end; i++) {
         if (!kernel->instrs[i].carried)
             continue;
         m->values[i] = m->task->carried +
@@ -182,11 +182,11 @@ static void run_stage(machine *m, int stage)
         run_instr(m, i);
 }
 
-/* Runs `count` points along a tier's last axis, from its present coordinate. */
+/* Runs `count` points along a level's last axis, from its present coordinate. */
 static void run_along(machine *m, int stage, int64_t count, int64_t point)
 {
-    int tier = m->kernel->stage_tier[stage], axis = ar_last_axis(&m->kernel->tiers[tier]);
-    bool tiled = tier == m->interpreter->tile_tier;
+    int level = m->kernel->stage_level[stage], axis = ar_last_axis(&m->kernel->levels[level]);
+    bool tiled = level == m->interpreter->tile_level;
     for (int64_t done = 0, taken; done < count; done += taken, m->coordinate[axis] += taken) {
         taken = tiled ? ar_min64(AR_TILE, count - done) : 1;
         if (tiled)
@@ -206,11 +206,11 @@ static int64_t bound(const machine *m, int value)
 static void run_points(machine *m, int stage)
 {
     const ar_kernel *kernel = m->kernel;
-    int t = kernel->stage_tier[stage];
-    const ar_tier *tier = &kernel->tiers[t];
-    int last = ar_last_axis(tier);
-    int64_t point = 0, end = value_of(m, tier->size);
-    if (tier->ragged) {
+    int t = kernel->stage_level[stage];
+    const ar_level *level = &kernel->levels[t];
+    int last = ar_last_axis(level);
+    int64_t point = 0, end = value_of(m, level->size);
+    if (level->ragged) {
         point = bound(m, ar_first_reduce(kernel, stage)->arg[2]);
         end = bound(m, ar_first_reduce(kernel, stage)->arg[3]);
     } else if (t == 1 && kernel->split) {
@@ -219,11 +219,11 @@ static void run_points(machine *m, int stage)
     }
     while (point < end) {
         int64_t rest = point;
-        for (int axis = last; axis > tier->first_axis; axis--) {
+        for (int axis = last; axis > level->first_axis; axis--) {
             m->coordinate[axis] = rest % value_of(m, kernel->extent[axis]);
             rest /= value_of(m, kernel->extent[axis]);
         }
-        m->coordinate[tier->first_axis] = rest;
+        m->coordinate[level->first_axis] = rest;
         int64_t count =
             ar_min64(end - point, value_of(m, kernel->extent[last]) - m->coordinate[last]);
         run_along(m, stage, count, point);
@@ -263,7 +263,7 @@ static void exchange_partial(const machine *m, int value)
 {
     const ar_instr *instr = &m->kernel->instrs[value];
     const ar_interpreted *step = &m->interpreter->steps[value];
-    int x = ar_last_axis(&m->kernel->tiers[0]);
+    int x = ar_last_axis(&m->kernel->levels[0]);
     int64_t index = m->coordinate[x] + (x ? m->coordinate[x - 1] * m->task->pitch : 0);
     for (int i = 0; i <= ar_op_is_arg(instr->combine); i++) {
         int size = size_of(i ? instr->type : ar_reduce_type(m->kernel, instr));
@@ -288,21 +288,21 @@ static void run_sparse_loop(const machine *m)
         m->values[loop->reduce], (const int32_t *)m->values[operand[2]],
         (const int32_t *)m->values[operand[3]], first_element(m, loop->columns),
         first_element(m, loop->values), first_element(m, loop->x), m->n,
-        m->kernel->tiers[m->kernel->tier_count - 1].lanes);
+        m->kernel->levels[m->kernel->level_count - 1].lanes);
 }
 
 /* Runs the loop that opens at `stage`, whose instructions end at `end`. */
 static void run_loop(machine *m, int stage, int end)
 {
     const ar_kernel *kernel = m->kernel;
-    int tier = kernel->stage_tier[stage], reduces[AR_MAX_REDUCES], count = 0;
-    if (kernel->tiers[tier].ragged && m->interpreter->sparse.reduce >= 0) {
+    int level = kernel->stage_level[stage], reduces[AR_MAX_REDUCES], count = 0;
+    if (kernel->levels[level].ragged && m->interpreter->sparse.reduce >= 0) {
         run_sparse_loop(m);
         return;
     }
     for (int i = kernel->stage_first[stage]; i < end; i++)
         if (kernel->instrs[i].op == AR_OP_REDUCE &&
-            ar_instr_tier(kernel, &kernel->instrs[i]) == tier)
+            ar_instr_level(kernel, &kernel->instrs[i]) == level)
             reduces[count++] = i;
     if (!m->task->finish) {
         for (int i = 0; i < count; i++)
@@ -312,7 +312,7 @@ static void run_loop(machine *m, int stage, int end)
     for (int i = 0; i < count; i++) {
         if (!m->task->finish)
             fold_lanes(m, reduces[i]);
-        if (tier == 1 && kernel->split)
+        if (level == 1 && kernel->split)
             exchange_partial(m, reduces[i]);
         spread(m, reduces[i]);
     }
@@ -321,14 +321,14 @@ static void run_loop(machine *m, int stage, int end)
 static void run_body(machine *m, int stage)
 {
     const ar_kernel *kernel = m->kernel;
-    int tier = kernel->stage_tier[stage];
+    int level = kernel->stage_level[stage];
     run_stage(m, stage);
-    while (++stage < kernel->stage_count && kernel->stage_tier[stage] > tier) {
+    while (++stage < kernel->stage_count && kernel->stage_level[stage] > level) {
         int after = stage + 1;
-        while (kernel->stage_tier[after] > tier)
+        while (kernel->stage_level[after] > level)
             after++;
         run_loop(m, stage, kernel->stage_first[after]);
-        if (tier == 0 && kernel->split && !m->task->finish)
+        if (level == 0 && kernel->split && !m->task->finish)
             break;
         stage = after;
         run_stage(m, stage);
@@ -338,16 +338,16 @@ static void run_body(machine *m, int stage)
 void ar_interpret(const ar_interpreter *interpreter, const ar_task *task, char *scratch)
 {
     const ar_kernel *kernel = interpreter->kernel;
-    int x = ar_last_axis(&kernel->tiers[0]);
+    int x = ar_last_axis(&kernel->levels[0]);
     machine m = {.interpreter = interpreter,
                  .kernel = kernel,
                  .task = task,
                  .scratch = scratch,
                  .values = (char **)scratch,
                  .first_axis = x ? x - 1 : 0,
-                 .tile_axis = ar_last_axis(&kernel->tiers[interpreter->tile_tier])};
+                 .tile_axis = ar_last_axis(&kernel->levels[interpreter->tile_level])};
     m.widest = (int)ar_min64(
-        AR_TILE, interpreter->tile_tier ? value_of(&m, kernel->extent[m.tile_axis]) : task->nx);
+        AR_TILE, interpreter->tile_level ? value_of(&m, kernel->extent[m.tile_axis]) : task->nx);
     for (int i = 0; i < kernel->instr_count; i++) {
         const ar_interpreted *step = &interpreter->steps[i];
         m.values[i] = scratch + (step->positions ? step->positions : step->home);

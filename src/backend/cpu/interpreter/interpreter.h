@@ -4,7 +4,7 @@
 
 #include "backend/cpu/common/primitives.h"
 
-/* A multiple of every tier's lanes, so that each tile starts at accumulator 0. */
+/* A multiple of every level's lanes, so that each tile starts at accumulator 0. */
 #define AR_TILE 512
 
 /* How one instruction runs. Offsets are into the thread's scratch memory. */
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     const ar_kernel *kernel;
     const ar_primitives *primitives;
-    int tile_tier;
+    int tile_level;
     ar_sparse_loop sparse; /* `reduce` is -1 if there is none */
     size_t scratch_bytes;
     ar_interpreted steps[];

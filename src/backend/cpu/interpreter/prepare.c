@@ -23,8 +23,8 @@ static bool is_load(const ar_kernel *kernel, int value, int dynamic, int step)
 static ar_sparse_loop find_sparse_loop(const ar_kernel *kernel)
 {
     const ar_sparse_loop none = {-1, -1, -1, -1};
-    int stage = kernel->tier_count, last = kernel->stage_first[stage + 1] - 1;
-    if (kernel->checked || !kernel->tiers[kernel->tier_count - 1].ragged ||
+    int stage = kernel->level_count, last = kernel->stage_first[stage + 1] - 1;
+    if (kernel->checked || !kernel->levels[kernel->level_count - 1].ragged ||
         last - kernel->stage_first[stage] != 3)
         return none;
     const ar_instr *reduce = &kernel->instrs[last];
@@ -36,16 +36,16 @@ static ar_sparse_loop find_sparse_loop(const ar_kernel *kernel)
     bool plain = loop.columns >= 0 && is_load(kernel, loop.columns, -1, 1) &&
                  kernel->instrs[loop.columns].type == AR_I32 &&
                  is_load(kernel, loop.values, -1, 1) && is_load(kernel, loop.x, loop.columns, 0);
-    return plain && reduce->tiers >> (kernel->tier_count - 2) & 1 ? loop : none;
+    return plain && reduce->levels >> (kernel->level_count - 2) & 1 ? loop : none;
 }
 
 static bool needs_vectors(const ar_interpreter *interpreter, const ar_instr *instr, int which)
 {
     if (instr->op != AR_OP_REDUCE)
-        return instr->tiers >> interpreter->tile_tier & 1;
+        return instr->levels >> interpreter->tile_level & 1;
     if (which >= 2)
         return interpreter->sparse.reduce >= 0;
-    return ar_instr_tier(interpreter->kernel, instr) >= interpreter->tile_tier;
+    return ar_instr_level(interpreter->kernel, instr) >= interpreter->tile_level;
 }
 
 /* Chooses the primitive, and marks the scalar operands that it needs spread. */
@@ -56,7 +56,7 @@ static void choose(ar_interpreter *interpreter, int value)
     ar_interpreted *steps = interpreter->steps, *step = &steps[value];
     *step = (ar_interpreted){.spread = -1,
                              .carried = ar_carried_number(kernel, value),
-                             .vector = instr->tiers >> interpreter->tile_tier & 1};
+                             .vector = instr->levels >> interpreter->tile_level & 1};
     int form = AR_BOTH_VECTORS;
     if (instr->op <= AR_OP_CAST) {
         ar_dtype type = kernel->instrs[instr->arg[instr->op == AR_OP_SELECT]].type;
@@ -81,7 +81,7 @@ static void choose(ar_interpreter *interpreter, int value)
     }
     if (instr->op == AR_OP_LOAD) {
         const ar_access *access = &ar_kernel_accesses(kernel)[instr->access];
-        int axis = ar_last_axis(&kernel->tiers[interpreter->tile_tier]);
+        int axis = ar_last_axis(&kernel->levels[interpreter->tile_level]);
         step->borrowed = !kernel->checked && step->vector && instr->arg[0] < 0 &&
                          instr->arg[1] < 0 && !instr->carried && access->dtype == instr->type &&
                          ar_cpu_step(kernel, access, axis) == AR_LITERAL(1);
@@ -146,7 +146,7 @@ ar_interpreter *ar_prepare_interpreter(const ar_kernel *kernel, const ar_primiti
     interpreter->kernel = kernel;
     interpreter->primitives = primitives;
     interpreter->sparse = find_sparse_loop(kernel);
-    interpreter->tile_tier = kernel->vector_tier - (interpreter->sparse.reduce >= 0);
+    interpreter->tile_level = kernel->vector_level - (interpreter->sparse.reduce >= 0);
     /* The table of where each value lies comes first. */
     interpreter->scratch_bytes =
         (2 * (size_t)kernel->instr_count * sizeof(void *) + 64) & ~(size_t)63;

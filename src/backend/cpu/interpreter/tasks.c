@@ -10,7 +10,7 @@ typedef struct {
     ar_native_kernel native;
     const ar_launch *launch;
     const int64_t *params;
-    int x;                        /* the last axis of tier 0 */
+    int x;                        /* the last axis of level 0 */
     int64_t nx, ny, box_x, box_y; /* ny is 1 if that is the only axis */
     int64_t boxes, across, down;  /* boxes in all, and along each */
     int64_t points, splits, threads;
@@ -86,7 +86,7 @@ static void locate_partials(const job *work, const ar_task *task, char **partial
             partial[2 * reduce->bits + which] =
                 memory + (2 * (int64_t)reduce->bits + which) * 8 * work->splits * work->points +
                 first * ar_dtypes[which ? reduce->type : ar_reduce_type(kernel, reduce)].size;
-        if (work->finish && ar_instr_tier(kernel, reduce) == 1)
+        if (work->finish && ar_instr_level(kernel, reduce) == 1)
             combine_partials(work, task, reduce);
     }
 }
@@ -137,7 +137,7 @@ static void run_task(void *data, int64_t index, int thread)
         staging += staged_bytes(work, access);
     }
     if (kernel->split) {
-        task.end = ar_min64(task.begin + chunk, value_of(work, kernel->tiers[1].size));
+        task.end = ar_min64(task.begin + chunk, value_of(work, kernel->levels[1].size));
         locate_partials(work, &task, partial,
                         split * work->points + (at.outer * work->ny + at.y) * work->nx + at.x);
     }
@@ -152,11 +152,11 @@ static size_t plan_scratch(job *work)
 {
     const ar_kernel *kernel = work->kernel;
     work->staged_at = work->carried_at = work->native ? 0 : work->interpreter->scratch_bytes;
-    if (kernel->phased) {
+    if (kernel->multipass) {
         /* With room for a last vector, and never a multiple of 4096 bytes. */
-        int64_t across = kernel->vector_tier == 0 ? ar_clamp64(work->box_x, 8, AR_TILE) : 1;
+        int64_t across = kernel->vector_level == 0 ? ar_clamp64(work->box_x, 8, AR_TILE) : 1;
         work->carried_bytes =
-            ((size_t)(value_of(work, kernel->tiers[1].size) * across) * 8 + 383) & ~(size_t)63;
+            ((size_t)(value_of(work, kernel->levels[1].size) * across) * 8 + 383) & ~(size_t)63;
         work->staged_at +=
             work->carried_bytes * (size_t)work->interpreter->steps[kernel->instr_count - 1].carried;
     }
@@ -176,14 +176,14 @@ static job describe_job(const ar_interpreter *interpreter, ar_native_kernel nati
                 .native = native,
                 .launch = launch,
                 .params = (const int64_t *)launch->arguments + kernel->scalar_count,
-                .x = ar_last_axis(&kernel->tiers[0])};
+                .x = ar_last_axis(&kernel->levels[0])};
     work.nx = value_of(&work, kernel->extent[work.x]);
     work.ny = work.x ? value_of(&work, kernel->extent[work.x - 1]) : 1;
     work.box_x = value_of(&work, kernel->box_x);
     work.box_y = value_of(&work, kernel->box_y);
     work.across = ar_ceil_div(work.nx, work.box_x);
     work.down = ar_ceil_div(work.ny, work.box_y);
-    work.points = value_of(&work, kernel->tiers[0].size);
+    work.points = value_of(&work, kernel->levels[0].size);
     work.boxes = work.points / (work.nx * work.ny) * work.across * work.down;
     work.splits = value_of(&work, kernel->splits);
     /* The interpreter is slower, so the same work is worth more threads. */

@@ -28,8 +28,8 @@ typedef struct {
     uint8_t roles[AR_MAX_INSTRS]; /* they do not hold in the tail */
 } ar_cpu_writer;
 
-/* The variables of one reduction. Along the vector tier it cycles over several: each update goes to
- * number 0 and rotates them, so that the body is printed once. */
+/* The variables of one reduction. Along the vector level it cycles over several: each update goes
+ * to number 0 and rotates them, so that the body is printed once. */
 typedef struct {
     const ar_instr *instr;
     int value, count, cycle;

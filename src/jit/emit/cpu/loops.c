@@ -3,13 +3,13 @@
 
 #include "base/util.h"
 
-/* What the body of tier 0 does with the loop inside it. */
+/* What the body of level 0 does with the loop inside it. */
 typedef enum {
     WHOLE,
     PARTIAL, /* runs its share, and leaves the sums in memory */
     FINISH,  /* takes the totals from memory, and goes on */
     CLEAR,   /* down columns: starts the sums in memory */
-    ADD_ROW, /* down columns: adds one point of tier 1 to them */
+    ADD_ROW, /* down columns: adds one point of level 1 to them */
 } mode;
 
 static void print_body(ar_cpu_writer *writer, int stage, mode how);
@@ -19,8 +19,8 @@ static void print_carried(const ar_cpu_writer *writer, int value, bool store)
     const char *type = ar_type_name(writer->kernel->instrs[value].type);
     const ar_kernel *kernel = writer->kernel;
     ar_word at = ar_word_of("(%s *)(carried + %d * carried_bytes) + (run1 + c%d)%s", type,
-                            ar_carried_number(kernel, value), ar_last_axis(&kernel->tiers[1]),
-                            kernel->vector_tier == 0 ? " * W" : "");
+                            ar_carried_number(kernel, value), ar_last_axis(&kernel->levels[1]),
+                            kernel->vector_level == 0 ? " * W" : "");
     if (!ar_cpu_is_vector(writer, value) && store)
         ar_text_line(writer->out, "*(%s) = v%d;", at.text, value);
     else if (!ar_cpu_is_vector(writer, value))
@@ -74,7 +74,7 @@ static void print_head(const ar_cpu_writer *writer)
 static void print_whole_vectors(ar_cpu_writer *writer, int stage, mode how, bool unroll)
 {
     ar_text *out = writer->out;
-    int t = writer->kernel->vector_tier, axis = writer->axis;
+    int t = writer->kernel->vector_level, axis = writer->axis;
     if (writer->stretches) {
         ar_text_line(out, "while (c%d + W <= stop%d) {", axis, t);
         ar_cpu_begin_stretch(writer, stage);
@@ -101,15 +101,15 @@ static bool is_small(const ar_kernel *kernel, int stage)
     return kernel->stage_first[ar_loop_end(kernel, stage)] - kernel->stage_first[stage] <= 12;
 }
 
-/* The last axis of a tier, from where its coordinate stands up to stop<t>. */
+/* The last axis of a level, from where its coordinate stands up to stop<t>. */
 static void print_run(ar_cpu_writer *writer, int stage, mode how)
 {
     const ar_kernel *kernel = writer->kernel;
     ar_text *out = writer->out;
-    int t = kernel->stage_tier[stage], axis = ar_last_axis(&kernel->tiers[t]);
+    int t = kernel->stage_level[stage], axis = ar_last_axis(&kernel->levels[t]);
     bool small = is_small(kernel, stage);
-    bool leaf = t == kernel->tier_count - 1 && t > 0,
-         vector = t == kernel->vector_tier && writer->width > 1;
+    bool leaf = t == kernel->level_count - 1 && t > 0,
+         vector = t == kernel->vector_level && writer->width > 1;
     if (!vector) {
         if (small && leaf && kernel->extent[axis] < 0)
             ar_text_add(out, "#pragma GCC unroll 32\n");
@@ -119,27 +119,28 @@ static void print_run(ar_cpu_writer *writer, int stage, mode how)
         return;
     }
     ar_text_line(out, "i64 n = 0, vectors = (stop%d - c%d + W - 1) / W;", t, axis);
-    if (kernel->streaming && kernel->tier_count == 1)
+    if (kernel->streaming && kernel->level_count == 1)
         print_head(writer);
     writer->stretches = ar_cpu_find_stretches(writer, stage);
     ar_text_line(out, "for (;;) {");
     ar_text_line(out, "if (!n) {");
-    print_whole_vectors(writer, stage, how, small && leaf && !kernel->tiers[t].ragged);
+    print_whole_vectors(writer, stage, how, small && leaf && !kernel->levels[t].ragged);
     ar_text_line(out, "if (!n) break;");
     ar_text_line(out, "}");
     ar_text_line(out, "const vi32 live = lane < (i32)n;");
     writer->tail = true;
     print_body(writer, stage, how);
     writer->tail = false;
-    if (writer->stretches || (kernel->streaming && kernel->tier_count == 1))
+    if (writer->stretches || (kernel->streaming && kernel->level_count == 1))
         ar_text_line(out, "c%d += n; n = 0;", axis);
     else
         ar_text_line(out, "break;");
     ar_text_line(out, "}");
     int reduces[AR_MAX_REDUCES], count = ar_loop_reductions(kernel, stage, reduces);
-    if (t == 0 || kernel->tiers[t].lanes == writer->width)
+    if (t == 0 || kernel->levels[t].lanes == writer->width)
         return;
-    ar_text_line(out, "for (; vectors %% %d; vectors++) {", kernel->tiers[t].lanes / writer->width);
+    ar_text_line(out, "for (; vectors %% %d; vectors++) {",
+                 kernel->levels[t].lanes / writer->width);
     for (int i = 0; i < count; i++) {
         ar_cpu_sum sum = ar_cpu_sum_of(writer, reduces[i]);
         ar_cpu_rotate_sum(writer, &sum);
@@ -152,18 +153,18 @@ static ar_word first_lane(const ar_cpu_writer *writer, int value)
     return ar_word_of("v%d%s", value, ar_cpu_is_vector(writer, value) ? "[0]" : "");
 }
 
-/* Opens a loop over the runs of an inner tier's last axis. Point p of the tier is run<t> + its
+/* Opens a loop over the runs of an inner level's last axis. Point p of the level is run<t> + its
  * coordinate. */
 static void open_runs(const ar_cpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
     ar_text *out = writer->out;
-    int t = kernel->stage_tier[stage];
-    const ar_tier *tier = &kernel->tiers[t];
-    int last = ar_last_axis(tier);
-    ar_word begin = {"0"}, end = ar_ref_text(tier->size),
+    int t = kernel->stage_level[stage];
+    const ar_level *level = &kernel->levels[t];
+    int last = ar_last_axis(level);
+    ar_word begin = {"0"}, end = ar_ref_text(level->size),
             extent = ar_ref_text(kernel->extent[last]);
-    if (tier->ragged) {
+    if (level->ragged) {
         begin = first_lane(writer, ar_first_reduce(kernel, stage)->arg[2]);
         end = first_lane(writer, ar_first_reduce(kernel, stage)->arg[3]);
     } else if (t == 1 && kernel->split) {
@@ -172,7 +173,7 @@ static void open_runs(const ar_cpu_writer *writer, int stage)
     }
     if (writer->abreast)
         begin = ar_word_of("reached");
-    if (tier->axis_count == 1) {
+    if (level->axis_count == 1) {
         ar_text_line(out, "{");
         ar_text_line(out, "i64 c%d = %s; const i64 run%d = 0, stop%d = %s;", last, begin.text, t, t,
                      end.text);
@@ -184,10 +185,10 @@ static void open_runs(const ar_cpu_writer *writer, int stage)
                  t, begin.text, t, t, extent.text);
     ar_text_line(out, "const i64 stop%d = %s - run%d < %s ? %s - run%d : %s;", t, end.text, t,
                  extent.text, end.text, t, extent.text);
-    for (int axis = last - 1; axis > tier->first_axis; axis--)
+    for (int axis = last - 1; axis > level->first_axis; axis--)
         ar_text_line(out, "const i64 c%d = rest %% p%d; rest /= p%d;", axis, kernel->extent[axis],
                      kernel->extent[axis]);
-    ar_text_line(out, "const i64 c%d = rest;", tier->first_axis);
+    ar_text_line(out, "const i64 c%d = rest;", level->first_axis);
 }
 
 static void print_loop(ar_cpu_writer *writer, int stage, mode how)
@@ -231,14 +232,14 @@ static void print_body(ar_cpu_writer *writer, int stage, mode how)
     }
 }
 
-/* Takes a group of rows through tier 1 by turns, one cycle of their accumulators at a
+/* Takes a group of rows through level 1 by turns, one cycle of their accumulators at a
  * time, up to `reached`. Each row's terms keep their order. */
 static void print_turns(ar_cpu_writer *writer)
 {
     const ar_kernel *kernel = writer->kernel;
     ar_text *out = writer->out;
     int reduces[AR_MAX_REDUCES], count = ar_loop_reductions(kernel, 2, reduces);
-    int turn = kernel->tiers[1].lanes;
+    int turn = kernel->levels[1].lanes;
     ar_cpu_sum sums[AR_MAX_REDUCES];
     ar_text_line(out, "for (int row = 0; row < %d; row++) {", kernel->abreast);
     for (int i = 0; i < count; i++) {
@@ -249,9 +250,9 @@ static void print_turns(ar_cpu_writer *writer)
     ar_text_line(out, "}");
     ar_text_line(out, "reached = %s;", kernel->split ? "begin" : "0");
     ar_text_line(out, "for (; grouped && reached + %d <= %s; reached += %d)", turn,
-                 kernel->split ? "end" : ar_ref_text(kernel->tiers[1].size).text, turn);
+                 kernel->split ? "end" : ar_ref_text(kernel->levels[1].size).text, turn);
     ar_text_line(out, "for (int row = 0; row < %d; row++) {", kernel->abreast);
-    ar_text_line(out, "const i64 c%d = top + row * gap;", ar_last_axis(&kernel->tiers[0]));
+    ar_text_line(out, "const i64 c%d = top + row * gap;", ar_last_axis(&kernel->levels[0]));
     print_stage(writer, 1);
     for (int i = 0; i < count; i++)
         ar_cpu_shelve_sum(writer, &sums[i], false);
@@ -286,7 +287,7 @@ static void print_rows_abreast(ar_cpu_writer *writer, mode how)
     print_turns(writer);
     ar_text_line(out, "}");
     ar_text_line(out, "const i64 c%d = grouped ? top + row * gap : done;",
-                 ar_last_axis(&kernel->tiers[0]));
+                 ar_last_axis(&kernel->levels[0]));
     writer->abreast = true;
     print_body(writer, 1, how);
     writer->abreast = false;
@@ -300,7 +301,7 @@ static void print_row(ar_cpu_writer *writer, mode how)
         return;
     }
     ar_text_line(writer->out, "{");
-    ar_text_line(writer->out, "i64 c%d = 0;", ar_last_axis(&writer->kernel->tiers[0]));
+    ar_text_line(writer->out, "i64 c%d = 0;", ar_last_axis(&writer->kernel->levels[0]));
     print_run(writer, 1, how);
     ar_text_line(writer->out, "}");
 }
@@ -310,10 +311,10 @@ static void print_box(ar_cpu_writer *writer, mode how)
     const ar_kernel *kernel = writer->kernel;
     ar_text *out = writer->out;
     ar_text_line(out, "for (i64 y = 0; y < ny; y++) {");
-    if (kernel->tiers[0].axis_count > 1)
-        ar_text_line(out, "const i64 c%d = y;", ar_last_axis(&kernel->tiers[0]) - 1);
-    if (how == PARTIAL && kernel->vector_tier == 0 && kernel->tier_count == 2) {
-        int last = ar_last_axis(&kernel->tiers[1]);
+    if (kernel->levels[0].axis_count > 1)
+        ar_text_line(out, "const i64 c%d = y;", ar_last_axis(&kernel->levels[0]) - 1);
+    if (how == PARTIAL && kernel->vector_level == 0 && kernel->level_count == 2) {
+        int last = ar_last_axis(&kernel->levels[1]);
         print_row(writer, CLEAR);
         open_runs(writer, 2);
         ar_text_line(out, "for (; c%d < stop1; c%d++)", last, last);
@@ -352,12 +353,12 @@ static void print_locals(const ar_cpu_writer *writer)
 
 void ar_emit_cpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *target)
 {
-    const ar_tier *tier = &kernel->tiers[kernel->vector_tier];
+    const ar_level *level = &kernel->levels[kernel->vector_level];
     ar_cpu_writer writer = {.out = out,
                             .kernel = kernel,
                             .target = target,
-                            .width = tier->vector,
-                            .axis = ar_last_axis(tier)};
+                            .width = level->vector,
+                            .axis = ar_last_axis(level)};
     ar_cpu_find_vectors(&writer);
     ar_cpu_print_prelude(&writer);
     ar_text_line(out, "\nvoid " AR_KERNEL_NAME "(const task *t) {");

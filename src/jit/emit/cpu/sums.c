@@ -5,12 +5,13 @@ ar_cpu_sum ar_cpu_sum_of(const ar_cpu_writer *writer, int value)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_instr *instr = &kernel->instrs[value];
-    int tier = ar_instr_tier(kernel, instr);
+    int level = ar_instr_level(kernel, instr);
     return (ar_cpu_sum){instr,
                         value,
                         1 + ar_op_is_arg(instr->combine),
-                        tier == kernel->vector_tier ? kernel->tiers[tier].lanes / writer->width : 1,
-                        writer->width > 1 && tier >= kernel->vector_tier,
+                        level == kernel->vector_level ? kernel->levels[level].lanes / writer->width
+                                                      : 1,
+                        writer->width > 1 && level >= kernel->vector_level,
                         {ar_reduce_type(kernel, instr), instr->type}};
 }
 
@@ -132,7 +133,7 @@ void ar_cpu_conclude_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, boo
 
 void ar_cpu_transfer_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool store)
 {
-    int x = ar_last_axis(&writer->kernel->tiers[0]);
+    int x = ar_last_axis(&writer->kernel->levels[0]);
     bool across = ar_cpu_is_vector(writer, sum->value);
     const char *some = writer->tail ? "some_" : "", *live = writer->tail ? ", live" : "";
     for (int i = 0; i < sum->count; i++) {

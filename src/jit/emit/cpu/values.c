@@ -11,7 +11,7 @@ bool ar_cpu_is_vector(const ar_cpu_writer *writer, int value)
            (writer->tail || writer->roles[value] != AR_STEADY);
 }
 
-/* A tier may have several axes, and what follows only the outer ones is the same in every lane. */
+/* A level may have several axes, and what follows only the outer ones is the same in every lane. */
 bool ar_cpu_is_same_in_lanes(const ar_cpu_writer *writer, const ar_instr *instr)
 {
     const ar_kernel *kernel = writer->kernel;
@@ -29,7 +29,7 @@ void ar_cpu_find_vectors(ar_cpu_writer *writer)
     const ar_kernel *kernel = writer->kernel;
     for (int value = 0; value < kernel->instr_count; value++) {
         const ar_instr *instr = &kernel->instrs[value];
-        writer->vectors[value] = writer->width > 1 && instr->tiers >> kernel->vector_tier & 1 &&
+        writer->vectors[value] = writer->width > 1 && instr->levels >> kernel->vector_level & 1 &&
                                  !ar_cpu_is_same_in_lanes(writer, instr);
     }
 }
@@ -64,7 +64,7 @@ ar_ref ar_cpu_lane_step(const ar_cpu_writer *writer, const ar_instr *instr)
 void ar_cpu_print_position(const ar_cpu_writer *writer, int access)
 {
     const ar_kernel *kernel = writer->kernel;
-    int y = ar_last_axis(&kernel->tiers[0]) - 1;
+    int y = ar_last_axis(&kernel->levels[0]) - 1;
     ar_text_add(writer->out, "(0");
     for (int axis = y < 0 ? 0 : y; axis < kernel->axis_count; axis++)
         ar_print_term(writer->out, ar_word_of("c%d", axis).text,

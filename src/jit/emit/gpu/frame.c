@@ -62,9 +62,9 @@ static void print_signature(ar_gpu_writer *writer)
                      kernel->root_groups, kernel->root_groups);
     else
         ar_text_line(out, "const idx root = group;");
-    for (int t = 0; t < kernel->tier_count; t++)
-        ar_text_line(out, "const idx lane%d = thread / %d %% %d;", t, kernel->tiers[t].stride,
-                     kernel->tiers[t].lanes);
+    for (int t = 0; t < kernel->level_count; t++)
+        ar_text_line(out, "const idx lane%d = thread / %d %% %d;", t, kernel->levels[t].stride,
+                     kernel->levels[t].lanes);
     ar_print_entry(out, writer->target);
 }
 
@@ -72,24 +72,24 @@ static void print_signature(ar_gpu_writer *writer)
 static void print_coordinates(ar_gpu_writer *writer, int t, const char *first, const char *end)
 {
     const ar_kernel *kernel = writer->kernel;
-    const ar_tier *tier = &kernel->tiers[t];
+    const ar_level *level = &kernel->levels[t];
     ar_text *out = writer->out;
     if (t == 0 && kernel->band >= 0)
         ar_text_line(out, "idx top = (root * %d + lane0) * %d; top += top / p%d * p%d * %d;",
-                     tier->lanes, tier->vector, kernel->band, kernel->band, tier->unroll - 1);
-    for (int u = 0; u < tier->unroll; u++) {
-        ar_word rest = ar_word_of("c%d_%d", tier->first_axis, u);
+                     level->lanes, level->vector, kernel->band, kernel->band, level->unroll - 1);
+    for (int u = 0; u < level->unroll; u++) {
+        ar_word rest = ar_word_of("c%d_%d", level->first_axis, u);
         if (t == 0 && kernel->band >= 0)
             ar_text_line(out, "idx %s = top + %d * p%d;", rest.text, u, kernel->band);
         else
             ar_text_line(out, "idx %s = %s + (lane%d + %d) * %d;", rest.text, first, t,
-                         u * tier->lanes, tier->vector);
-        if (tier->exact)
+                         u * level->lanes, level->vector);
+        if (level->exact)
             ar_text_line(out, "bool ok%d_%d = true;", t, u);
         else
             ar_text_line(out, "bool ok%d_%d = %s < %s; %s = min(%s, (idx)(%s - %d));", t, u,
-                         rest.text, end, rest.text, rest.text, end, tier->vector);
-        for (int axis = ar_last_axis(tier); axis > tier->first_axis; axis--) {
+                         rest.text, end, rest.text, rest.text, end, level->vector);
+        for (int axis = ar_last_axis(level); axis > level->first_axis; axis--) {
             ar_word extent = ar_ref_text(kernel->extent[axis]);
             ar_word quotient =
                 kernel->wide ? ar_word_of("%s / %s", rest.text, extent.text)
@@ -106,7 +106,7 @@ static void print_staging(ar_gpu_writer *writer, int number)
     const ar_kernel *kernel = writer->kernel;
     const ar_access *access = &ar_kernel_accesses(kernel)[number];
     ar_text *out = writer->out;
-    int x = ar_last_axis(&kernel->tiers[0]), tile = kernel->tile, rows = kernel->group_size / tile;
+    int x = ar_last_axis(&kernel->levels[0]), tile = kernel->tile, rows = kernel->group_size / tile;
     int parts = ar_dtype_parts(access->dtype);
     ar_text_add(out, "#pragma unroll\n");
     ar_text_line(out, "for (int k = 0; k < %d; k += %d) {", tile, rows);
@@ -129,9 +129,9 @@ static void print_staging(ar_gpu_writer *writer, int number)
 static void print_tile(ar_gpu_writer *writer)
 {
     const ar_kernel *kernel = writer->kernel;
-    const ar_tier *tier = &kernel->tiers[0];
+    const ar_level *level = &kernel->levels[0];
     ar_text *out = writer->out;
-    int x = ar_last_axis(tier), tile = kernel->tile, across = tile / tier->vector;
+    int x = ar_last_axis(level), tile = kernel->tile, across = tile / level->vector;
     ar_ref nx = kernel->extent[x], ny = kernel->extent[x - 1];
     ar_text_line(out, "const u32 nx = (p%d + %d) / %d, ny = (p%d + %d) / %d;", nx, tile - 1, tile,
                  ny, tile - 1, tile);
@@ -147,13 +147,13 @@ static void print_tile(ar_gpu_writer *writer)
         if (ar_kernel_accesses(kernel)[i].staged >= 0)
             print_staging(writer, i);
     ar_text_line(out, "BARRIER;");
-    for (int u = 0; u < tier->unroll; u++) {
+    for (int u = 0; u < level->unroll; u++) {
         ar_word cx = ar_word_of("c%d_%d", x, u), cy = ar_word_of("c%d_%d", x - 1, u);
         ar_text_line(out, "idx %s = x0 + thread %% %d * %d, %s = y0 + thread / %d + %d;", cx.text,
-                     across, tier->vector, cy.text, across, u * kernel->group_size / across);
+                     across, level->vector, cy.text, across, u * kernel->group_size / across);
         ar_text_line(out, "bool ok0_%d = %s < p%d && %s < p%d;", u, cx.text, nx, cy.text, ny);
         ar_text_line(out, "%s = min(%s, p%d - %d); %s = min(%s, p%d - 1);", cx.text, cx.text, nx,
-                     tier->vector, cy.text, cy.text, ny);
+                     level->vector, cy.text, cy.text, ny);
         for (int axis = 0; axis < x - 1; axis++)
             ar_text_line(out, "const idx c%d_%d = o%d;", axis, u, axis);
     }
@@ -162,14 +162,14 @@ static void print_tile(ar_gpu_writer *writer)
 static void open_loop(ar_gpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
-    int t = kernel->stage_tier[stage];
-    const ar_tier *tier = &kernel->tiers[t];
-    ar_word first = {"0"}, end = ar_ref_text(tier->size),
-            step = ar_word_of("%d", ar_trip_points(tier));
+    int t = kernel->stage_level[stage];
+    const ar_level *level = &kernel->levels[t];
+    ar_word first = {"0"}, end = ar_ref_text(level->size),
+            step = ar_word_of("%d", ar_trip_points(level));
     ar_gpu_begin_reductions(writer, stage);
-    if (kernel->phased)
+    if (kernel->multipass)
         return;
-    if (tier->ragged) {
+    if (level->ragged) {
         const ar_instr *reduce = ar_first_reduce(kernel, stage);
         first = ar_word_of("(idx)v%d_0", reduce->arg[2]);
         end = ar_word_of("(idx)v%d_0", reduce->arg[3]);
@@ -179,7 +179,7 @@ static void open_loop(ar_gpu_writer *writer, int stage)
         step = ar_word_of("p%d * %s", kernel->splits, step.text);
     }
     /* Seeing that a loop always runs, the compiler can lift loads out of it. */
-    bool always = !tier->ragged && !(t == 1 && kernel->split);
+    bool always = !level->ragged && !(t == 1 && kernel->split);
     ar_text_line(writer->out, "for (idx i%d = %s; %si%d < %s; i%d += %s) {", t, first.text,
                  always ? ar_word_of("i%d == 0 || ", t).text : "", t, end.text, t, step.text);
     print_coordinates(writer, t, ar_word_of("i%d", t).text, end.text);
@@ -195,18 +195,18 @@ void ar_emit_gpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *
         print_tile(&writer);
     else
         print_coordinates(&writer, 0,
-                          ar_word_of("root * %d", ar_trip_points(&kernel->tiers[0])).text,
-                          ar_ref_text(kernel->tiers[0].size).text);
-    if (kernel->phased)
-        print_coordinates(&writer, 1, "0", ar_ref_text(kernel->tiers[1].size).text);
-    int opened[AR_MAX_TIERS] = {0};
+                          ar_word_of("root * %d", ar_trip_points(&kernel->levels[0])).text,
+                          ar_ref_text(kernel->levels[0].size).text);
+    if (kernel->multipass)
+        print_coordinates(&writer, 1, "0", ar_ref_text(kernel->levels[1].size).text);
+    int opened[AR_MAX_LEVELS] = {0};
     for (int stage = 1; stage < kernel->stage_count; stage++) {
-        int tier = kernel->stage_tier[stage], previous = kernel->stage_tier[stage - 1];
-        if (tier > previous && tier > 0) {
-            opened[tier] = stage;
+        int level = kernel->stage_level[stage], previous = kernel->stage_level[stage - 1];
+        if (level > previous && level > 0) {
+            opened[level] = stage;
             open_loop(&writer, stage);
-        } else if (tier < previous) {
-            if (!kernel->phased)
+        } else if (level < previous) {
+            if (!kernel->multipass)
                 ar_text_line(out, "}");
             ar_gpu_end_reductions(&writer, opened[previous]);
         }

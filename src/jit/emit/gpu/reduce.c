@@ -38,7 +38,7 @@ static accumulators accumulators_of(const ar_kernel *kernel, int stage)
     accumulators all = {.copies = 1};
     all.count = ar_loop_reductions(kernel, stage, all.reduces);
     if (all.count)
-        all.copies = ar_gpu_copy_count(kernel, kernel->instrs[all.reduces[0]].tiers);
+        all.copies = ar_gpu_copy_count(kernel, kernel->instrs[all.reduces[0]].levels);
     all.count *= all.copies;
     return all;
 }
@@ -47,7 +47,7 @@ static accumulator nth(const ar_kernel *kernel, const accumulators *all, int n)
 {
     int reduce = all->reduces[n / all->copies];
     return accumulator_at(kernel, reduce,
-                          ar_gpu_copy(kernel, kernel->instrs[reduce].tiers, n % all->copies));
+                          ar_gpu_copy(kernel, kernel->instrs[reduce].levels, n % all->copies));
 }
 
 static void reset(ar_text *out, const accumulator *sum, bool declare)
@@ -89,8 +89,8 @@ void ar_gpu_accumulate(ar_gpu_writer *writer, int reduce, ar_copy copy)
 {
     const ar_kernel *kernel = writer->kernel;
     accumulator sum = accumulator_at(kernel, reduce, copy);
-    int t = ar_instr_tier(kernel, sum.instr);
-    ar_word condition = ar_word_of("if (ok%d_%d) ", t, copy.point[t] / kernel->tiers[t].vector);
+    int t = ar_instr_level(kernel, sum.instr);
+    ar_word condition = ar_word_of("if (ok%d_%d) ", t, copy.point[t] / kernel->levels[t].vector);
     ar_word with[2] = {ar_gpu_name(kernel, 'v', sum.instr->arg[0], copy)};
     if (sum.instr->arg[1] >= 0)
         with[1] = ar_gpu_name(kernel, 'v', sum.instr->arg[1], copy);
@@ -126,7 +126,7 @@ static void exchange(ar_gpu_writer *writer, const accumulator *sum, const char *
                      const char *to, const char *from)
 {
     ar_word cell[2];
-    if (writer->scratch_used || writer->kernel->tier_count == 3)
+    if (writer->scratch_used || writer->kernel->level_count == 3)
         ar_text_line(writer->out, "BARRIER;");
     writer->scratch_used = true;
     cells(writer, sum, to, cell);
@@ -169,7 +169,7 @@ static void partials(const ar_kernel *kernel, const accumulators *all, int n,
         cell[i] =
             ar_word_of("((volatile GLOBAL %s *)(partials + %d * row))[mine + %s * width + %d]",
                        ar_type_name(sum->type[i]), 2 * (n / all->copies) + i, split,
-                       n % all->copies * kernel->tiers[0].lanes);
+                       n % all->copies * kernel->levels[0].lanes);
 }
 
 /* Each group leaves its sums in memory, and the last to do so adds them all up. No group waits for
@@ -178,9 +178,9 @@ static void finish_split(ar_gpu_writer *writer, const accumulators *all)
 {
     const ar_kernel *kernel = writer->kernel;
     ar_text *out = writer->out;
-    const ar_tier *leaf = &kernel->tiers[kernel->tier_count - 1];
-    int team = kernel->group_size / kernel->tiers[0].lanes;
-    int points = kernel->tiers[0].lanes * all->copies;
+    const ar_level *leaf = &kernel->levels[kernel->level_count - 1];
+    int team = kernel->group_size / kernel->levels[0].lanes;
+    int points = kernel->levels[0].lanes * all->copies;
     ar_word splits = ar_ref_text(kernel->splits), cell[2];
     ar_text_line(out, "const idx member = thread / %d %% %d, mine = root * %d + lane0;",
                  leaf->stride, team, points);
@@ -209,7 +209,7 @@ static void finish_split(ar_gpu_writer *writer, const accumulators *all)
      */
     if (writer->target->has_ptx)
         ar_text_line(out, "if (!last) return;");
-    for (int u = 0; u < kernel->tiers[0].unroll; u++)
+    for (int u = 0; u < kernel->levels[0].unroll; u++)
         ar_text_line(out, "ok0_%d &= last;", u);
     for (int n = 0; n < all->count; n++) {
         accumulator sum = nth(kernel, all, n);
@@ -232,11 +232,11 @@ static void finish_split(ar_gpu_writer *writer, const accumulators *all)
 void ar_gpu_end_reductions(ar_gpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
-    int t = kernel->stage_tier[stage];
+    int t = kernel->stage_level[stage];
     accumulators all = accumulators_of(kernel, stage);
     for (int n = 0; n < all.count; n++) {
         accumulator sum = nth(kernel, &all, n);
-        share(writer, &sum, kernel->tiers[t].lanes, kernel->tiers[t].stride);
+        share(writer, &sum, kernel->levels[t].lanes, kernel->levels[t].stride);
     }
     if (t == 1 && kernel->split)
         finish_split(writer, &all);

@@ -4,27 +4,27 @@
 
 #include "base/util.h"
 
-static int copies_in(const ar_tier *tier)
+static int copies_in(const ar_level *level)
 {
-    return tier->unroll * tier->vector;
+    return level->unroll * level->vector;
 }
 
-int ar_gpu_copy_count(const ar_kernel *kernel, unsigned tiers)
+int ar_gpu_copy_count(const ar_kernel *kernel, unsigned levels)
 {
     int count = 1;
-    for (int t = 0; t < kernel->tier_count; t++)
-        if (tiers >> t & 1)
-            count *= copies_in(&kernel->tiers[t]);
+    for (int t = 0; t < kernel->level_count; t++)
+        if (levels >> t & 1)
+            count *= copies_in(&kernel->levels[t]);
     return count;
 }
 
-ar_copy ar_gpu_copy(const ar_kernel *kernel, unsigned tiers, int number)
+ar_copy ar_gpu_copy(const ar_kernel *kernel, unsigned levels, int number)
 {
     ar_copy copy = {{0}};
-    for (int t = kernel->tier_count - 1; t >= 0; t--)
-        if (tiers >> t & 1) {
-            copy.point[t] = number % copies_in(&kernel->tiers[t]);
-            number /= copies_in(&kernel->tiers[t]);
+    for (int t = kernel->level_count - 1; t >= 0; t--)
+        if (levels >> t & 1) {
+            copy.point[t] = number % copies_in(&kernel->levels[t]);
+            number /= copies_in(&kernel->levels[t]);
         }
     return copy;
 }
@@ -32,21 +32,21 @@ ar_copy ar_gpu_copy(const ar_kernel *kernel, unsigned tiers, int number)
 ar_word ar_gpu_name(const ar_kernel *kernel, char letter, int value, ar_copy copy)
 {
     int number = 0;
-    for (int t = 0; t < kernel->tier_count; t++)
-        if (kernel->instrs[value].tiers >> t & 1)
-            number = number * copies_in(&kernel->tiers[t]) + copy.point[t];
+    for (int t = 0; t < kernel->level_count; t++)
+        if (kernel->instrs[value].levels >> t & 1)
+            number = number * copies_in(&kernel->levels[t]) + copy.point[t];
     return ar_word_of("%c%d_%d", letter, value, number);
 }
 
-ar_word ar_gpu_store_condition(const ar_kernel *kernel, int tier, ar_copy copy)
+ar_word ar_gpu_store_condition(const ar_kernel *kernel, int level, ar_copy copy)
 {
     ar_word all = {""};
-    for (int t = 0; t < kernel->tier_count; t++) {
+    for (int t = 0; t < kernel->level_count; t++) {
         const char *joint = t ? " && " : "";
-        if (t <= tier)
+        if (t <= level)
             all = ar_word_of("%s%sok%d_%d", all.text, joint, t,
-                             copy.point[t] / kernel->tiers[t].vector);
-        else if (kernel->tiers[t].lanes > 1)
+                             copy.point[t] / kernel->levels[t].vector);
+        else if (kernel->levels[t].lanes > 1)
             all = ar_word_of("%s%slane%d == 0", all.text, joint, t);
     }
     return all;
@@ -59,9 +59,9 @@ static ar_word operand(const ar_kernel *kernel, const ar_instr *instr, int which
 
 static ar_word coordinate(const ar_kernel *kernel, int t, int axis, ar_copy copy)
 {
-    const ar_tier *tier = &kernel->tiers[t];
-    int lane = axis == ar_last_axis(tier) ? copy.point[t] % tier->vector : 0;
-    ar_word first = ar_word_of("c%d_%d", axis, copy.point[t] / tier->vector);
+    const ar_level *level = &kernel->levels[t];
+    int lane = axis == ar_last_axis(level) ? copy.point[t] % level->vector : 0;
+    ar_word first = ar_word_of("c%d_%d", axis, copy.point[t] / level->vector);
     return lane ? ar_word_of("(%s + %d)", first.text, lane) : first;
 }
 
@@ -69,26 +69,26 @@ static void print_position(ar_gpu_writer *writer, const ar_access *access, ar_co
 {
     const ar_kernel *kernel = writer->kernel;
     ar_text_add(writer->out, "%s", ar_ref_text(access->offset).text);
-    for (int t = 0; t < kernel->tier_count; t++)
-        for (int axis = kernel->tiers[t].first_axis; axis <= ar_last_axis(&kernel->tiers[t]);
+    for (int t = 0; t < kernel->level_count; t++)
+        for (int axis = kernel->levels[t].first_axis; axis <= ar_last_axis(&kernel->levels[t]);
              axis++)
             if (access->step[axis] != AR_LITERAL(0))
                 ar_print_term(writer->out, coordinate(kernel, t, axis, copy).text,
                               access->step[axis]);
 }
 
-/* The tier along which an access is packed. */
-static int vector_tier(const ar_kernel *kernel)
+/* The level along which an access is packed. */
+static int vector_level(const ar_kernel *kernel)
 {
-    int t = kernel->tier_count - 1;
-    while (t > 0 && kernel->tiers[t].vector == 1)
+    int t = kernel->level_count - 1;
+    while (t > 0 && kernel->levels[t].vector == 1)
         t--;
     return t;
 }
 
 static int pack_width(const ar_kernel *kernel, const ar_access *access)
 {
-    return access->packed ? kernel->tiers[vector_tier(kernel)].vector : 1;
+    return access->packed ? kernel->levels[vector_level(kernel)].vector : 1;
 }
 
 /* The built-in type of one access, which both dialects spell alike. */
@@ -134,7 +134,7 @@ static void print_staged_load(ar_gpu_writer *writer, int value, ar_copy copy)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_instr *instr = &kernel->instrs[value];
-    int x = ar_last_axis(&kernel->tiers[0]);
+    int x = ar_last_axis(&kernel->levels[0]);
     ar_text_line(writer->out, "%s %s = tile%d[((%s - x0) * %d + %s - y0) * %d + %d];",
                  ar_type_name(instr->type), ar_gpu_name(kernel, 'v', value, copy).text,
                  instr->access, coordinate(kernel, 0, x, copy).text, kernel->tile + 1,
@@ -147,7 +147,7 @@ static ar_word load_condition(const ar_kernel *kernel, const ar_instr *instr, ar
 {
     ar_word real = {""};
     if (ar_kernel_accesses(kernel)[instr->access].overwritten)
-        real = ar_gpu_store_condition(kernel, kernel->tier_count - 1, copy);
+        real = ar_gpu_store_condition(kernel, kernel->level_count - 1, copy);
     if (instr->arg[1] < 0)
         return real;
     return ar_word_of("%s%s%s", real.text, real.text[0] ? " && " : "",
@@ -171,7 +171,7 @@ static void print_load(ar_gpu_writer *writer, int value, ar_copy copy)
         ar_text_add(out, ")%s;\n", component(kernel, access, 0, instr->part));
         return;
     }
-    int t = vector_tier(kernel), lane = copy.point[t] % kernel->tiers[t].vector;
+    int t = vector_level(kernel), lane = copy.point[t] % kernel->levels[t].vector;
     copy.point[t] -= lane;
     ar_word pack = ar_gpu_name(kernel, 'w', value, copy);
     if (lane == 0) {
@@ -192,12 +192,12 @@ static void print_store(ar_gpu_writer *writer, const ar_instr *instr, ar_copy co
     const ar_kernel *kernel = writer->kernel;
     const ar_access *access = &ar_kernel_accesses(kernel)[instr->access];
     ar_text *out = writer->out;
-    int t = vector_tier(kernel), width = pack_width(kernel, access);
+    int t = vector_level(kernel), width = pack_width(kernel, access);
     if (copy.point[t] % width)
         return;
     indent(out);
     ar_text_add(out, "if (%s) { %s w;",
-                ar_gpu_store_condition(kernel, ar_instr_tier(kernel, instr), copy).text,
+                ar_gpu_store_condition(kernel, ar_instr_level(kernel, instr), copy).text,
                 pack_type(kernel, access).text);
     for (int lane = 0; lane < width; lane++) {
         ar_copy each = copy;
@@ -215,7 +215,7 @@ static void print_store(ar_gpu_writer *writer, const ar_instr *instr, ar_copy co
  * low bits. */
 static void print_index(ar_gpu_writer *writer, const ar_access *access, ar_copy copy)
 {
-    int t = vector_tier(writer->kernel), width = pack_width(writer->kernel, access);
+    int t = vector_level(writer->kernel), width = pack_width(writer->kernel, access);
     int lane = copy.point[t] % width;
     copy.point[t] -= lane;
     ar_text_add(writer->out, "(");
@@ -270,7 +270,7 @@ static void print_value(ar_gpu_writer *writer, int value, ar_copy copy)
 static int run_of_equals(const ar_kernel *kernel, const ar_instr *instr)
 {
     const ar_instr *instrs = kernel->instrs;
-    while (instr->op == AR_OP_CAST || (instr->op == AR_OP_ADD && !instrs[instr->arg[1]].tiers))
+    while (instr->op == AR_OP_CAST || (instr->op == AR_OP_ADD && !instrs[instr->arg[1]].levels))
         instr = &instrs[instr->arg[0]];
     if (!ar_shifts_position(kernel, instr))
         return 1;
@@ -282,7 +282,7 @@ static void print_philox(ar_gpu_writer *writer, int value, ar_copy copy)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_instr *instr = &kernel->instrs[value];
-    int owner = ar_block_owner(kernel, value), t = vector_tier(kernel);
+    int owner = ar_block_owner(kernel, value), t = vector_level(kernel);
     ar_copy first = copy;
     first.point[t] -= copy.point[t] % run_of_equals(kernel, &kernel->instrs[instr->arg[0]]);
     ar_word block = ar_gpu_name(kernel, 'q', owner, first);
@@ -303,13 +303,13 @@ static void print_instr(ar_gpu_writer *writer, int value)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_instr *instr = &kernel->instrs[value];
-    unsigned tiers = instr->tiers;
+    unsigned levels = instr->levels;
     if (instr->op == AR_OP_LIST)
         return;
     if (instr->op == AR_OP_REDUCE)
-        tiers |= 1u << ar_instr_tier(kernel, instr);
-    for (int number = 0; number < ar_gpu_copy_count(kernel, tiers); number++) {
-        ar_copy copy = ar_gpu_copy(kernel, tiers, number);
+        levels |= 1u << ar_instr_level(kernel, instr);
+    for (int number = 0; number < ar_gpu_copy_count(kernel, levels); number++) {
+        ar_copy copy = ar_gpu_copy(kernel, levels, number);
         if (instr->op == AR_OP_REDUCE)
             ar_gpu_accumulate(writer, value, copy);
         else if (instr->op == AR_OP_STORE)
