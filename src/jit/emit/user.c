@@ -31,16 +31,9 @@ static const char *const c_macros[][2] = {
     {"NAN", " __builtin_nanf(\"\")"},
 };
 
-static const char common_macros[] =
-    "#define f16 f32\n#define bf16 f32\n"
-    "#define AR_JOIN(a, b) a##b\n"
-    "#define ATOMIC_ADD(T, element, x) AR_JOIN(atomic_add_, T)(&(element), x)\n"
-    "#define atomic_add_float atomic_add_f32\n#define atomic_add_double atomic_add_f64\n"
-    "#define atomic_add_int atomic_add_i32\n#define atomic_add_long atomic_add_i64\n"
-    "#define atomic_add_unsigned atomic_add_u32\n"
-    "#define AR_COMPLEX(C, T) typedef struct { T re, im; } C; \\\n"
-    "  AR_INLINE C make_##C(T re, T im) { C z; z.re = re; z.im = im; return z; }\n"
-    "AR_COMPLEX(c64, f32)\n";
+static const char common_macros[] = {
+#include "jit/emit/prelude/user.kernel.inc"
+};
 
 const char *ar_user_type_name(ar_dtype dtype)
 {
