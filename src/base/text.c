@@ -58,14 +58,14 @@ char *ar_text_finish(ar_text *text)
     return data;
 }
 
-ar_word ar_word_of(const char *format, ...)
+ar_label ar_label_of(const char *format, ...)
 {
-    ar_word word;
+    ar_label label;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(word.text, sizeof word.text, format, arguments);
+    vsnprintf(label.text, sizeof label.text, format, arguments);
     va_end(arguments);
-    return word;
+    return label;
 }
 
 void ar_copy_string(char *to, size_t capacity, const char *from)

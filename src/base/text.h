@@ -22,9 +22,9 @@ char *ar_text_finish(ar_text *text);
 /* A short string by value, for names and expressions within one statement. */
 typedef struct {
     char text[120];
-} ar_word;
+} ar_label;
 
-ar_word ar_word_of(const char *format, ...) AR_PRINTF(1);
+ar_label ar_label_of(const char *format, ...) AR_PRINTF(1);
 
 /* A bounded copy that always ends in a null. */
 void ar_copy_string(char *to, size_t capacity, const char *from);

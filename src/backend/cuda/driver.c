@@ -5,9 +5,9 @@
 ar_driver_table ar_cu;
 int ar_cuda_driver_version;
 
-ar_word ar_cuda_version_text(int version)
+ar_label ar_cuda_version_text(int version)
 {
-    return ar_word_of("%d.%d", version / 1000, version % 1000 / 10);
+    return ar_label_of("%d.%d", version / 1000, version % 1000 / 10);
 }
 
 /* Numbers stand for codes that CUDA 12's header lacks. */

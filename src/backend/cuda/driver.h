@@ -69,7 +69,7 @@ extern ar_driver_table ar_cu;
 extern int ar_cuda_driver_version;
 
 ar_status ar_cuda_load_driver(const ar_host *host, ar_error *error);
-ar_word ar_cuda_version_text(int version);
+ar_label ar_cuda_version_text(int version);
 
 /* Whether the result lasts, in every call, until the process ends. */
 bool ar_cuda_is_fault(CUresult result);

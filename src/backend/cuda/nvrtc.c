@@ -14,19 +14,19 @@
  * ones may refuse the option that stops it. */
 #define FIRST_WITH_CACHE 12090
 
-ar_word ar_nvrtc_name(const ar_nvrtc *nvrtc)
+ar_label ar_nvrtc_name(const ar_nvrtc *nvrtc)
 {
-    return ar_word_of("NVRTC %s", ar_cuda_version_text(nvrtc->version).text);
+    return ar_label_of("NVRTC %s", ar_cuda_version_text(nvrtc->version).text);
 }
 
-ar_word ar_architecture_name(ar_architecture architecture)
+ar_label ar_architecture_name(ar_architecture architecture)
 {
-    return ar_word_of("%s_%d", architecture.is_ptx ? "compute" : "sm", architecture.number);
+    return ar_label_of("%s_%d", architecture.is_ptx ? "compute" : "sm", architecture.number);
 }
 
 static nvrtcResult run(const ar_nvrtc *nvrtc, nvrtcProgram program, ar_architecture architecture)
 {
-    ar_word target = ar_word_of("-arch=%s", ar_architecture_name(architecture).text);
+    ar_label target = ar_label_of("-arch=%s", ar_architecture_name(architecture).text);
     const char *options[] = {target.text, NO_CONTRACTION, "-w", "--no-cache"};
     return nvrtc->nvrtcCompileProgram(program, 3 + (nvrtc->version >= FIRST_WITH_CACHE), options);
 }
@@ -34,7 +34,7 @@ static nvrtcResult run(const ar_nvrtc *nvrtc, nvrtcProgram program, ar_architect
 /* Compiling opens this sibling by name, which some builds cannot find unless it is open already. */
 static bool preload(void *library, const char *builtins)
 {
-    char folder[PATH_MAX], path[PATH_MAX + sizeof(ar_word)];
+    char folder[PATH_MAX], path[PATH_MAX + sizeof(ar_label)];
     if (dlinfo(library, RTLD_DI_ORIGIN, folder) != 0)
         return false;
     snprintf(path, sizeof path, "%s/%s", folder, builtins);
@@ -65,7 +65,7 @@ ar_status ar_nvrtc_open(void *library, ar_nvrtc *nvrtc, ar_error *error)
         return AR_FAIL(error, AR_ERR_BACKEND, "%s does not say what it can compile for",
                        nvrtc->path);
     nvrtc->version = 1000 * major + 10 * minor;
-    ar_word builtins = ar_word_of("libnvrtc-builtins.so.%d.%d", major, minor);
+    ar_label builtins = ar_label_of("libnvrtc-builtins.so.%d.%d", major, minor);
     if (preload(library, builtins.text) || finds_builtins(nvrtc))
         return AR_OK;
     return AR_FAIL(error, AR_ERR_BACKEND,

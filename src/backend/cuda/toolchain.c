@@ -41,12 +41,12 @@ static ar_status refuse(choice *state, const char *remedy, const char *fault, ar
                    fault);
 }
 
-static ar_word oldest_target(const ar_nvrtc *nvrtc)
+static ar_label oldest_target(const ar_nvrtc *nvrtc)
 {
     int oldest = nvrtc->architectures[0];
     for (int i = 1; i < nvrtc->architecture_count; i++)
         oldest = (int)ar_min64(oldest, nvrtc->architectures[i]);
-    return ar_word_of("compiles for nothing older than %d.%d", oldest / 10, oldest % 10);
+    return ar_label_of("compiles for nothing older than %d.%d", oldest / 10, oldest % 10);
 }
 
 /* A driver takes machine code from all of its major version, but PTX only up to its own. */
@@ -141,5 +141,5 @@ void ar_describe_toolchains(char *text, size_t capacity)
         ar_list_once(text, capacity,
                      toolchains[id].failure.status == AR_OK
                          ? ar_nvrtc_name(&toolchains[id].nvrtc).text
-                         : ar_word_of("none for device %d (see ar_info --check)", id).text);
+                         : ar_label_of("none for device %d (see ar_info --check)", id).text);
 }

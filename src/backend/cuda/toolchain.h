@@ -53,7 +53,7 @@ void ar_describe_toolchains(char *text, size_t capacity);
 
 /* nvrtc.c. Fails unless the library is an NVRTC that can compile. */
 ar_status ar_nvrtc_open(void *library, ar_nvrtc *nvrtc, ar_error *error);
-ar_word ar_nvrtc_name(const ar_nvrtc *nvrtc);
-ar_word ar_architecture_name(ar_architecture architecture);
+ar_label ar_nvrtc_name(const ar_nvrtc *nvrtc);
+ar_label ar_architecture_name(ar_architecture architecture);
 
 #endif

@@ -98,7 +98,7 @@ void ar_opencl_describe(ar_backend_info *info)
         char name[128] = "OpenCL";
         clGetPlatformInfo(platform_of(devices[i]), CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
         ar_list_once(info->driver, sizeof info->driver,
-                     ar_word_of("%s %s", name, string(devices[i], CL_DRIVER_VERSION).text).text);
+                     ar_label_of("%s %s", name, string(devices[i], CL_DRIVER_VERSION).text).text);
         ar_list_once(info->compiler, sizeof info->compiler,
                      string(devices[i], CL_DEVICE_OPENCL_C_VERSION).text);
     }

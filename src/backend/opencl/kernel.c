@@ -160,11 +160,11 @@ static ar_status report(const opencl_kernel *self, const char *source, cl_int re
 /* PoCL makes a binary by packing a folder of its cache, which it names from the source and the
  * options. If another process writes there meanwhile, it crashes or gives a binary that aborts
  * whoever loads it. So each build gets an option, and thus a folder, of its own. */
-static ar_word build_options(const ar_context *context)
+static ar_label build_options(const ar_context *context)
 {
     return strcasestr(context->identity, "pocl")
-               ? ar_word_of("%s -DAR_BUILD_%d_%.0f", context->options, getpid(), ar_now() * 1e9)
-               : ar_word_of("%s", context->options);
+               ? ar_label_of("%s -DAR_BUILD_%d_%.0f", context->options, getpid(), ar_now() * 1e9)
+               : ar_label_of("%s", context->options);
 }
 
 static ar_status build_source(opencl_kernel *self, const char *source, ar_error *error)
@@ -174,7 +174,7 @@ static ar_status build_source(opencl_kernel *self, const char *source, ar_error 
         cl_int result;
         self->built = clCreateProgramWithSource(context->context, 1, &source, NULL, &result);
         AR_TRY(ar_opencl_check(result, "clCreateProgramWithSource", error));
-        ar_word options = build_options(context);
+        ar_label options = build_options(context);
         result = clBuildProgram(self->built, 1, &context->device, options.text, NULL, NULL);
         if (result == CL_SUCCESS)
             return AR_OK;

@@ -54,14 +54,14 @@ static ar_status expected(const parser *in, const char *what)
 }
 
 /* A long one is cut short, and then matches nothing. Python 2 may put a u before it. */
-static ar_status read_string(parser *in, const char *what, ar_word *word)
+static ar_status read_string(parser *in, const char *what, ar_label *word)
 {
     skip_spaces(in);
     const char *open = in->at + (*in->at == 'u');
     const char *close = *open == '\'' || *open == '"' ? strchr(open + 1, *open) : NULL;
     if (!close)
         return expected(in, what);
-    *word = ar_word_of("%.*s", (int)(close - open - 1), open + 1);
+    *word = ar_label_of("%.*s", (int)(close - open - 1), open + 1);
     in->at = close + 1;
     return AR_OK;
 }
@@ -80,14 +80,14 @@ static ar_status read_type(parser *in, ar_dtype *dtype, bool *swapped)
 {
     if (take(in, "[") || take(in, "(") || take(in, "{"))
         return FAIL(in, "the elements are records; save each field as an array of its own");
-    ar_word descr;
+    ar_label descr;
     AR_TRY(read_string(in, "a type in quotes", &descr));
     char order = descr.text[0];
     const char *code = descr.text + (order && strchr("<>|=", order));
     *swapped = (order == '<' || order == '>') && order != AR_NPY_OWN_ORDER;
     for (*dtype = AR_BOOL; *dtype < AR_DTYPE_COUNT; ++*dtype)
         if (*code && *code == ar_npy_letter(*dtype) &&
-            strcmp(code + 1, ar_word_of("%d", ar_dtypes[*dtype].size).text) == 0)
+            strcmp(code + 1, ar_label_of("%d", ar_dtypes[*dtype].size).text) == 0)
             return AR_OK;
     return refuse_type(in, descr.text, *code);
 }
@@ -123,7 +123,7 @@ static ar_status read_shape(parser *in, ar_shape *shape)
 
 static ar_status read_item(parser *in, bool seen[KEY_COUNT], ar_host_array *array, bool *swapped)
 {
-    ar_word name;
+    ar_label name;
     AR_TRY(read_string(in, "a key in quotes", &name));
     int key = 0;
     while (key < KEY_COUNT && strcmp(name.text, keys[key]) != 0)

@@ -13,12 +13,12 @@
 
 /* A finite float, split at its point. */
 typedef struct {
-    ar_word whole; /* with the sign */
-    ar_word fraction;
+    ar_label whole; /* with the sign */
+    ar_label fraction;
     int exponent;
 } numeral;
 
-static int length_of(const ar_word *word)
+static int length_of(const ar_label *word)
 {
     return (int)strlen(word->text);
 }
@@ -63,17 +63,17 @@ static numeral split(const ar_float_style *style, double value, bool filled)
     return spelled;
 }
 
-static ar_word name_of(const ar_float_style *style, double value)
+static ar_label name_of(const ar_float_style *style, double value)
 {
     const char *sign = value < 0 ? "-" : style->with_plus ? "+" : "";
-    return ar_word_of("%s%s", sign, isnan(value) ? "nan" : "inf");
+    return ar_label_of("%s%s", sign, isnan(value) ? "nan" : "inf");
 }
 
-static ar_word exponent_of(const ar_float_style *style, const numeral *spelled)
+static ar_label exponent_of(const ar_float_style *style, const numeral *spelled)
 {
     if (!style->scientific)
-        return (ar_word){""};
-    return ar_word_of("e%+0*d", style->exponent_digits + 1, spelled->exponent);
+        return (ar_label){""};
+    return ar_label_of("e%+0*d", style->exponent_digits + 1, spelled->exponent);
 }
 
 /* One part of each element. */
@@ -138,23 +138,23 @@ static ar_float_style choose_floats(const floats *list, const ar_print_options *
     return style;
 }
 
-static ar_word spell_float(const ar_float_style *style, double value, const char *unit)
+static ar_label spell_float(const ar_float_style *style, double value, const char *unit)
 {
     if (!isfinite(value))
-        return ar_word_of("%*s%s", style->left + 1 + style->right, name_of(style, value).text,
-                          unit);
+        return ar_label_of("%*s%s", style->left + 1 + style->right, name_of(style, value).text,
+                           unit);
     numeral spelled = split(style, value, true);
     int spaces = style->scientific ? 0 : style->right - length_of(&spelled.fraction);
-    return ar_word_of("%*s.%s%s%s%*s", style->left, spelled.whole.text, spelled.fraction.text,
-                      exponent_of(style, &spelled).text, unit, spaces, "");
+    return ar_label_of("%*s.%s%s%s%*s", style->left, spelled.whole.text, spelled.fraction.text,
+                       exponent_of(style, &spelled).text, unit, spaces, "");
 }
 
-static ar_word spell_whole(ar_dtype dtype, ar_part value, int width)
+static ar_label spell_whole(ar_dtype dtype, ar_part value, int width)
 {
     if (dtype == AR_BOOL)
-        return ar_word_of("%*s", width, value.natural ? "True" : "False");
-    return ar_dtype_is(dtype, AR_KIND_SIGNED) ? ar_word_of("%*" PRId64, width, value.whole)
-                                              : ar_word_of("%*" PRIu64, width, value.natural);
+        return ar_label_of("%*s", width, value.natural ? "True" : "False");
+    return ar_dtype_is(dtype, AR_KIND_SIGNED) ? ar_label_of("%*" PRId64, width, value.whole)
+                                              : ar_label_of("%*" PRIu64, width, value.natural);
 }
 
 ar_style ar_choose_style(const void *values, ar_dtype dtype, int64_t count,
@@ -165,25 +165,25 @@ ar_style ar_choose_style(const void *values, ar_dtype dtype, int64_t count,
     for (int part = 0; inexact && part < ar_dtype_parts(dtype); part++)
         style.part[part] = choose_floats(&(floats){values, dtype, count, part}, options);
     for (int64_t i = 0; !inexact && i < count; i++) {
-        ar_word word = spell_whole(dtype, ar_read_element(values, dtype, i).part[0], 0);
+        ar_label word = spell_whole(dtype, ar_read_element(values, dtype, i).part[0], 0);
         widen(&style.width, length_of(&word));
     }
     return style;
 }
 
-ar_word ar_spell_element(const ar_style *style, ar_element value)
+ar_label ar_spell_element(const ar_style *style, ar_element value)
 {
     if (!ar_dtype_is(style->dtype, AR_KINDS_INEXACT))
         return spell_whole(style->dtype, value.part[0], style->width);
-    ar_word real = spell_float(&style->part[0], value.part[0].real, "");
+    ar_label real = spell_float(&style->part[0], value.part[0].real, "");
     if (ar_dtype_is(style->dtype, AR_KIND_FLOAT))
         return real;
-    return ar_word_of("%s%s", real.text,
-                      spell_float(&style->part[1], value.part[1].real, "j").text);
+    return ar_label_of("%s%s", real.text,
+                       spell_float(&style->part[1], value.part[1].real, "j").text);
 }
 
 /* `no_fraction` follows a whole number that has no exponent. */
-static ar_word spell_alone(ar_dtype dtype, double value, bool with_plus, const char *no_fraction)
+static ar_label spell_alone(ar_dtype dtype, double value, bool with_plus, const char *no_fraction)
 {
     double size = value < 0 ? -value : value;
     ar_float_style style = {.dtype = dtype,
@@ -196,11 +196,11 @@ static ar_word spell_alone(ar_dtype dtype, double value, bool with_plus, const c
         return name_of(&style, value);
     numeral spelled = split(&style, value, false);
     const char *point = *spelled.fraction.text ? "." : style.scientific ? "" : no_fraction;
-    return ar_word_of("%s%s%s%s", spelled.whole.text, point, spelled.fraction.text,
-                      exponent_of(&style, &spelled).text);
+    return ar_label_of("%s%s%s%s", spelled.whole.text, point, spelled.fraction.text,
+                       exponent_of(&style, &spelled).text);
 }
 
-ar_word ar_spell_scalar(ar_dtype dtype, ar_element value)
+ar_label ar_spell_scalar(ar_dtype dtype, ar_element value)
 {
     ar_dtype part = ar_dtypes[dtype].part;
     if (!ar_dtype_is(dtype, AR_KINDS_INEXACT))
@@ -208,7 +208,7 @@ ar_word ar_spell_scalar(ar_dtype dtype, ar_element value)
     if (ar_dtype_is(dtype, AR_KIND_FLOAT))
         return spell_alone(part, value.part[0].real, false, ".0");
     if (!value.part[0].natural)
-        return ar_word_of("%sj", spell_alone(part, value.part[1].real, false, "").text);
-    return ar_word_of("(%s%sj)", spell_alone(part, value.part[0].real, false, "").text,
-                      spell_alone(part, value.part[1].real, true, "").text);
+        return ar_label_of("%sj", spell_alone(part, value.part[1].real, false, "").text);
+    return ar_label_of("(%s%sj)", spell_alone(part, value.part[0].real, false, "").text,
+                       spell_alone(part, value.part[1].real, true, "").text);
 }

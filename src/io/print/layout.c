@@ -95,7 +95,7 @@ static int widest(const int64_t *indices, int64_t count)
     int64_t most = 0;
     for (int64_t i = 0; i < count; i++)
         most = ar_max64(most, indices[i]);
-    return (int)strlen(ar_word_of("%" PRId64, most).text);
+    return (int)strlen(ar_label_of("%" PRId64, most).text);
 }
 
 void ar_lay_out_sparse(ar_text *text, const ar_shown_entries *shown,

@@ -7,7 +7,7 @@
 
 #include <arrayrt/io.h>
 
-/* So that a complex number fits an ar_word. */
+/* So that a complex number fits an ar_label. */
 #define AR_MOST_PRECISION 40
 
 /* How the floats of an array, or one part of its complex numbers, are made to line up. */
@@ -28,9 +28,9 @@ typedef struct {
 /* elements.c. The options hold their values, with no 0 for a default. */
 ar_style ar_choose_style(const void *values, ar_dtype dtype, int64_t count,
                          const ar_print_options *options);
-ar_word ar_spell_element(const ar_style *style, ar_element value);
+ar_label ar_spell_element(const ar_style *style, ar_element value);
 /* An array of rank 0 is spelled as a Python number, with all the digits that it needs. */
-ar_word ar_spell_scalar(ar_dtype dtype, ar_element value);
+ar_label ar_spell_scalar(ar_dtype dtype, ar_element value);
 
 /* layout.c. `shown` has the elements that appear, and `whole` is the array's own shape. */
 void ar_lay_out_dense(ar_text *text, const ar_host_array *shown, const int64_t *whole,

@@ -49,26 +49,26 @@ void ar_print_typedefs(ar_text *out, bool with_f64)
                 with_f64 ? " typedef double f64;" : "");
 }
 
-ar_word ar_function_name(ar_op op, ar_dtype type, ar_dtype result)
+ar_label ar_function_name(ar_op op, ar_dtype type, ar_dtype result)
 {
     if (op == AR_OP_CAST)
-        return ar_word_of("%s_to_%s", ar_type_name(type), ar_type_name(result));
-    return ar_word_of("%s_%s", ar_ops[op].name, ar_type_name(type));
+        return ar_label_of("%s_to_%s", ar_type_name(type), ar_type_name(result));
+    return ar_label_of("%s_%s", ar_ops[op].name, ar_type_name(type));
 }
 
-ar_word ar_constant_text(ar_dtype type, uint64_t bits)
+ar_label ar_constant_text(ar_dtype type, uint64_t bits)
 {
     const char *cast = ar_dtype_is(type, AR_KIND_FLOAT) ? "as_" : "(";
     const char *close = ar_dtype_is(type, AR_KIND_FLOAT) ? "" : ")";
     if (ar_dtypes[type].size == 4)
-        return ar_word_of("%s%s%s(0x%" PRIx32 "u)", cast, ar_type_name(type), close,
-                          (uint32_t)bits);
-    return ar_word_of("%s%s%s(0x%" PRIx64 "ul)", cast, ar_type_name(type), close, bits);
+        return ar_label_of("%s%s%s(0x%" PRIx32 "u)", cast, ar_type_name(type), close,
+                           (uint32_t)bits);
+    return ar_label_of("%s%s%s(0x%" PRIx64 "ul)", cast, ar_type_name(type), close, bits);
 }
 
-ar_word ar_ref_text(ar_ref ref)
+ar_label ar_ref_text(ar_ref ref)
 {
-    return ref < 0 ? ar_word_of("%d", -1 - ref) : ar_word_of("p%d", ref);
+    return ref < 0 ? ar_label_of("%d", -1 - ref) : ar_label_of("p%d", ref);
 }
 
 void ar_print_term(ar_text *out, const char *coordinate, ar_ref step)
@@ -85,8 +85,8 @@ static void print_cast(ar_text *out, ar_dtype from, ar_dtype to)
     ar_text_add(out, "INLINE %s %s(%s a) { return ", result,
                 ar_function_name(AR_OP_CAST, from, to).text, source);
     if (ar_dtype_is(from, AR_KIND_FLOAT) && !ar_dtype_is(to, AR_KIND_FLOAT)) {
-        ar_word low = ar_constant_text(to, (uint64_t)ar_dtype_lowest(to));
-        ar_word high = ar_constant_text(to, ar_dtype_highest(to));
+        ar_label low = ar_constant_text(to, (uint64_t)ar_dtype_lowest(to));
+        ar_label high = ar_constant_text(to, ar_dtype_highest(to));
         ar_text_add(out, "a != a ? 0 : a <= (%s)%s ? %s : a >= (%s)%s ? %s : ", source, low.text,
                     low.text, source, high.text, high.text);
     }

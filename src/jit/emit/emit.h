@@ -30,10 +30,10 @@ void ar_print_functions(ar_text *out, const ar_kernel *kernel, const ar_target *
 bool ar_print_recoding(ar_text *out, ar_op op, ar_dtype type, const char *prefix);
 
 /* The name of such a function. For a cast, `type` is the operand's. */
-ar_word ar_function_name(ar_op op, ar_dtype type, ar_dtype result);
-ar_word ar_constant_text(ar_dtype type, uint64_t bits);
+ar_label ar_function_name(ar_op op, ar_dtype type, ar_dtype result);
+ar_label ar_constant_text(ar_dtype type, uint64_t bits);
 /* A literal, or "p<number>". */
-ar_word ar_ref_text(ar_ref ref);
+ar_label ar_ref_text(ar_ref ref);
 /* Adds " + <coordinate> * <step>", or less where the step is 0 or 1. */
 void ar_print_term(ar_text *out, const char *coordinate, ar_ref step);
 

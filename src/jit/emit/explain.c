@@ -8,11 +8,11 @@
 #define NAMED_OPS 5
 
 /* Names the first few of its different operations. */
-ar_word ar_name_kernel(const ar_step *step)
+ar_label ar_name_kernel(const ar_step *step)
 {
     const ar_kernel *kernel = step->kernel;
     bool named[2][AR_OP_COUNT] = {{false}};
-    ar_word ops = {""};
+    ar_label ops = {""};
     for (int i = 0, count = 0; i < kernel->instr_count && count <= NAMED_OPS; i++) {
         const ar_instr *instr = &kernel->instrs[i];
         bool reduces = instr->op == AR_OP_REDUCE;
@@ -20,12 +20,12 @@ ar_word ar_name_kernel(const ar_step *step)
         if ((!reduces && op > AR_OP_CAST && op != AR_OP_FUNCTION) || named[reduces][op])
             continue;
         named[reduces][op] = true;
-        ops = ar_word_of("%s%s%s%s", ops.text, count ? ", " : "",
-                         reduces && count < NAMED_OPS ? "reduce " : "",
-                         count < NAMED_OPS ? ar_ops[op].name : "...");
+        ops = ar_label_of("%s%s%s%s", ops.text, count ? ", " : "",
+                          reduces && count < NAMED_OPS ? "reduce " : "",
+                          count < NAMED_OPS ? ar_ops[op].name : "...");
         count++;
     }
-    return ar_word_of("fused(%s)", ops.text[0] ? ops.text : "copy");
+    return ar_label_of("fused(%s)", ops.text[0] ? ops.text : "copy");
 }
 
 static void print_summary(ar_text *out, const ar_step *step)

@@ -104,16 +104,16 @@ void ar_print_user_text(ar_text *out, const ar_target *target, const char *text,
         undefine_for_c(out);
 }
 
-ar_word ar_user_value(ar_dtype dtype, const char *re, const char *im)
+ar_label ar_user_value(ar_dtype dtype, const char *re, const char *im)
 {
     if (ar_dtype_parts(dtype) == 2)
-        return ar_word_of("make_%s(%s, %s)", ar_user_type_name(dtype), re, im);
-    return ar_word_of("(%s)%s", ar_user_type_name(dtype), re);
+        return ar_label_of("make_%s(%s, %s)", ar_user_type_name(dtype), re, im);
+    return ar_label_of("(%s)%s", ar_user_type_name(dtype), re);
 }
 
-ar_word ar_function_entry_name(uint64_t number, int part)
+ar_label ar_function_entry_name(uint64_t number, int part)
 {
-    return ar_word_of("ar_function_%" PRIx64 "_%d", number, part);
+    return ar_label_of("ar_function_%" PRIx64 "_%d", number, part);
 }
 
 int ar_function_values(const ar_kernel *kernel, const ar_instr *instr,
@@ -142,7 +142,7 @@ void ar_print_function_entry(ar_text *out, const char *name, uint64_t number, ar
         for (int i = 0; i < count; i++)
             ar_text_add(
                 out, "%s%s", i ? ", " : "",
-                ar_user_value(dtypes[i], ar_word_of("a%d_0", i).text, ar_word_of("a%d_1", i).text)
+                ar_user_value(dtypes[i], ar_label_of("a%d_0", i).text, ar_label_of("a%d_1", i).text)
                     .text);
         ar_text_add(out, ")%s; }\n",
                     result == AR_BOOL             ? " != 0"

@@ -38,8 +38,8 @@ static void print_call(ar_text *out, const ar_target *target, const ar_user_kern
         const ar_user_parameter *parameter = &kernel->parameters[i];
         if (parameter->role == AR_USER_VALUE)
             ar_text_add(out, ", %s",
-                        ar_user_value(parameter->dtype, ar_word_of("arguments.s%d_0[0]", i).text,
-                                      ar_word_of("arguments.s%d_1[0]", i).text)
+                        ar_user_value(parameter->dtype, ar_label_of("arguments.s%d_0[0]", i).text,
+                                      ar_label_of("arguments.s%d_1[0]", i).text)
                             .text);
         else
             ar_text_add(out, ", (AR_GLOBAL %s *)b%d",
@@ -120,7 +120,7 @@ static void build(ar_builder *builder, const void *problem)
     sizes[1] = builder->target->dialect == AR_DIALECT_C
                    ? ar_clamp64(kernel->threads / CPU_TASKS, 1, LONGEST_CPU_TASK)
                    : ar_min64(GROUP_SIZE, builder->target->max_group_size);
-    ar_pass pass = {.name = ar_word_of("%s", kernel->name),
+    ar_pass pass = {.name = ar_label_of("%s", kernel->name),
                     .buffers = buffers,
                     .arguments = sizes,
                     .argument_bytes = sizeof sizes,

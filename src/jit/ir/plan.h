@@ -23,8 +23,8 @@ typedef struct {
     ar_kernel *kernel;
     char *source;
     ar_routine_call *routine;
-    ar_word name; /* for people */
-    int *buffers; /* slots */
+    ar_label name; /* for people */
+    int *buffers;  /* slots */
     int buffer_count;
     int read_count; /* unless it is a fused kernel: the first buffers, which it only reads */
     ar_scalar_use *scalars;
@@ -79,7 +79,7 @@ ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy
 void ar_free_plan(ar_plan *plan);
 
 /* What a fused kernel does, in a few words. */
-ar_word ar_name_kernel(const ar_step *step);
+ar_label ar_name_kernel(const ar_step *step);
 
 /* These give text to release with free(), or null if memory ran out. */
 char *ar_kernel_source(const ar_kernel *kernel, const ar_target *target);

@@ -27,7 +27,7 @@ typedef struct {
 
 /* One launch. */
 typedef struct {
-    ar_word name; /* for people: in explanations, traces and errors */
+    ar_label name; /* for people: in explanations, traces and errors */
     const int *buffers;
     int buffer_count;
     int read_count; /* the first buffers, which it only reads */

@@ -42,9 +42,9 @@ bool ar_is_built_in(const char *word, size_t length);
  * ar_print_types come before. */
 void ar_print_user_text(ar_text *out, const ar_target *target, const char *text, bool checked);
 /* A value of a user's type, from its parts as a kernel holds them. */
-ar_word ar_user_value(ar_dtype dtype, const char *re, const char *im);
+ar_label ar_user_value(ar_dtype dtype, const char *re, const char *im);
 /* What a FUNCTION instruction calls for each part of the result. */
-ar_word ar_function_entry_name(uint64_t number, int part);
+ar_label ar_function_entry_name(uint64_t number, int part);
 /* The values that a FUNCTION instruction passes on. Gives their number. */
 int ar_function_values(const ar_kernel *kernel, const ar_instr *instr,
                        int values[2 * AR_MAX_FUNCTION_OPERANDS]);

@@ -61,7 +61,7 @@ static const char give_elements[] =
 static ar_pass describe(const ar_builder *builder, const char *name, const ar_compaction *problem,
                         const int *slots, int count)
 {
-    return (ar_pass){.name = ar_word_of("%s", name),
+    return (ar_pass){.name = ar_label_of("%s", name),
                      .buffers = slots,
                      .buffer_count = count,
                      .read_count = count - 1,

@@ -110,7 +110,7 @@ static void add_pass(ar_builder *builder, ar_scan_kind kind, const ar_chunk_pass
 {
     const ar_target *target = builder->target;
     ar_pass pass = {.name =
-                        ar_word_of(arguments->stage == AR_CHUNK_RESULTS ? "scan" : "scan totals"),
+                        ar_label_of(arguments->stage == AR_CHUNK_RESULTS ? "scan" : "scan totals"),
                     .buffers = slots,
                     .buffer_count = 5,
                     .read_count = 2,

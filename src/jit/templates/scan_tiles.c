@@ -246,7 +246,7 @@ static void add_pass(ar_builder *builder, const tiling *tile, const tile_pass *a
     ar_open_kernel(&out, builder->target, tile->threads, buffers);
     ar_text_add(&out, "%s%s%s", scan_within, climb_tree, give_results);
     ar_add_source(builder, &out,
-                  &(ar_pass){.name = ar_word_of(arguments->finish ? "scan" : "scan totals"),
+                  &(ar_pass){.name = ar_label_of(arguments->finish ? "scan" : "scan totals"),
                              .buffers = tile->slots,
                              .buffer_count = AR_COUNT(tile->slots),
                              .read_count = 2,

@@ -39,11 +39,11 @@ static int list_buffers(const scatter *job, ar_scatter_role role, int *buffers, 
     return count + 1;
 }
 
-static ar_word name_of(const ar_scatter_problem *problem, ar_scatter_role role)
+static ar_label name_of(const ar_scatter_problem *problem, ar_scatter_role role)
 {
-    return ar_word_of("%s", ar_scatter_picks_winners(role) ? "scatter: last of each index"
-                            : problem->add                 ? "scatter-add"
-                                                           : "scatter");
+    return ar_label_of("%s", ar_scatter_picks_winners(role) ? "scatter: last of each index"
+                             : problem->add                 ? "scatter-add"
+                                                            : "scatter");
 }
 
 /* Fills in a step through the winners for each axis, and gives their number. Places that differ

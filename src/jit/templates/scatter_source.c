@@ -57,7 +57,7 @@ static void print_prelude(const writer *w)
     ar_text_line(w->out,
                  "typedef struct { i64 offset; %s i64 points, turns, scale, wrap, words; struct { "
                  "i64 extent, target, index, value, key; } axes[%d]; } argument_list;",
-                 problem->has_values ? "" : ar_word_of("u64 value[%d];", problem->parts).text,
+                 problem->has_values ? "" : ar_label_of("u64 value[%d];", problem->parts).text,
                  w->kernel->rank);
 }
 
@@ -65,14 +65,15 @@ static void open_kernel(const writer *w)
 {
     ar_scatter_role role = w->kernel->role;
     bool picks = ar_scatter_picks_winners(role);
-    ar_word indices = {""};
+    ar_label indices = {""};
     if (w->problem->index_dtype)
-        indices = ar_word_of("GLOBAL const %s *indices, ", ar_dtypes[w->problem->index_dtype].name);
-    ar_word buffers =
-        ar_word_of("%s%s%s%s", indices.text,
-                   w->problem->has_values && !picks ? "GLOBAL const word *values, " : "",
-                   role == AR_SCATTER_SETTLE ? "GLOBAL const winner *winners, " : "",
-                   picks ? "GLOBAL winner *winners" : "GLOBAL word *target");
+        indices =
+            ar_label_of("GLOBAL const %s *indices, ", ar_dtypes[w->problem->index_dtype].name);
+    ar_label buffers =
+        ar_label_of("%s%s%s%s", indices.text,
+                    w->problem->has_values && !picks ? "GLOBAL const word *values, " : "",
+                    role == AR_SCATTER_SETTLE ? "GLOBAL const winner *winners, " : "",
+                    picks ? "GLOBAL winner *winners" : "GLOBAL word *target");
     ar_open_kernel(w->out, w->target, w->kernel->group_size, buffers.text);
 }
 
@@ -80,7 +81,7 @@ static void open_kernel(const writer *w)
 static void print_steps(const writer *w, int first, int end)
 {
     for (int d = end - 1; d >= first; d--) {
-        ar_word axis = ar_word_of("(idx)arguments.axes[%d]", d);
+        ar_label axis = ar_label_of("(idx)arguments.axes[%d]", d);
         if (d > first)
             ar_text_line(w->out, "c = rest %% %s.extent; rest /= %s.extent;", axis.text, axis.text);
         else
@@ -131,7 +132,7 @@ static void print_stores(const writer *w)
     if (role == AR_SCATTER_SETTLE)
         ar_text_line(w->out, "if (winners[key[b]] != at[b]) continue;");
     for (int part = 0; !ar_scatter_picks_winners(role) && part < w->problem->parts; part++) {
-        ar_word place = ar_word_of("to[b] * PARTS + %d", part);
+        ar_label place = ar_label_of("to[b] * PARTS + %d", part);
         if (role == AR_SCATTER_BINNED)
             ar_text_line(w->out, "add_shared(bins + (%s), x[b][%d]);", place.text, part);
         else if (w->problem->add)

@@ -16,10 +16,10 @@ ar_node *ar_lookup_indices_as(ar_call *call, const ar_node *node, ar_array array
 ar_node *ar_refuse_index(ar_call *call, int64_t index, bool is_unsigned, const ar_node *node,
                          int axis)
 {
-    ar_word value =
-        is_unsigned ? ar_word_of("%" PRIu64, (uint64_t)index) : ar_word_of("%" PRId64, index);
-    ar_word where = axis == AR_FLATTENED ? ar_word_of("the %" PRId64 " elements", node->size)
-                                         : ar_word_of("axis %d", axis);
+    ar_label value =
+        is_unsigned ? ar_label_of("%" PRIu64, (uint64_t)index) : ar_label_of("%" PRId64, index);
+    ar_label where = axis == AR_FLATTENED ? ar_label_of("the %" PRId64 " elements", node->size)
+                                          : ar_label_of("axis %d", axis);
     return ar_raise(call, AR_ERR_INDEX, "index %s is out of range for %s of shape %s", value.text,
                     where.text, AR_SHAPE_OF(node));
 }

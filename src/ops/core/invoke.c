@@ -103,7 +103,7 @@ bool ar_invoke(ar_call *call, ar_device *device, const ar_invocation *invocation
 
 typedef struct {
     const char *routine;
-    ar_word name;
+    ar_label name;
     int input_count, output_count;
     size_t bytes;
     char problem[MAX_PROBLEM_BYTES];
@@ -124,7 +124,7 @@ static void build_routine(ar_builder *builder, const void *problem)
                               .with_scalars = true});
 }
 
-bool ar_invoke_routine(ar_call *call, ar_device *device, const char *routine, ar_word name,
+bool ar_invoke_routine(ar_call *call, ar_device *device, const char *routine, ar_label name,
                        const ar_invocation *invocation, ar_node **results)
 {
     static const ar_template how = {build_routine};

@@ -34,7 +34,7 @@ bool ar_invoke(ar_call *call, ar_device *device, const ar_invocation *invocation
 
 /* One of the backend's routines, whose buffers are the inputs and then the outputs. `how` is not
  * set. `name` is for people. */
-bool ar_invoke_routine(ar_call *call, ar_device *device, const char *routine, ar_word name,
+bool ar_invoke_routine(ar_call *call, ar_device *device, const char *routine, ar_label name,
                        const ar_invocation *invocation, ar_node **results);
 
 /* Fills in a node's inputs from any number of operands, through LIST nodes of the given shape. */

@@ -62,12 +62,12 @@ static bool list_part(ar_call *call, const ar_node *a, const ar_part *parts, int
     return true;
 }
 
-static ar_word name_of(const ar_dense_problem *problem)
+static ar_label name_of(const ar_dense_problem *problem)
 {
     static const char *const kinds[AR_DENSE_KINDS] = {
         "lu", "lu solve", "triangular solve", "cholesky", "qr", "svd", "eigh", "eig"};
-    return ar_word_of("%s %s, %" PRId64 " of %d x %d", kinds[problem->kind],
-                      ar_dtypes[problem->dtype].name, problem->batch, problem->m, problem->n);
+    return ar_label_of("%s %s, %" PRId64 " of %d x %d", kinds[problem->kind],
+                       ar_dtypes[problem->dtype].name, problem->batch, problem->m, problem->n);
 }
 
 /* Factorisations run slower than products, and those that iterate far slower. */

@@ -36,15 +36,15 @@ uint64_t ar_fft_group(const ar_node *node, ar_fft_kind kind, uint64_t axes, int 
     return group;
 }
 
-static ar_word name_of(const ar_fft_problem *fft)
+static ar_label name_of(const ar_fft_problem *fft)
 {
     static const char *const kinds[] = {"complex", "real to half", "real to full", "half to real"};
-    ar_word name =
-        ar_word_of("%sfft %s, %s, %" PRId64 " of %" PRId64, fft->inverse ? "inverse " : "",
-                   ar_dtypes[fft->dtype].name, kinds[fft->kind], fft->batch, fft->dims[0]);
+    ar_label name =
+        ar_label_of("%sfft %s, %s, %" PRId64 " of %" PRId64, fft->inverse ? "inverse " : "",
+                    ar_dtypes[fft->dtype].name, kinds[fft->kind], fft->batch, fft->dims[0]);
     for (int axis = 1; axis < fft->rank; axis++)
-        name = ar_word_of("%s x %" PRId64, name.text, fft->dims[axis]);
-    return fft->inner > 1 ? ar_word_of("%s, stride %" PRId64, name.text, fft->inner) : name;
+        name = ar_label_of("%s x %" PRId64, name.text, fft->dims[axis]);
+    return fft->inner > 1 ? ar_label_of("%s, stride %" PRId64, name.text, fft->inner) : name;
 }
 
 /* From half to real, the routine works in the input's buffer, or in a copy if that is needed later.

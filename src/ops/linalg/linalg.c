@@ -62,9 +62,9 @@ static ar_node *gemm(ar_call *call, ar_node *a, ar_node *b, const ar_shape *batc
         problem.m *= problem.batch;
         problem.batch = 1;
     }
-    ar_word name =
-        ar_word_of("gemm %s, %" PRId64 " of %" PRId64 " x %" PRId64 " x %" PRId64,
-                   ar_dtypes[problem.dtype].name, problem.batch, problem.m, problem.k, problem.n);
+    ar_label name =
+        ar_label_of("gemm %s, %" PRId64 " of %" PRId64 " x %" PRId64 " x %" PRId64,
+                    ar_dtypes[problem.dtype].name, problem.batch, problem.m, problem.k, problem.n);
     ar_invoke_routine(
         call, a->device, AR_ROUTINE_GEMM, name,
         &(ar_invocation){.problem = &problem,

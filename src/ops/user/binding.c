@@ -211,11 +211,11 @@ static void define_names(ar_text *out, const ar_user_call *bound, bool defined)
         const ar_argument *argument = &bound->arguments[i];
         if (!is_named(argument))
             continue;
-        ar_word meaning =
+        ar_label meaning =
             argument->kind == AR_ARGUMENT_TYPE
-                ? ar_word_of("%s", ar_user_type_name(ar_visible_type(argument->dtype)))
-            : argument->value == INT64_MIN ? ar_word_of("(-1 - %" PRId64 ")", INT64_MAX)
-                                           : ar_word_of("(%" PRId64 ")", argument->value);
+                ? ar_label_of("%s", ar_user_type_name(ar_visible_type(argument->dtype)))
+            : argument->value == INT64_MIN ? ar_label_of("(-1 - %" PRId64 ")", INT64_MAX)
+                                           : ar_label_of("(%" PRId64 ")", argument->value);
         define(out, &(ar_token){.text = argument->name, .length = (int)strlen(argument->name)},
                defined ? meaning.text : NULL);
     }

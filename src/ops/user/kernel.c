@@ -90,7 +90,7 @@ static void describe_parameters(const recording *state, ar_user_parameter *list)
             parameter->role == AR_USER_WRITES && ar_token_is(parameter->type, "bool");
         list[i].buffer = (uint8_t)parameter->buffer;
         ar_copy_string(list[i].name, sizeof list[i].name,
-                       ar_word_of("%.*s", AR_TOKEN_TEXT(parameter->name)).text);
+                       ar_label_of("%.*s", AR_TOKEN_TEXT(parameter->name)).text);
     }
 }
 

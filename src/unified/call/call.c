@@ -83,12 +83,12 @@ ar_array ar_fail(ar_status status, const char *format, ...)
     return ar_finish(&call, fail_with(&call, &error));
 }
 
-static ar_word describe_role(ar_role role)
+static ar_label describe_role(ar_role role)
 {
     if (!role.name)
-        return ar_word_of("the handle");
-    return role.item < 0 ? ar_word_of("`%s`", role.name)
-                         : ar_word_of("`%s[%d]`", role.name, role.item);
+        return ar_label_of("the handle");
+    return role.item < 0 ? ar_label_of("`%s`", role.name)
+                         : ar_label_of("`%s[%d]`", role.name, role.item);
 }
 
 __attribute__((cold)) static ar_node *refuse_handle(ar_call *call, ar_array array, ar_role role,
@@ -102,7 +102,7 @@ __attribute__((cold)) static ar_node *refuse_handle(ar_call *call, ar_array arra
     } else if (array.bits == AR_NO_MEMORY_HANDLE.bits) {
         call->error = ar_no_memory_node;
     } else {
-        ar_word subject = describe_role(role);
+        ar_label subject = describe_role(role);
         if (array.bits == 0)
             return ar_raise(call, AR_ERR_ARGUMENT, "%s is AR_NONE", subject.text);
         ar_error error;

@@ -75,9 +75,9 @@ static ar_status move(ar_device *device, const transfer *copy, bool up, ar_error
               : (starts ? hooks->start_download : backend->download)(device->context, copy->host,
                                                                      memory, copy->bytes, error));
     if (ar_tracing())
-        AR_TRY(ar_end_work(device, start, "transfer",
-                           ar_word_of("%s %zu bytes", up ? "upload" : "download", copy->bytes).text,
-                           error));
+        AR_TRY(ar_end_work(
+            device, start, "transfer",
+            ar_label_of("%s %zu bytes", up ? "upload" : "download", copy->bytes).text, error));
     return starts ? ar_place_event(device, copy->done, error) : AR_OK;
 }
 

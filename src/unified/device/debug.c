@@ -24,12 +24,12 @@ void ar_set_debug(bool on)
     mode = on ? ON : OFF;
 }
 
-static ar_word buffer_name(const ar_step *step, int buffer)
+static ar_label buffer_name(const ar_step *step, int buffer)
 {
     const char *label = step->labels;
     for (int i = 0; label && i < buffer; i++)
         label += strlen(label) + 1;
-    return label ? ar_word_of("array %s", label) : ar_word_of("buffer%d", step->buffers[buffer]);
+    return label ? ar_label_of("array %s", label) : ar_label_of("buffer%d", step->buffers[buffer]);
 }
 
 static ar_status run_and_wait(ar_device *device, const ar_launch *launch, ar_error *error)
@@ -64,6 +64,6 @@ ar_status ar_run_watched(ar_device *device, const ar_step *step, const ar_launch
     ar_status status = step->lengths ? run_checked(device, step, launch, error)
                                      : run_and_wait(device, launch, error);
     if (status != AR_OK)
-        ar_error_prefix(error, ar_word_of("in kernel %s", step->name.text).text);
+        ar_error_prefix(error, ar_label_of("in kernel %s", step->name.text).text);
     return status;
 }

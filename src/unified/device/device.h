@@ -76,7 +76,7 @@ struct ar_device {
     struct ar_loan *first_loan, *last_loan; /* that wait for a point */
     ar_buffer *landing;                     /* during a flush: see ar_flush_job */
     bool flushing;                          /* under the graph's lock, not the device's */
-    ar_word recent[AR_RECENT];              /* a ring of the names of launches */
+    ar_label recent[AR_RECENT];             /* a ring of the names of launches */
     uint64_t recent_count;
     bool loss_announced; /* by a call about all devices */
     ar_error loss;

@@ -12,7 +12,7 @@
 #define IDLE_BYTES ((size_t)64 << 20)
 #define WORTH_A_CHECK ((size_t)1 << 20)
 
-void ar_pool_init(ar_pool *pool, const ar_backend *backend, ar_context *context, ar_word name)
+void ar_pool_init(ar_pool *pool, const ar_backend *backend, ar_context *context, ar_label name)
 {
     pool->name = name;
     pool->backend = backend;

@@ -31,7 +31,7 @@ typedef struct ar_buffer {
 typedef struct {
     const ar_backend *backend;
     ar_context *context;
-    ar_word name;       /* of the device */
+    ar_label name;      /* of the device */
     uint64_t limit;     /* on `in_use` and `cached` together, or 0; under the device's lock */
     uint64_t container; /* its bytes, if `limit` is the default that follows from those; or 0 */
     pthread_mutex_t lock;
@@ -41,7 +41,7 @@ typedef struct {
     size_t high_water; /* like `peak`, but never reset */
 } ar_pool;
 
-void ar_pool_init(ar_pool *pool, const ar_backend *backend, ar_context *context, ar_word name);
+void ar_pool_init(ar_pool *pool, const ar_backend *backend, ar_context *context, ar_label name);
 
 /* These three may call the backend, and so need the device's lock. */
 ar_status ar_pool_take(ar_pool *pool, size_t bytes, ar_buffer **buffer, ar_error *error);

@@ -153,7 +153,7 @@ ar_status ar_acquire_program(ar_device *device, const ar_step *step, ar_cached_p
     double start = ar_begin_span();
     ar_status status = build_with_room(device, step, &cached->program, error);
     ar_end_span(device, start, "compile",
-                ar_word_of("%s %s", step->routine ? "prepare" : "compile", step->name.text).text);
+                ar_label_of("%s %s", step->routine ? "prepare" : "compile", step->name.text).text);
     if (status != AR_OK) {
         free(cached);
         return status;

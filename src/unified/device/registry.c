@@ -198,7 +198,7 @@ static ar_status open_new(ar_plugin *plugin, int id, ar_error *error)
         plugin->backend->open(id, &device->compiled, &device->context, &device->target, error);
     if (status != AR_OK) {
         free(device);
-        ar_error_prefix(error, ar_word_of("cannot open %s device %d", plugin->name, id).text);
+        ar_error_prefix(error, ar_label_of("cannot open %s device %d", plugin->name, id).text);
         ar_note("%s", error->message);
         return status;
     }
@@ -207,7 +207,7 @@ static ar_status open_new(ar_plugin *plugin, int id, ar_error *error)
     device->id = id;
     pthread_mutex_init(&device->lock, NULL);
     ar_pool_init(&device->pool, device->backend, device->context,
-                 ar_word_of("%s:%d", plugin->name, id));
+                 ar_label_of("%s:%d", plugin->name, id));
     device->work_quantum = ar_work_quantum(&device->target);
     ar_start_limit(device, limit);
     device->next = open_devices;

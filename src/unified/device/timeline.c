@@ -10,8 +10,8 @@ typedef struct ar_point {
     ar_marker *marker;
     int refs; /* the list's or the clock's, and one for each thread that waits */
     bool timed;
-    double time;  /* when it was placed, and then when it was reached */
-    ar_word span; /* that ends here, or empty */
+    double time;   /* when it was placed, and then when it was reached */
+    ar_label span; /* that ends here, or empty */
 } ar_point;
 
 static void drop(ar_device *device, ar_point *point, bool usable)

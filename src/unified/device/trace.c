@@ -92,7 +92,7 @@ void ar_abandon_trace(void)
 }
 
 typedef struct {
-    char text[6 * sizeof(ar_word) + 1];
+    char text[6 * sizeof(ar_label) + 1];
 } escaped;
 
 /* A name may have been cut in the middle of a character, so only ASCII is passed on. */
@@ -100,7 +100,7 @@ static escaped escape(const char *name)
 {
     escaped out;
     char *next = out.text;
-    for (size_t i = 0; name[i] && i < sizeof(ar_word); i++) {
+    for (size_t i = 0; name[i] && i < sizeof(ar_label); i++) {
         unsigned char byte = (unsigned char)name[i];
         if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\')
             next += snprintf(next, 7, "\\u%04x", byte < 0x80 ? byte : 0xfffd);
@@ -117,9 +117,9 @@ static int64_t nanoseconds(double time)
 }
 
 /* From integers, which no locale changes. */
-static ar_word microseconds(int64_t time)
+static ar_label microseconds(int64_t time)
 {
-    return ar_word_of("%" PRId64 ".%03d", time / 1000, (int)(time % 1000));
+    return ar_label_of("%" PRId64 ".%03d", time / 1000, (int)(time % 1000));
 }
 
 void ar_trace_device(const ar_device *device)

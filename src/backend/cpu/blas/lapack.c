@@ -207,7 +207,7 @@ ar_status ar_plan_lapack(ar_lapack_plan *plan, ar_error *error)
     const char *const *names = methods[p->kind].names[is_complex(p)];
     for (int i = 0; i < 2 && names[i]; i++)
         AR_TRY(ar_find_in_openblas(
-            ar_word_of("%c%s_", "sdcz"[ar_lapack_type(p->dtype)], names[i]).text,
+            ar_label_of("%c%s_", "sdcz"[ar_lapack_type(p->dtype)], names[i]).text,
             &plan->functions[i], error));
     int64_t lengths[AR_LAPACK_AREAS] = {0};
     size_areas(p, lengths);

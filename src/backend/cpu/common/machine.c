@@ -111,9 +111,9 @@ void ar_cpu_load_math(ar_context *context)
         const ar_op_row *op = &ar_ops[entry / 2];
         if (!context->math[entry])
             continue;
-        ar_word name =
-            ar_word_of("_ZGV%cN%d%s_%s%s", bytes == 32 ? 'd' : 'b', bytes / (entry % 2 ? 8 : 4),
-                       op->arity == 2 ? "vv" : "v", op->name, entry % 2 ? "" : "f");
+        ar_label name =
+            ar_label_of("_ZGV%cN%d%s_%s%s", bytes == 32 ? 'd' : 'b', bytes / (entry % 2 ? 8 : 4),
+                        op->arity == 2 ? "vv" : "v", op->name, entry % 2 ? "" : "f");
         void *routine = dlsym(library, name.text);
         if (routine)
             memcpy(&context->math[entry], &routine, sizeof routine);

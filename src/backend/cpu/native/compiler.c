@@ -43,7 +43,7 @@ static const char *const wide_options[] = {"-mavx2", "-mfma"};
 static struct {
     char path[PATH_MAX]; /* empty if there is none */
     struct stat identity;
-    ar_word absence;
+    ar_label absence;
 } compiler;
 
 static bool try_path(const char *folder, size_t length, const char *name)
@@ -79,11 +79,11 @@ void ar_find_compiler(void)
     const char *chosen = secure_getenv("AR_CC");
     if (!chosen || !*chosen) {
         if (!search("cc") && !search("gcc") && !search("clang"))
-            compiler.absence = ar_word_of("no cc, gcc or clang on PATH");
+            compiler.absence = ar_label_of("no cc, gcc or clang on PATH");
     } else if (strcmp(chosen, "none") == 0) {
-        compiler.absence = ar_word_of("AR_CC=none");
+        compiler.absence = ar_label_of("AR_CC=none");
     } else if (!search(chosen)) {
-        compiler.absence = ar_word_of("AR_CC=%.80s is not a program", chosen);
+        compiler.absence = ar_label_of("AR_CC=%.80s is not a program", chosen);
     }
 }
 

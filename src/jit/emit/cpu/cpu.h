@@ -69,9 +69,9 @@ void ar_cpu_find_vectors(ar_cpu_writer *writer);
 /* False for -1, which is no value. */
 bool ar_cpu_is_vector(const ar_cpu_writer *writer, int value);
 /* A value's name, spread over the lanes if a vector is wanted and it is not one. */
-ar_word ar_cpu_operand(const ar_cpu_writer *writer, int value, bool vector);
+ar_label ar_cpu_operand(const ar_cpu_writer *writer, int value, bool vector);
 /* A scalar op applied to expressions; `b` is null for a unary one. */
-ar_word ar_cpu_apply(ar_op op, ar_dtype type, bool vector, const char *a, const char *b);
+ar_label ar_cpu_apply(ar_op op, ar_dtype type, bool vector, const char *a, const char *b);
 ar_ref ar_cpu_lane_step(const ar_cpu_writer *writer, const ar_instr *instr);
 /* Fetches ahead of the pointer `at`. */
 void ar_cpu_print_prefetch(const ar_cpu_writer *writer);

@@ -18,9 +18,9 @@ static void print_carried(const ar_cpu_writer *writer, int value, bool store)
 {
     const char *type = ar_type_name(writer->kernel->instrs[value].type);
     const ar_kernel *kernel = writer->kernel;
-    ar_word at = ar_word_of("(%s *)(carried + %d * carried_bytes) + (run1 + c%d)%s", type,
-                            ar_carried_number(kernel, value), ar_last_axis(&kernel->levels[1]),
-                            kernel->vector_level == 0 ? " * W" : "");
+    ar_label at = ar_label_of("(%s *)(carried + %d * carried_bytes) + (run1 + c%d)%s", type,
+                              ar_carried_number(kernel, value), ar_last_axis(&kernel->levels[1]),
+                              kernel->vector_level == 0 ? " * W" : "");
     if (!ar_cpu_is_vector(writer, value) && store)
         ar_text_line(writer->out, "*(%s) = v%d;", at.text, value);
     else if (!ar_cpu_is_vector(writer, value))
@@ -83,7 +83,7 @@ static void print_whole_vectors(ar_cpu_writer *writer, int stage, mode how, bool
     if (unroll)
         ar_text_add(out, "#pragma GCC unroll 4\n");
     ar_text_line(out, "for (; c%d + W <= %s; c%d += W) {", axis,
-                 writer->stretches ? "edge" : ar_word_of("stop%d", t).text, axis);
+                 writer->stretches ? "edge" : ar_label_of("stop%d", t).text, axis);
     print_body(writer, stage, how);
     ar_text_line(out, "}");
     if (writer->stretches) {
@@ -148,9 +148,9 @@ static void print_run(ar_cpu_writer *writer, int stage, mode how)
     ar_text_line(out, "}");
 }
 
-static ar_word first_lane(const ar_cpu_writer *writer, int value)
+static ar_label first_lane(const ar_cpu_writer *writer, int value)
 {
-    return ar_word_of("v%d%s", value, ar_cpu_is_vector(writer, value) ? "[0]" : "");
+    return ar_label_of("v%d%s", value, ar_cpu_is_vector(writer, value) ? "[0]" : "");
 }
 
 /* Opens a loop over the runs of an inner level's last axis. Point p of the level is run<t> + its
@@ -162,17 +162,17 @@ static void open_runs(const ar_cpu_writer *writer, int stage)
     int t = kernel->stage_level[stage];
     const ar_level *level = &kernel->levels[t];
     int last = ar_last_axis(level);
-    ar_word begin = {"0"}, end = ar_ref_text(level->size),
-            extent = ar_ref_text(kernel->extent[last]);
+    ar_label begin = {"0"}, end = ar_ref_text(level->size),
+             extent = ar_ref_text(kernel->extent[last]);
     if (level->ragged) {
         begin = first_lane(writer, ar_first_reduce(kernel, stage)->arg[2]);
         end = first_lane(writer, ar_first_reduce(kernel, stage)->arg[3]);
     } else if (t == 1 && kernel->split) {
-        begin = ar_word_of("begin");
-        end = ar_word_of("end");
+        begin = ar_label_of("begin");
+        end = ar_label_of("end");
     }
     if (writer->abreast)
-        begin = ar_word_of("reached");
+        begin = ar_label_of("reached");
     if (level->axis_count == 1) {
         ar_text_line(out, "{");
         ar_text_line(out, "i64 c%d = %s; const i64 run%d = 0, stop%d = %s;", last, begin.text, t, t,

@@ -63,7 +63,7 @@ static void print_vector_function(const ar_cpu_writer *writer, ar_op op, ar_dtyp
 {
     ar_text *out = writer->out;
     const char *name = ar_type_name(type), *to = ar_type_name(result);
-    ar_word scalar = ar_function_name(op, type, result);
+    ar_label scalar = ar_function_name(op, type, result);
     bool binary = ar_ops[op].arity == 2;
     ar_text_add(out, "#undef BLEND\n#define BLEND blend_%s\nINLINE v%s v%s(v%s a", name, to,
                 scalar.text, name);

@@ -109,7 +109,7 @@ static void print_pointer(const ar_cpu_writer *writer, int value)
     }
     for (int arm = 1; arm <= 2; arm++) {
         int from = instr->arg[arm];
-        ar_word test = arm == 1 ? ar_word_of("if (v%d)", instr->arg[0]) : ar_word_of("else");
+        ar_label test = arm == 1 ? ar_label_of("if (v%d)", instr->arg[0]) : ar_label_of("else");
         if (writer->roles[from] == AR_STREAM)
             ar_text_line(out, "%s { s%d = s%d; m%d = m%d; }", test.text, value, from, value, from);
         else

@@ -15,14 +15,14 @@ ar_cpu_sum ar_cpu_sum_of(const ar_cpu_writer *writer, int value)
                         {ar_reduce_type(kernel, instr), instr->type}};
 }
 
-static ar_word variable(const ar_cpu_sum *sum, int which, int number)
+static ar_label variable(const ar_cpu_sum *sum, int which, int number)
 {
-    return ar_word_of("%c%d_%d", "aj"[which], sum -> value, number);
+    return ar_label_of("%c%d_%d", "aj"[which], sum -> value, number);
 }
 
-static ar_word type_of(const ar_cpu_sum *sum, int which)
+static ar_label type_of(const ar_cpu_sum *sum, int which)
 {
-    return ar_word_of("%s%s", sum->vector ? "v" : "", ar_type_name(sum->type[which]));
+    return ar_label_of("%s%s", sum->vector ? "v" : "", ar_type_name(sum->type[which]));
 }
 
 /* Those that rotate start from a volatile, since GCC 12's value numbering may never finish with
@@ -30,12 +30,12 @@ static ar_word type_of(const ar_cpu_sum *sum, int which)
 void ar_cpu_declare_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
 {
     for (int i = 0; i < sum->count; i++) {
-        ar_word start = ar_constant_text(
+        ar_label start = ar_constant_text(
             sum->type[i], ar_reduce_identity(i ? AR_OP_MIN : sum->instr->combine, sum->type[i]));
         if (sum->vector)
-            start = ar_word_of("splat_%s(%s)", ar_type_name(sum->type[i]), start.text);
+            start = ar_label_of("splat_%s(%s)", ar_type_name(sum->type[i]), start.text);
         if (sum->cycle > 1) {
-            ar_word name = variable(sum, i, sum->cycle);
+            ar_label name = variable(sum, i, sum->cycle);
             ar_text_line(writer->out, "volatile %s %s = %s;", type_of(sum, i).text, name.text,
                          start.text);
             start = name;
@@ -49,16 +49,17 @@ void ar_cpu_declare_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
 /* Takes `with[0]` into variable `number`. `with[1]` is its position or, if not empty, its factor.
  */
 static void combine(const ar_cpu_writer *writer, const ar_cpu_sum *sum, int number,
-                    const ar_word with[2], bool masked)
+                    const ar_label with[2], bool masked)
 {
-    ar_word value = variable(sum, 0, number), position = variable(sum, 1, number);
+    ar_label value = variable(sum, 0, number), position = variable(sum, 1, number);
     const char *type = ar_type_name(sum->type[0]), *index = ar_type_name(sum->type[1]);
     ar_text *out = writer->out;
     if (sum->count == 1) {
-        ar_word next = with[1].text[0] ? ar_word_of("%sfma_%s(%s, %s, %s)", sum->vector ? "v" : "",
-                                                    type, with[0].text, with[1].text, value.text)
-                                       : ar_cpu_apply(sum->instr->combine, sum->type[0],
-                                                      sum->vector, value.text, with[0].text);
+        ar_label next = with[1].text[0]
+                            ? ar_label_of("%sfma_%s(%s, %s, %s)", sum->vector ? "v" : "", type,
+                                          with[0].text, with[1].text, value.text)
+                            : ar_cpu_apply(sum->instr->combine, sum->type[0], sum->vector,
+                                           value.text, with[0].text);
         if (masked)
             ar_text_line(out, "%s = blend_%s(CONVERT(live, mask_%s), %s, %s);", value.text, type,
                          type, next.text, value.text);
@@ -97,7 +98,7 @@ void ar_cpu_rotate_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
 void ar_cpu_accumulate(const ar_cpu_writer *writer, int value)
 {
     ar_cpu_sum sum = ar_cpu_sum_of(writer, value);
-    ar_word with[2] = {ar_cpu_operand(writer, sum.instr->arg[0], sum.vector), {""}};
+    ar_label with[2] = {ar_cpu_operand(writer, sum.instr->arg[0], sum.vector), {""}};
     if (sum.instr->arg[1] >= 0)
         with[1] = ar_cpu_operand(writer, sum.instr->arg[1], sum.vector);
     combine(writer, &sum, 0, with, writer->tail && !ar_cpu_is_vector(writer, value));
@@ -109,20 +110,20 @@ void ar_cpu_conclude_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, boo
     bool along = sum->vector && !ar_cpu_is_vector(writer, sum->value);
     for (int half = sum->cycle / 2; fold && half > 0; half /= 2)
         for (int k = 0; k < half; k++) {
-            ar_word with[2] = {variable(sum, 0, k + half), {""}};
+            ar_label with[2] = {variable(sum, 0, k + half), {""}};
             if (sum->count == 2)
                 with[1] = variable(sum, 1, k + half);
             combine(writer, sum, k, with, false);
         }
     for (int half = writer->width / 2; fold && along && half > 0; half /= 2) {
-        ar_word with[2] = {{""}, {""}};
+        ar_label with[2] = {{""}, {""}};
         for (int i = 0; i < sum->count; i++) {
-            ar_word name = variable(sum, i, 0);
-            with[i] = ar_word_of("SHUFFLE(i%d, %s, %s", 8 * ar_dtypes[sum->type[i]].size, name.text,
-                                 name.text);
+            ar_label name = variable(sum, i, 0);
+            with[i] = ar_label_of("SHUFFLE(i%d, %s, %s", 8 * ar_dtypes[sum->type[i]].size,
+                                  name.text, name.text);
             for (int lane = 0; lane < writer->width; lane++)
-                with[i] = ar_word_of("%s,%d%s", with[i].text, lane ^ half,
-                                     lane + 1 < writer->width ? "" : ")");
+                with[i] = ar_label_of("%s,%d%s", with[i].text, lane ^ half,
+                                      lane + 1 < writer->width ? "" : ")");
         }
         combine(writer, sum, 0, with, false);
     }
@@ -138,9 +139,9 @@ void ar_cpu_transfer_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, boo
     const char *some = writer->tail ? "some_" : "", *live = writer->tail ? ", live" : "";
     for (int i = 0; i < sum->count; i++) {
         const char *type = ar_type_name(sum->type[i]), *lane = sum->vector ? "[0]" : "";
-        ar_word at =
-            ar_word_of("(%s *)partial%d + y * pitch + c%d", type, 2 * (int)sum->instr->bits + i, x);
-        ar_word name = variable(sum, i, 0);
+        ar_label at = ar_label_of("(%s *)partial%d + y * pitch + c%d", type,
+                                  2 * (int)sum->instr->bits + i, x);
+        ar_label name = variable(sum, i, 0);
         if (across && store)
             ar_text_line(writer->out, "store_%s%s(%s, %s%s);", some, type, at.text, name.text,
                          live);
@@ -165,8 +166,8 @@ void ar_cpu_shelve_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool 
 {
     for (int i = 0; i < sum->count; i++)
         for (int k = 0; k < sum->cycle; k++) {
-            ar_word own = variable(sum, i, k),
-                    shelf = ar_word_of("shelf_%s[row][%d]", variable(sum, i, 0).text, k);
+            ar_label own = variable(sum, i, k),
+                     shelf = ar_label_of("shelf_%s[row][%d]", variable(sum, i, 0).text, k);
             if (put)
                 ar_text_line(writer->out, "%s = %s;", shelf.text, own.text);
             else

@@ -34,21 +34,22 @@ void ar_cpu_find_vectors(ar_cpu_writer *writer)
     }
 }
 
-ar_word ar_cpu_operand(const ar_cpu_writer *writer, int value, bool vector)
+ar_label ar_cpu_operand(const ar_cpu_writer *writer, int value, bool vector)
 {
     if (vector && !ar_cpu_is_vector(writer, value))
-        return ar_word_of("splat_%s(v%d)", ar_type_name(writer->kernel->instrs[value].type), value);
-    return ar_word_of("v%d", value);
+        return ar_label_of("splat_%s(v%d)", ar_type_name(writer->kernel->instrs[value].type),
+                           value);
+    return ar_label_of("v%d", value);
 }
 
-ar_word ar_cpu_apply(ar_op op, ar_dtype type, bool vector, const char *a, const char *b)
+ar_label ar_cpu_apply(ar_op op, ar_dtype type, bool vector, const char *a, const char *b)
 {
     const char *prefix = vector ? "v" : "";
     if (ar_op_is_math(op) && ar_dtype_is(type, AR_KIND_FLOAT))
-        return ar_word_of("%smath_%s(math[%d], %s, %s)", prefix, ar_type_name(type),
-                          ar_math_entry(op, type), a, b ? b : a);
-    return ar_word_of("%s%s(%s%s%s)", prefix, ar_function_name(op, type, type).text, a,
-                      b ? ", " : "", b ? b : "");
+        return ar_label_of("%smath_%s(math[%d], %s, %s)", prefix, ar_type_name(type),
+                           ar_math_entry(op, type), a, b ? b : a);
+    return ar_label_of("%s%s(%s%s%s)", prefix, ar_function_name(op, type, type).text, a,
+                       b ? ", " : "", b ? b : "");
 }
 
 static const ar_access *access_of(const ar_cpu_writer *writer, const ar_instr *instr)
@@ -67,7 +68,7 @@ void ar_cpu_print_position(const ar_cpu_writer *writer, int access)
     int y = ar_last_axis(&kernel->levels[0]) - 1;
     ar_text_add(writer->out, "(0");
     for (int axis = y < 0 ? 0 : y; axis < kernel->axis_count; axis++)
-        ar_print_term(writer->out, ar_word_of("c%d", axis).text,
+        ar_print_term(writer->out, ar_label_of("c%d", axis).text,
                       ar_cpu_step(kernel, &ar_kernel_accesses(kernel)[access], axis));
     ar_text_add(writer->out, ")");
 }
@@ -84,11 +85,11 @@ static void open_access(const ar_cpu_writer *writer, const ar_instr *instr)
 
 /* Between a stored type and its compute type. Bytes go by way of 16 bits, since GCC converts
  * vectors lane by lane if their sizes differ more than twofold. */
-static ar_word converted(const char *vector, ar_dtype stored, const char *to)
+static ar_label converted(const char *vector, ar_dtype stored, const char *to)
 {
     if (ar_dtypes[stored].size == 1)
-        return ar_word_of("CONVERT(CONVERT(%s, vi16), v%s)", vector, to);
-    return ar_word_of("CONVERT(%s, v%s)", vector, to);
+        return ar_label_of("CONVERT(CONVERT(%s, vi16), v%s)", vector, to);
+    return ar_label_of("CONVERT(%s, v%s)", vector, to);
 }
 
 static void print_lane_list(const ar_cpu_writer *writer, int first, int step, int odd_offset)
@@ -103,7 +104,7 @@ static void print_gather(const ar_cpu_writer *writer, const ar_instr *instr, con
 {
     ar_text *out = writer->out;
     ar_dtype dtype = access_of(writer, instr)->dtype;
-    ar_word step = ar_ref_text(ar_cpu_lane_step(writer, instr));
+    ar_label step = ar_ref_text(ar_cpu_lane_step(writer, instr));
     bool dynamic = ar_cpu_is_vector(writer, instr->arg[0]),
          guarded = ar_cpu_is_vector(writer, instr->arg[1]);
     if (dynamic) {
@@ -154,11 +155,11 @@ static void print_vector_load(const ar_cpu_writer *writer, const ar_instr *instr
     bool guarded = ar_cpu_is_vector(writer, instr->arg[1]), masked = writer->tail || guarded;
     bool contiguous = !ar_cpu_is_vector(writer, instr->arg[0]) &&
                       ar_cpu_lane_step(writer, instr) == AR_LITERAL(1);
-    ar_word mask = {"~(vi32){0}"};
+    ar_label mask = {"~(vi32){0}"};
     if (writer->tail)
-        mask = ar_word_of("live");
+        mask = ar_label_of("live");
     if (guarded)
-        mask = ar_word_of("%s & -v%d", mask.text, instr->arg[1]);
+        mask = ar_label_of("%s & -v%d", mask.text, instr->arg[1]);
     if (contiguous && !masked && access_of(writer, instr)->distant)
         ar_cpu_print_prefetch(writer);
     if (contiguous && ar_dtype_parts(dtype) == 1) {
@@ -264,7 +265,7 @@ static void print_expression(const ar_cpu_writer *writer, int value)
     ar_text *out = writer->out;
     const char *type = ar_type_name(instr->type);
     bool vector = ar_cpu_is_vector(writer, value);
-    ar_word operands[3];
+    ar_label operands[3];
     for (int i = 0; i < 3 && instr->arg[i] >= 0; i++)
         operands[i] = ar_cpu_operand(writer, instr->arg[i], vector);
     if (instr->op == AR_OP_CONST) {

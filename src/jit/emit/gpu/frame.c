@@ -78,7 +78,7 @@ static void print_coordinates(ar_gpu_writer *writer, int t, const char *first, c
         ar_text_line(out, "idx top = (root * %d + lane0) * %d; top += top / p%d * p%d * %d;",
                      level->lanes, level->vector, kernel->band, kernel->band, level->unroll - 1);
     for (int u = 0; u < level->unroll; u++) {
-        ar_word rest = ar_word_of("c%d_%d", level->first_axis, u);
+        ar_label rest = ar_label_of("c%d_%d", level->first_axis, u);
         if (t == 0 && kernel->band >= 0)
             ar_text_line(out, "idx %s = top + %d * p%d;", rest.text, u, kernel->band);
         else
@@ -90,11 +90,11 @@ static void print_coordinates(ar_gpu_writer *writer, int t, const char *first, c
             ar_text_line(out, "bool ok%d_%d = %s < %s; %s = min(%s, (idx)(%s - %d));", t, u,
                          rest.text, end, rest.text, rest.text, end, level->vector);
         for (int axis = ar_last_axis(level); axis > level->first_axis; axis--) {
-            ar_word extent = ar_ref_text(kernel->extent[axis]);
-            ar_word quotient =
-                kernel->wide ? ar_word_of("%s / %s", rest.text, extent.text)
-                             : ar_word_of("(MULHI((u32)%s, (u32)p%d) + %s) >> p%d", rest.text,
-                                          kernel->magic[axis], rest.text, kernel->shift[axis]);
+            ar_label extent = ar_ref_text(kernel->extent[axis]);
+            ar_label quotient =
+                kernel->wide ? ar_label_of("%s / %s", rest.text, extent.text)
+                             : ar_label_of("(MULHI((u32)%s, (u32)p%d) + %s) >> p%d", rest.text,
+                                           kernel->magic[axis], rest.text, kernel->shift[axis]);
             ar_text_line(out, "idx c%d_%d = %s; %s = %s; c%d_%d -= %s * %s;", axis, u, rest.text,
                          rest.text, quotient.text, axis, u, rest.text, extent.text);
         }
@@ -113,9 +113,10 @@ static void print_staging(ar_gpu_writer *writer, int number)
     ar_text_line(out, "const idx x = thread / %d + k, y = thread %% %d;", tile, tile);
     ar_text_add(out, "    idx at = %s + min(y0 + y, p%d - 1)", ar_ref_text(access->offset).text,
                 kernel->extent[x - 1]);
-    ar_print_term(out, ar_word_of("min(x0 + x, p%d - 1)", kernel->extent[x]).text, access->step[x]);
+    ar_print_term(out, ar_label_of("min(x0 + x, p%d - 1)", kernel->extent[x]).text,
+                  access->step[x]);
     for (int axis = 0; axis < x - 1; axis++)
-        ar_print_term(out, ar_word_of("o%d", axis).text, access->step[axis]);
+        ar_print_term(out, ar_label_of("o%d", axis).text, access->step[axis]);
     ar_text_add(out, ";\n");
     if (kernel->checked)
         ar_text_line(out, "at = ar_checked(watch, %d, at, 1);", access->buffer);
@@ -148,7 +149,7 @@ static void print_tile(ar_gpu_writer *writer)
             print_staging(writer, i);
     ar_text_line(out, "BARRIER;");
     for (int u = 0; u < level->unroll; u++) {
-        ar_word cx = ar_word_of("c%d_%d", x, u), cy = ar_word_of("c%d_%d", x - 1, u);
+        ar_label cx = ar_label_of("c%d_%d", x, u), cy = ar_label_of("c%d_%d", x - 1, u);
         ar_text_line(out, "idx %s = x0 + thread %% %d * %d, %s = y0 + thread / %d + %d;", cx.text,
                      across, level->vector, cy.text, across, u * kernel->group_size / across);
         ar_text_line(out, "bool ok0_%d = %s < p%d && %s < p%d;", u, cx.text, nx, cy.text, ny);
@@ -164,25 +165,25 @@ static void open_loop(ar_gpu_writer *writer, int stage)
     const ar_kernel *kernel = writer->kernel;
     int t = kernel->stage_level[stage];
     const ar_level *level = &kernel->levels[t];
-    ar_word first = {"0"}, end = ar_ref_text(level->size),
-            step = ar_word_of("%d", ar_trip_points(level));
+    ar_label first = {"0"}, end = ar_ref_text(level->size),
+             step = ar_label_of("%d", ar_trip_points(level));
     ar_gpu_begin_reductions(writer, stage);
     if (kernel->multipass)
         return;
     if (level->ragged) {
         const ar_instr *reduce = ar_first_reduce(kernel, stage);
-        first = ar_word_of("(idx)v%d_0", reduce->arg[2]);
-        end = ar_word_of("(idx)v%d_0", reduce->arg[3]);
+        first = ar_label_of("(idx)v%d_0", reduce->arg[2]);
+        end = ar_label_of("(idx)v%d_0", reduce->arg[3]);
     } else if (t == 1 && kernel->split) {
-        first =
-            ar_word_of("%s ? %s : split * %s", ar_ref_text(kernel->pass).text, end.text, step.text);
-        step = ar_word_of("p%d * %s", kernel->splits, step.text);
+        first = ar_label_of("%s ? %s : split * %s", ar_ref_text(kernel->pass).text, end.text,
+                            step.text);
+        step = ar_label_of("p%d * %s", kernel->splits, step.text);
     }
     /* Seeing that a loop always runs, the compiler can lift loads out of it. */
     bool always = !level->ragged && !(t == 1 && kernel->split);
     ar_text_line(writer->out, "for (idx i%d = %s; %si%d < %s; i%d += %s) {", t, first.text,
-                 always ? ar_word_of("i%d == 0 || ", t).text : "", t, end.text, t, step.text);
-    print_coordinates(writer, t, ar_word_of("i%d", t).text, end.text);
+                 always ? ar_label_of("i%d == 0 || ", t).text : "", t, end.text, t, step.text);
+    print_coordinates(writer, t, ar_label_of("i%d", t).text, end.text);
 }
 
 void ar_emit_gpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *target)
@@ -195,7 +196,7 @@ void ar_emit_gpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *
         print_tile(&writer);
     else
         print_coordinates(&writer, 0,
-                          ar_word_of("root * %d", ar_trip_points(&kernel->levels[0])).text,
+                          ar_label_of("root * %d", ar_trip_points(&kernel->levels[0])).text,
                           ar_ref_text(kernel->levels[0].size).text);
     if (kernel->multipass)
         print_coordinates(&writer, 1, "0", ar_ref_text(kernel->levels[1].size).text);

@@ -26,9 +26,9 @@ typedef struct {
 int ar_gpu_copy_count(const ar_kernel *kernel, unsigned levels);
 ar_copy ar_gpu_copy(const ar_kernel *kernel, unsigned levels, int number);
 /* "v12_3", or with another letter in front. */
-ar_word ar_gpu_name(const ar_kernel *kernel, char letter, int value, ar_copy copy);
+ar_label ar_gpu_name(const ar_kernel *kernel, char letter, int value, ar_copy copy);
 /* The condition that a point is real, and that this thread is the one to store for it. */
-ar_word ar_gpu_store_condition(const ar_kernel *kernel, int level, ar_copy copy);
+ar_label ar_gpu_store_condition(const ar_kernel *kernel, int level, ar_copy copy);
 void ar_gpu_print_stage(ar_gpu_writer *writer, int stage);
 
 /* emit_gpu_reduce.c. `stage` is the first of the loop. */

@@ -11,7 +11,7 @@
 typedef struct {
     const ar_instr *instr;
     int count;
-    ar_word name[2];
+    ar_label name[2];
     ar_dtype type[2];
 } accumulator;
 
@@ -62,7 +62,7 @@ static void reset(ar_text *out, const accumulator *sum, bool declare)
 
 /* `condition` is "" or an if. */
 static void combine(ar_text *out, const accumulator *sum, const char *condition,
-                    const ar_word with[2])
+                    const ar_label with[2])
 {
     const char *value = sum->name[0].text, *position = sum->name[1].text;
     if (sum->count == 1)
@@ -90,8 +90,8 @@ void ar_gpu_accumulate(ar_gpu_writer *writer, int reduce, ar_copy copy)
     const ar_kernel *kernel = writer->kernel;
     accumulator sum = accumulator_at(kernel, reduce, copy);
     int t = ar_instr_level(kernel, sum.instr);
-    ar_word condition = ar_word_of("if (ok%d_%d) ", t, copy.point[t] / kernel->levels[t].vector);
-    ar_word with[2] = {ar_gpu_name(kernel, 'v', sum.instr->arg[0], copy)};
+    ar_label condition = ar_label_of("if (ok%d_%d) ", t, copy.point[t] / kernel->levels[t].vector);
+    ar_label with[2] = {ar_gpu_name(kernel, 'v', sum.instr->arg[0], copy)};
     if (sum.instr->arg[1] >= 0)
         with[1] = ar_gpu_name(kernel, 'v', sum.instr->arg[1], copy);
     if (sum.instr->arg[1] >= 0 && sum.count == 1)
@@ -105,27 +105,27 @@ void ar_gpu_accumulate(ar_gpu_writer *writer, int reduce, ar_copy copy)
 static void shuffle(ar_text *out, const accumulator *sum, int low, int high)
 {
     for (int distance = low; distance < high; distance *= 2) {
-        ar_word with[2];
+        ar_label with[2];
         for (int i = 0; i < sum->count; i++)
-            with[i] = ar_word_of("shuffle_%s(%s, %d)", ar_type_name(sum->type[i]),
-                                 sum->name[i].text, distance);
+            with[i] = ar_label_of("shuffle_%s(%s, %d)", ar_type_name(sum->type[i]),
+                                  sum->name[i].text, distance);
         combine(out, sum, "", with);
     }
 }
 
 static void cells(const ar_gpu_writer *writer, const accumulator *sum, const char *index,
-                  ar_word cell[2])
+                  ar_label cell[2])
 {
     for (int i = 0; i < sum->count; i++)
-        cell[i] = ar_word_of("((LOCAL %s *)(scratch + %d))[%s]", ar_type_name(sum->type[i]),
-                             i * writer->kernel->group_size, index);
+        cell[i] = ar_label_of("((LOCAL %s *)(scratch + %d))[%s]", ar_type_name(sum->type[i]),
+                              i * writer->kernel->group_size, index);
 }
 
 /* Writes the accumulator to cell `to` of shared memory, and takes cell `from` in its place. */
 static void exchange(ar_gpu_writer *writer, const accumulator *sum, const char *condition,
                      const char *to, const char *from)
 {
-    ar_word cell[2];
+    ar_label cell[2];
     if (writer->scratch_used || writer->kernel->level_count == 3)
         ar_text_line(writer->out, "BARRIER;");
     writer->scratch_used = true;
@@ -149,27 +149,27 @@ static void share(ar_gpu_writer *writer, const accumulator *sum, int lanes, int 
     if (writer->target->has_ptx && stride == 1 && span > WARP) {
         int warps = span / WARP;
         exchange(writer, sum, "if (thread % 32 == 0) ", "thread / 32",
-                 ar_word_of("thread / %d * %d + thread %% %d", span, warps, warps).text);
+                 ar_label_of("thread / %d * %d + thread %% %d", span, warps, warps).text);
         shuffle(writer->out, sum, 1, warps);
         return;
     }
     for (; step < span; step *= RADIX) {
         int count = (int)ar_min64(RADIX, span / step);
-        ar_word first = ar_word_of("thread & ~%du", step * (count - 1)), cell[2];
+        ar_label first = ar_label_of("thread & ~%du", step * (count - 1)), cell[2];
         exchange(writer, sum, "", "thread", first.text);
-        cells(writer, sum, ar_word_of("(%s) + k * %d", first.text, step).text, cell);
-        combine(writer->out, sum, ar_word_of("for (int k = 1; k < %d; k++) ", count).text, cell);
+        cells(writer, sum, ar_label_of("(%s) + k * %d", first.text, step).text, cell);
+        combine(writer->out, sum, ar_label_of("for (int k = 1; k < %d; k++) ", count).text, cell);
     }
 }
 
 static void partials(const ar_kernel *kernel, const accumulators *all, int n,
-                     const accumulator *sum, const char *split, ar_word cell[2])
+                     const accumulator *sum, const char *split, ar_label cell[2])
 {
     for (int i = 0; i < sum->count; i++)
         cell[i] =
-            ar_word_of("((volatile GLOBAL %s *)(partials + %d * row))[mine + %s * width + %d]",
-                       ar_type_name(sum->type[i]), 2 * (n / all->copies) + i, split,
-                       n % all->copies * kernel->levels[0].lanes);
+            ar_label_of("((volatile GLOBAL %s *)(partials + %d * row))[mine + %s * width + %d]",
+                        ar_type_name(sum->type[i]), 2 * (n / all->copies) + i, split,
+                        n % all->copies * kernel->levels[0].lanes);
 }
 
 /* Each group leaves its sums in memory, and the last to do so adds them all up. No group waits for
@@ -181,7 +181,7 @@ static void finish_split(ar_gpu_writer *writer, const accumulators *all)
     const ar_level *leaf = &kernel->levels[kernel->level_count - 1];
     int team = kernel->group_size / kernel->levels[0].lanes;
     int points = kernel->levels[0].lanes * all->copies;
-    ar_word splits = ar_ref_text(kernel->splits), cell[2];
+    ar_label splits = ar_ref_text(kernel->splits), cell[2];
     ar_text_line(out, "const idx member = thread / %d %% %d, mine = root * %d + lane0;",
                  leaf->stride, team, points);
     ar_text_line(out, "const idx width = %s * %d, row = width * %s;",

@@ -29,40 +29,40 @@ ar_copy ar_gpu_copy(const ar_kernel *kernel, unsigned levels, int number)
     return copy;
 }
 
-ar_word ar_gpu_name(const ar_kernel *kernel, char letter, int value, ar_copy copy)
+ar_label ar_gpu_name(const ar_kernel *kernel, char letter, int value, ar_copy copy)
 {
     int number = 0;
     for (int t = 0; t < kernel->level_count; t++)
         if (kernel->instrs[value].levels >> t & 1)
             number = number * copies_in(&kernel->levels[t]) + copy.point[t];
-    return ar_word_of("%c%d_%d", letter, value, number);
+    return ar_label_of("%c%d_%d", letter, value, number);
 }
 
-ar_word ar_gpu_store_condition(const ar_kernel *kernel, int level, ar_copy copy)
+ar_label ar_gpu_store_condition(const ar_kernel *kernel, int level, ar_copy copy)
 {
-    ar_word all = {""};
+    ar_label all = {""};
     for (int t = 0; t < kernel->level_count; t++) {
         const char *joint = t ? " && " : "";
         if (t <= level)
-            all = ar_word_of("%s%sok%d_%d", all.text, joint, t,
-                             copy.point[t] / kernel->levels[t].vector);
+            all = ar_label_of("%s%sok%d_%d", all.text, joint, t,
+                              copy.point[t] / kernel->levels[t].vector);
         else if (kernel->levels[t].lanes > 1)
-            all = ar_word_of("%s%slane%d == 0", all.text, joint, t);
+            all = ar_label_of("%s%slane%d == 0", all.text, joint, t);
     }
     return all;
 }
 
-static ar_word operand(const ar_kernel *kernel, const ar_instr *instr, int which, ar_copy copy)
+static ar_label operand(const ar_kernel *kernel, const ar_instr *instr, int which, ar_copy copy)
 {
     return ar_gpu_name(kernel, 'v', instr->arg[which], copy);
 }
 
-static ar_word coordinate(const ar_kernel *kernel, int t, int axis, ar_copy copy)
+static ar_label coordinate(const ar_kernel *kernel, int t, int axis, ar_copy copy)
 {
     const ar_level *level = &kernel->levels[t];
     int lane = axis == ar_last_axis(level) ? copy.point[t] % level->vector : 0;
-    ar_word first = ar_word_of("c%d_%d", axis, copy.point[t] / level->vector);
-    return lane ? ar_word_of("(%s + %d)", first.text, lane) : first;
+    ar_label first = ar_label_of("c%d_%d", axis, copy.point[t] / level->vector);
+    return lane ? ar_label_of("(%s + %d)", first.text, lane) : first;
 }
 
 static void print_position(ar_gpu_writer *writer, const ar_access *access, ar_copy copy)
@@ -92,15 +92,15 @@ static int pack_width(const ar_kernel *kernel, const ar_access *access)
 }
 
 /* The built-in type of one access, which both dialects spell alike. */
-static ar_word pack_type(const ar_kernel *kernel, const ar_access *access)
+static ar_label pack_type(const ar_kernel *kernel, const ar_access *access)
 {
     static const char *const names[AR_DTYPE_COUNT] = {
         [AR_BOOL] = "uchar", [AR_I8] = "char",   [AR_I16] = "short",  [AR_I32] = "int",
         [AR_I64] = "long",   [AR_U8] = "uchar",  [AR_U16] = "ushort", [AR_U32] = "uint",
         [AR_U64] = "ulong",  [AR_F32] = "float", [AR_F64] = "double"};
     int count = pack_width(kernel, access) * ar_dtype_parts(access->dtype);
-    return count == 1 ? ar_word_of("%s", ar_type_name(access->dtype))
-                      : ar_word_of("%s%d", names[ar_dtypes[access->dtype].part], count);
+    return count == 1 ? ar_label_of("%s", ar_type_name(access->dtype))
+                      : ar_label_of("%s%d", names[ar_dtypes[access->dtype].part], count);
 }
 
 static const char *component(const ar_kernel *kernel, const ar_access *access, int lane, int part)
@@ -143,15 +143,15 @@ static void print_staged_load(ar_gpu_writer *writer, int value, ar_copy copy)
 }
 
 /* When a load may touch memory, or "" if it always may. */
-static ar_word load_condition(const ar_kernel *kernel, const ar_instr *instr, ar_copy copy)
+static ar_label load_condition(const ar_kernel *kernel, const ar_instr *instr, ar_copy copy)
 {
-    ar_word real = {""};
+    ar_label real = {""};
     if (ar_kernel_accesses(kernel)[instr->access].overwritten)
         real = ar_gpu_store_condition(kernel, kernel->level_count - 1, copy);
     if (instr->arg[1] < 0)
         return real;
-    return ar_word_of("%s%s%s", real.text, real.text[0] ? " && " : "",
-                      operand(kernel, instr, 1, copy).text);
+    return ar_label_of("%s%s%s", real.text, real.text[0] ? " && " : "",
+                       operand(kernel, instr, 1, copy).text);
 }
 
 static void print_load(ar_gpu_writer *writer, int value, ar_copy copy)
@@ -161,9 +161,9 @@ static void print_load(ar_gpu_writer *writer, int value, ar_copy copy)
     const ar_access *access = &ar_kernel_accesses(kernel)[instr->access];
     ar_text *out = writer->out;
     const char *type = ar_type_name(instr->type);
-    ar_word name = ar_gpu_name(kernel, 'v', value, copy),
-            wanted = load_condition(kernel, instr, copy);
-    ar_word unless_wanted = wanted.text[0] ? ar_word_of("!(%s) ? 0 : ", wanted.text) : wanted;
+    ar_label name = ar_gpu_name(kernel, 'v', value, copy),
+             wanted = load_condition(kernel, instr, copy);
+    ar_label unless_wanted = wanted.text[0] ? ar_label_of("!(%s) ? 0 : ", wanted.text) : wanted;
     indent(out);
     if (!access->packed) {
         ar_text_add(out, "%s %s = %s(", type, name.text, unless_wanted.text);
@@ -173,7 +173,7 @@ static void print_load(ar_gpu_writer *writer, int value, ar_copy copy)
     }
     int t = vector_level(kernel), lane = copy.point[t] % kernel->levels[t].vector;
     copy.point[t] -= lane;
-    ar_word pack = ar_gpu_name(kernel, 'w', value, copy);
+    ar_label pack = ar_gpu_name(kernel, 'w', value, copy);
     if (lane == 0) {
         ar_text_add(out, "%s %s", pack_type(kernel, access).text, pack.text);
         if (wanted.text[0])
@@ -285,7 +285,7 @@ static void print_philox(ar_gpu_writer *writer, int value, ar_copy copy)
     int owner = ar_block_owner(kernel, value), t = vector_level(kernel);
     ar_copy first = copy;
     first.point[t] -= copy.point[t] % run_of_equals(kernel, &kernel->instrs[instr->arg[0]]);
-    ar_word block = ar_gpu_name(kernel, 'q', owner, first);
+    ar_label block = ar_gpu_name(kernel, 'q', owner, first);
     if (owner == value && first.point[t] == copy.point[t])
         ar_text_line(writer->out, "block %s = philox(%s, %s, %s, %s);", block.text,
                      operand(kernel, instr, 0, copy).text, operand(kernel, instr, 1, copy).text,
