@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct ar_fragment {
+    struct ar_fragment *next;
+    char text[];
+};
+
 static void add(ar_text *text, const char *format, va_list arguments)
 {
     int needed = 256;
@@ -46,8 +51,33 @@ void ar_text_line(ar_text *text, const char *format, ...)
     ar_text_add(text, "\n");
 }
 
+const char *ar_text_fragment(ar_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    struct ar_fragment *fragment =
+        length < 0 ? NULL : malloc(sizeof *fragment + (size_t)length + 1);
+    if (!fragment) {
+        text->failed = true;
+        return "";
+    }
+    va_start(arguments, format);
+    vsnprintf(fragment->text, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    fragment->next = text->fragments;
+    text->fragments = fragment;
+    return fragment->text;
+}
+
 char *ar_text_finish(ar_text *text)
 {
+    while (text->fragments) {
+        struct ar_fragment *next = text->fragments->next;
+        free(text->fragments);
+        text->fragments = next;
+    }
     ar_text_add(text, "%s", "");
     char *data = text->data;
     if (text->failed) {
@@ -63,8 +93,10 @@ ar_label ar_label_of(const char *format, ...)
     ar_label label;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(label.text, sizeof label.text, format, arguments);
+    int length = vsnprintf(label.text, sizeof label.text, format, arguments);
     va_end(arguments);
+    if (length >= (int)sizeof label.text)
+        memcpy(label.text + sizeof label.text - sizeof "...", "...", sizeof "...");
     return label;
 }
 
