@@ -69,7 +69,7 @@ static bool choose_header(ar_call *call, const ar_node *node, const ar_save_opti
     *header = (ar_market_header){.format = options->format ? options->format : own,
                                  .field = options->field ? options->field : field_of(node->dtype),
                                  .symmetry = options->symmetry,
-                                 .dims = {node->words[0], node->words[1]}};
+                                 .dims = {node->dims[0], node->dims[1]}};
     /* The format keeps the word "hermitian" for complex matrices. */
     if (header->symmetry == AR_MARKET_HERMITIAN && header->field != AR_MARKET_COMPLEX)
         header->symmetry = AR_MARKET_SYMMETRIC;
@@ -88,7 +88,7 @@ static bool choose_header(ar_call *call, const ar_node *node, const ar_save_opti
 static bool download(ar_call *call, ar_node *node, ar_host_array *array)
 {
     array->dtype = node->dtype;
-    array->shape = ar_make_shape(node->rank, node->words);
+    array->shape = ar_make_shape(node->rank, node->dims);
     if (node->op == AR_NODE_SPARSE) {
         ar_make_bundle(call, node, NULL, NULL);
         array->pointers = ar_download_indices(call, ar_sparse_pointers(node));

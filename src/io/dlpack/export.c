@@ -91,7 +91,7 @@ static bool hand_over(ar_call *call, ar_device *device, void *stream)
 
 static void lay_out_whole(const ar_node *leaf, ar_layout *layout)
 {
-    layout->shape = ar_make_shape(leaf->rank, leaf->words);
+    layout->shape = ar_make_shape(leaf->rank, leaf->dims);
     layout->offset = 0;
     ar_strides_of_leaf(leaf, layout->strides);
 }

@@ -36,7 +36,7 @@ static bool resolve_options(ar_call *call, ar_print_options *options, const ar_p
 static bool choose_shown(ar_call *call, const ar_node *node, const ar_print_options *options,
                          ar_shape *shown)
 {
-    *shown = ar_make_shape(node->rank, node->words);
+    *shown = ar_make_shape(node->rank, node->dims);
     for (int axis = 0; node->size > options->threshold && axis < node->rank; axis++)
         shown->dims[axis] = ar_min64(shown->dims[axis], 2 * (int64_t)options->edge_items);
     int64_t count = ar_shape_size(shown->rank, shown->dims);
@@ -55,13 +55,13 @@ static ar_node *edges(ar_call *call, ar_node *node, const ar_shape *shown)
         return node;
     int64_t own[AR_MAX_RANK], dims[AR_MAX_RANK], strides[AR_MAX_RANK];
     int rank = 0;
-    ar_shape_strides(node->rank, node->words, own);
+    ar_shape_strides(node->rank, node->dims, own);
     for (int axis = 0; axis < node->rank; axis++) {
         int64_t run = shown->dims[axis];
-        if (run < node->words[axis]) {
+        if (run < node->dims[axis]) {
             run /= 2;
             dims[rank] = 2;
-            strides[rank++] = (node->words[axis] - run) * own[axis];
+            strides[rank++] = (node->dims[axis] - run) * own[axis];
         }
         if (run > 1) {
             dims[rank] = run;
@@ -78,7 +78,7 @@ static void add_dense(ar_call *call, ar_text *text, ar_node *node, const ar_prin
         shown.values = ar_download_copy(call, edges(call, node, &shown.shape));
     if (!shown.values)
         return;
-    ar_shape whole = ar_make_shape(node->rank, node->words);
+    ar_shape whole = ar_make_shape(node->rank, node->dims);
     ar_unlock_graph();
     ar_lay_out_dense(text, &shown, whole.dims, options);
     ar_host_free(&shown);
@@ -130,7 +130,7 @@ static void add_sparse(ar_call *call, ar_text *text, ar_node *sparse,
                        const ar_print_options *options)
 {
     ar_shown_entries shown = {.dtype = sparse->dtype,
-                              .dims = {sparse->words[0], sparse->words[1]},
+                              .dims = {sparse->dims[0], sparse->dims[1]},
                               .stored = ar_sparse_values(sparse)->size};
     ar_shape shape;
     if (choose_shown(call, ar_sparse_values(sparse), options, &shape) &&

@@ -39,6 +39,6 @@ bool ar_bind_kernel(ar_assembler *state, int draft);
 ar_step *ar_new_step(ar_plan *plan);
 
 /* template.c */
-bool ar_add_call(ar_assembler *state, const ar_draft *draft);
+bool ar_add_opaque(ar_assembler *state, const ar_draft *draft);
 
 #endif

@@ -94,7 +94,7 @@ static bool assemble(ar_assembler *state)
         return false;
     for (int d = 0, turns = 0; d < planner->draft_count; d++) {
         ar_draft *draft = planner->drafts[d];
-        if (!(draft->call >= 0 ? ar_add_call(state, draft) : add_kernel(state, draft, &turns)))
+        if (!(draft->opaque >= 0 ? ar_add_opaque(state, draft) : add_kernel(state, draft, &turns)))
             return false;
     }
     return true;

@@ -17,7 +17,8 @@ static void find_lifetimes(ar_assembler *state)
     for (int d = 0; d < planner->draft_count; d++) {
         const ar_draft *draft = planner->drafts[d];
         int arrays[AR_MAX_OPERANDS];
-        for (int i = draft->call < 0 ? 0 : ar_call_arrays(graph, draft->call, arrays); i-- > 0;)
+        for (int i = draft->opaque < 0 ? 0 : ar_opaque_arrays(graph, draft->opaque, arrays);
+             i-- > 0;)
             state->lifetimes[arrays[i]].last_use = d;
         for (int i = 0; i < draft->now.access_count; i++) {
             int node = draft->accesses[i].node;

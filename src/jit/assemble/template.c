@@ -177,19 +177,19 @@ static bool release_buffers(expansion *call, const int *results, int draft)
     return done;
 }
 
-bool ar_add_call(ar_assembler *state, const ar_draft *draft)
+bool ar_add_opaque(ar_assembler *state, const ar_draft *draft)
 {
     const ar_planner *planner = state->planner;
-    const ar_call_head *head = (const void *)ar_graph_attributes(planner->graph, draft->call);
+    const ar_call_head *head = (const void *)ar_graph_attributes(planner->graph, draft->opaque);
     const ar_call_output *outputs = (const void *)(head + 1);
     const int64_t *present = (const void *)(outputs + head->output_count);
     expansion call = {.state = state, .head = head};
     call.builder = (ar_builder){planner->target, planner->checked, call.inputs, call.outputs};
     int results[AR_MAX_OPERANDS];
     memset(results, -1, sizeof results);
-    for (int n = planner->facts[draft->call].sibling; n >= 0; n = planner->facts[n].sibling)
+    for (int n = planner->facts[draft->opaque].sibling; n >= 0; n = planner->facts[n].sibling)
         results[ar_graph_attributes(planner->graph, n)[0]] = n;
-    ar_list_operands(planner->graph, draft->call, call.operands);
+    ar_list_operands(planner->graph, draft->opaque, call.operands);
     state->plan->work += head->work;
     bind_inputs(&call, present);
     for (int i = 0; i < head->output_count; i++)

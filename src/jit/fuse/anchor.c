@@ -34,7 +34,7 @@ typedef struct {
 
 static bool is_barrier(ar_op op)
 {
-    return op == AR_OP_REDUCE || op == AR_OP_SEGMENT || op == AR_OP_CALL;
+    return op == AR_OP_REDUCE || op == AR_OP_SEGMENT || op == AR_OP_OPAQUE;
 }
 
 bool ar_is_reshape(const ar_graph *graph, int node)
@@ -55,7 +55,7 @@ int ar_through_reshapes(const ar_graph *graph, int node)
     return node;
 }
 
-int ar_call_arrays(const ar_graph *graph, int call, int arrays[AR_MAX_OPERANDS])
+int ar_opaque_arrays(const ar_graph *graph, int call, int arrays[AR_MAX_OPERANDS])
 {
     const ar_call_head *head = (const void *)ar_graph_attributes(graph, call);
     int count = ar_list_operands(graph, call, arrays) - (int)head->scalar_count;
@@ -67,7 +67,7 @@ int ar_call_arrays(const ar_graph *graph, int call, int arrays[AR_MAX_OPERANDS])
 
 static void store_operands(ar_planner *planner, int call)
 {
-    int arrays[AR_MAX_OPERANDS], count = ar_call_arrays(planner->graph, call, arrays);
+    int arrays[AR_MAX_OPERANDS], count = ar_opaque_arrays(planner->graph, call, arrays);
     for (int i = 0; i < count; i++)
         planner->facts[arrays[i]].anchor = planner->facts[arrays[i]].stored = true;
 }
@@ -81,7 +81,7 @@ static void find_levels(ar_planner *planner, usage *usages)
         int level = 0;
         for (int i = 0; i < 3 && node->input[i] >= 0; i++)
             level = (int)ar_max64(level, usages[node->input[i]].level);
-        if (node->op == AR_OP_CALL)
+        if (node->op == AR_OP_OPAQUE)
             store_operands(planner, n);
         bool stored =
             node->op == AR_OP_LEAF || node->flags & AR_NODE_OUTPUT || node->op == AR_OP_RESULT;
@@ -108,8 +108,8 @@ static void find_uses(const ar_planner *planner, usage *usages)
         int earliest = usages[n].earliest, latest = usages[n].latest;
         if (planner->facts[n].anchor)
             earliest = latest = usages[n].level - is_barrier(node->op);
-        bool moves = node->op == AR_OP_GATHER || node->op == AR_OP_EMBED ||
-                     node->op == AR_OP_WINDOW ||
+        bool moves = node->op == AR_OP_GATHER || node->op == AR_OP_UPDATE_SLICE ||
+                     node->op == AR_OP_DYNAMIC_SLICE ||
                      (node->op == AR_OP_VIEW && !ar_is_reshape(graph, n));
         for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
             usage *input = &usages[node->input[i]];
@@ -117,7 +117,7 @@ static void find_uses(const ar_planner *planner, usage *usages)
             input->viewed |= moves;
             input->earliest = (int)ar_min64(input->earliest, earliest);
             input->latest = (int)ar_max64(input->latest, latest);
-            if (node->op != AR_OP_EMBED)
+            if (node->op != AR_OP_UPDATE_SLICE)
                 input->repeats = ar_max64(input->repeats, planner->facts[n].size /
                                                               planner->facts[node->input[i]].size);
         }
@@ -142,9 +142,9 @@ static expression inline_inputs(const ar_planner *planner, const expression *exp
     expression sum = {.cost = cost * (complex ? 3 : 1),
                       .instrs = ar_op_size(node->op, operands, node->dtype),
                       .arguments = node->op == AR_OP_SCALAR || node->op == AR_OP_INDEX ||
-                                   node->op == AR_OP_EMBED};
+                                   node->op == AR_OP_UPDATE_SLICE};
     for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
-        if (i > 0 && node->input[i] == node->input[i - 1] && node->op != AR_OP_EMBED)
+        if (i > 0 && node->input[i] == node->input[i - 1] && node->op != AR_OP_UPDATE_SLICE)
             continue;
         const expression *input = &expressions[node->input[i]];
         /* A lone value is computed once, outside the loops. */

@@ -30,7 +30,7 @@ typedef struct {
 static bool is_made(const ar_planner *planner, int n)
 {
     ar_op op = planner->graph->nodes[n].op;
-    return planner->facts[n].anchor && op != AR_OP_LEAF && op != AR_OP_CALL;
+    return planner->facts[n].anchor && op != AR_OP_LEAF && op != AR_OP_OPAQUE;
 }
 
 static void add_source(span *to, int source)

@@ -19,9 +19,9 @@ typedef struct {
     bool stored;  /* an anchor that must reach memory */
     int draft;    /* that computes an anchor; -1 before it has one, and for a leaf */
     int after;    /* the last draft that it depends on, or -1 */
-    int sibling;  /* leads from a CALL through its results, to -1 */
-    int reader;   /* leads from a CALL through the views that are to be read before it, to -1 */
-    bool rereads; /* an EMBED of a small box, on a base of which small parts are read too */
+    int sibling;  /* leads from an OPAQUE through its results, to -1 */
+    int reader;   /* leads from an OPAQUE through the views that are to be read before it, to -1 */
+    bool rereads; /* an UPDATE_SLICE of a small box, on a base of which small parts are read too */
 } ar_fact;
 
 typedef struct {
@@ -50,12 +50,12 @@ static inline size_t ar_spare_bytes(const ar_target *target)
     return target->memory_bytes / 64 < most ? target->memory_bytes / 64 : most;
 }
 
-/* A patch is an EMBED of a small box. Faces of a grid that are set from the grid itself make a run
- * of patches, each of which reads a little of the one before. */
+/* A patch is an UPDATE_SLICE of a small box. Faces of a grid that are set from the grid itself make
+ * a run of patches, each of which reads a little of the one before. */
 typedef struct {
     int thin_uses; /* users that read only a small part */
     int other_uses;
-    int updater;      /* the CALL that could overwrite it, or -1 */
+    int updater;      /* the OPAQUE that could overwrite it, or -1 */
     bool under_patch; /* it is the base of a patch */
     int rereadings;   /* patches below it, inlined, that are read in small parts too */
 } ar_update_use;
@@ -75,8 +75,8 @@ bool ar_is_reshape(const ar_graph *graph, int node);
 /* The node whose buffer holds this one's elements in order. */
 int ar_through_reshapes(const ar_graph *graph, int node);
 
-/* The nodes whose buffers a CALL reads. Gives their number. */
-int ar_call_arrays(const ar_graph *graph, int call, int arrays[AR_MAX_OPERANDS]);
+/* The nodes whose buffers an OPAQUE reads. Gives their number. */
+int ar_opaque_arrays(const ar_graph *graph, int call, int arrays[AR_MAX_OPERANDS]);
 
 /* AR_ERR_UNSUPPORTED if an anchor alone passes the device's limits. */
 ar_status ar_group_anchors(ar_planner *planner, ar_error *error);

@@ -5,7 +5,7 @@
 static bool is_patch(const ar_planner *planner, int n)
 {
     const ar_graph_node *node = &planner->graph->nodes[n];
-    return node->op == AR_OP_EMBED &&
+    return node->op == AR_OP_UPDATE_SLICE &&
            ar_is_thin(planner->facts[node->input[1]].size, planner->facts[n].size);
 }
 
@@ -13,7 +13,8 @@ static bool is_patch(const ar_planner *planner, int n)
 static bool reads_little(const ar_planner *planner, int n)
 {
     const ar_graph_node *node = &planner->graph->nodes[n];
-    return (node->op == AR_OP_VIEW || node->op == AR_OP_WINDOW || node->op == AR_OP_GATHER) &&
+    return (node->op == AR_OP_VIEW || node->op == AR_OP_DYNAMIC_SLICE ||
+            node->op == AR_OP_GATHER) &&
            ar_is_thin(planner->facts[n].size, planner->facts[node->input[0]].size);
 }
 
@@ -23,7 +24,7 @@ static void note_updater(const ar_graph *graph, int call, ar_update_use *uses)
     const ar_call_output *outputs = (const void *)(head + 1);
     const int64_t *present = (const void *)(outputs + head->output_count);
     int arrays[AR_MAX_OPERANDS];
-    ar_call_arrays(graph, call, arrays);
+    ar_opaque_arrays(graph, call, arrays);
     for (const ar_call_output *output = outputs; output < outputs + head->output_count; output++) {
         if (!output->updates || !output->bytes)
             continue;
@@ -63,7 +64,7 @@ void ar_find_updates(ar_planner *planner, ar_update_use *uses)
                 uses[node->input[i]].other_uses++;
         if (is_patch(planner, n))
             uses[node->input[0]].under_patch = true;
-        if (node->op == AR_OP_CALL)
+        if (node->op == AR_OP_OPAQUE)
             note_updater(graph, n, uses);
     }
     for (int n = 0; n < graph->count; n++) {

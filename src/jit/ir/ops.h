@@ -25,15 +25,15 @@ typedef enum {
     AR_OP_REAL,
     AR_OP_IMAG,
     AR_OP_CONJ,
-    AR_OP_LEAF,    /* an array in memory */
-    AR_OP_RANDOM,  /* seed, stream, and what its ar_draw takes; attribute: that ar_draw */
-    AR_OP_VIEW,    /* attributes: an offset and a stride an axis, into the input's elements */
-    AR_OP_WINDOW,  /* source, start: a VIEW that is moved on by an integer of rank 0 */
-    AR_OP_EMBED,   /* base, inner: base with a box replaced; attributes: the box's corner */
+    AR_OP_LEAF,          /* an array in memory */
+    AR_OP_RANDOM,        /* seed, stream, and what its ar_draw takes; attribute: that ar_draw */
+    AR_OP_VIEW,          /* attributes: an offset and a stride an axis, into the input's elements */
+    AR_OP_DYNAMIC_SLICE, /* source, start: a VIEW that is moved on by an integer of rank 0 */
+    AR_OP_UPDATE_SLICE,  /* base, inner: base with a box replaced; attributes: the box's corner */
     AR_OP_GATHER,  /* source, indices: rows of the source; the indices are known to be in range */
     AR_OP_SEGMENT, /* body, pointers: sums of runs of rows; attribute: a typical run's length */
-    AR_OP_CALL,    /* see template.h */
-    AR_OP_RESULT,  /* of a CALL; attribute: the number of the output */
+    AR_OP_OPAQUE,  /* see template.h */
+    AR_OP_RESULT,  /* of an OPAQUE; attribute: the number of the output */
 
     /* In kernels. */
     AR_OP_CONST,

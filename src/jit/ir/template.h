@@ -1,5 +1,5 @@
 /* Work that the kernel IR cannot express: vendor routines, scans, sorts, scatters and users' own
- * kernels. In a graph it is one CALL node, with a RESULT node for each output. Its operands reach
+ * kernels. In a graph it is one OPAQUE node, with a RESULT node for each output. Its operands reach
  * memory, dense and row-major, so it is a kernel boundary but not a flush.
  *
  * A template turns the call into steps, once for each plan. On a GPU those are kernels that it
@@ -57,8 +57,8 @@ void ar_add_source(ar_builder *builder, ar_text *source, const ar_pass *pass);
 void ar_add_routine(ar_builder *builder, const char *routine, const void *problem, size_t bytes,
                     const ar_pass *pass);
 
-/* The attributes of a CALL: this, an ar_call_output for each output, a word for each input that is
- * 0 if it is empty, and the problem. Its operands are the other inputs, and then the scalars. */
+/* The attributes of an OPAQUE: this, an ar_call_output for each output, a word for each input that
+ * is 0 if it is empty, and the problem. Its operands are the other inputs, and then the scalars. */
 typedef struct {
     const ar_template *how;
     int64_t input_count, scalar_count, output_count;

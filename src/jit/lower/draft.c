@@ -16,10 +16,10 @@ ar_draft *ar_draft_new(ar_planner *planner)
         return NULL;
     draft->planner = planner;
     draft->number = planner->draft_count;
-    draft->call = draft->pointers = -1;
+    draft->opaque = draft->pointers = -1;
     /* Value 0 and position 0 exist from the start, so that a failure can return them. */
     ar_position origin = ar_fixed_position(0);
-    ar_emit_const(draft, AR_I32, 0);
+    ar_build_const(draft, AR_I32, 0);
     ar_position_number(draft, &origin);
     if (draft->now.state == AR_DRAFT_OK)
         return draft;
@@ -76,7 +76,7 @@ static int append(ar_draft *draft, ar_instr instr, uint64_t axes, uint64_t over)
     return draft->now.instr_count++;
 }
 
-static int emit(ar_draft *draft, ar_instr instr, uint64_t axes)
+static int intern(ar_draft *draft, ar_instr instr, uint64_t axes)
 {
     int newest = 0;
     for (int i = 0; i < 4; i++)
@@ -90,19 +90,19 @@ static int emit(ar_draft *draft, ar_instr instr, uint64_t axes)
     return append(draft, instr, axes, axes);
 }
 
-int ar_emit_const(ar_draft *draft, ar_dtype type, uint64_t bits)
+int ar_build_const(ar_draft *draft, ar_dtype type, uint64_t bits)
 {
     ar_instr instr = make(AR_OP_CONST, type, AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE);
     instr.bits = ar_dtypes[type].size == 4 ? (uint32_t)bits : bits;
-    return emit(draft, instr, 0);
+    return intern(draft, instr, 0);
 }
 
-int ar_emit_number(ar_draft *draft, ar_dtype type, double number)
+int ar_build_number(ar_draft *draft, ar_dtype type, double number)
 {
-    return ar_emit_const(draft, type, ar_bits_of_double(type, number));
+    return ar_build_const(draft, type, ar_bits_of_double(type, number));
 }
 
-int ar_emit_scalar(ar_draft *draft, int node, int part)
+int ar_build_scalar(ar_draft *draft, int node, int part)
 {
     int number = 0, count = draft->now.scalar_count;
     while (number < count &&
@@ -116,39 +116,39 @@ int ar_emit_scalar(ar_draft *draft, int node, int part)
     ar_dtype type = ar_dtypes[draft->planner->graph->nodes[node].dtype].compute;
     ar_instr instr = make(AR_OP_SCALAR, type, AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE);
     instr.bits = (uint64_t)number;
-    return emit(draft, instr, 0);
+    return intern(draft, instr, 0);
 }
 
-int ar_emit1(ar_draft *draft, ar_op op, int a)
+int ar_build_unary(ar_draft *draft, ar_op op, int a)
 {
-    return ar_emit2(draft, op, a, AR_NO_VALUE);
+    return ar_build_binary(draft, op, a, AR_NO_VALUE);
 }
 
-int ar_emit2(ar_draft *draft, ar_op op, int a, int b)
+int ar_build_binary(ar_draft *draft, ar_op op, int a, int b)
 {
     ar_dtype type = ar_op_result(op, ar_value_type(draft, a));
-    return emit(draft, make(op, type, a, b, AR_NO_VALUE), 0);
+    return intern(draft, make(op, type, a, b, AR_NO_VALUE), 0);
 }
 
-int ar_emit_select(ar_draft *draft, int condition, int a, int b)
+int ar_build_select(ar_draft *draft, int condition, int a, int b)
 {
     return a == b ? a
-                  : emit(draft, make(AR_OP_SELECT, ar_value_type(draft, a), condition, a, b), 0);
+                  : intern(draft, make(AR_OP_SELECT, ar_value_type(draft, a), condition, a, b), 0);
 }
 
-int ar_emit_cast(ar_draft *draft, ar_dtype type, int a)
+int ar_build_cast(ar_draft *draft, ar_dtype type, int a)
 {
     if (ar_value_type(draft, a) == type)
         return a;
-    return emit(draft, make(AR_OP_CAST, type, a, AR_NO_VALUE, AR_NO_VALUE), 0);
+    return intern(draft, make(AR_OP_CAST, type, a, AR_NO_VALUE, AR_NO_VALUE), 0);
 }
 
-int ar_emit_philox(ar_draft *draft, const int block[2], int stream, int seed, int word)
+int ar_build_philox(ar_draft *draft, const int block[2], int stream, int seed, int word)
 {
     ar_instr instr = make(AR_OP_PHILOX, AR_U32, block[0], block[1], stream);
     instr.arg[3] = (int16_t)seed;
     instr.part = (uint8_t)word;
-    return emit(draft, instr, 0);
+    return intern(draft, instr, 0);
 }
 
 static uint64_t axes_of(const ar_draft *draft, int position)
@@ -175,21 +175,22 @@ static int16_t access_number(ar_draft *draft, int node, int position, bool store
     return (int16_t)draft->now.access_count++;
 }
 
-int ar_emit_position(ar_draft *draft, ar_dtype type, const ar_position *position)
+int ar_build_position(ar_draft *draft, ar_dtype type, const ar_position *position)
 {
     ar_position affine = *position;
     affine.dynamic = affine.guard = -1;
     int dynamic = position->dynamic, number = ar_position_number(draft, &affine);
     if (number == 0 && dynamic >= 0)
-        return ar_emit_cast(draft, type, dynamic);
+        return ar_build_cast(draft, type, dynamic);
     ar_instr instr = make(AR_OP_INDEX, type, AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE);
     instr.access = access_number(draft, -1, number, false);
-    int value = emit(draft, instr, axes_of(draft, number));
-    return dynamic < 0 ? value
-                       : ar_emit2(draft, AR_OP_ADD, value, ar_emit_cast(draft, type, dynamic));
+    int value = intern(draft, instr, axes_of(draft, number));
+    return dynamic < 0
+               ? value
+               : ar_build_binary(draft, AR_OP_ADD, value, ar_build_cast(draft, type, dynamic));
 }
 
-ar_value ar_emit_load(ar_draft *draft, int node, int position)
+ar_value ar_build_load(ar_draft *draft, int node, int position)
 {
     ar_dtype dtype = draft->planner->graph->nodes[node].dtype;
     int guard = draft->positions[position].guard;
@@ -197,19 +198,19 @@ ar_value ar_emit_load(ar_draft *draft, int node, int position)
                           draft->positions[position].dynamic,
                           guard < 0 ? AR_NO_VALUE : draft->guards[guard].value, AR_NO_VALUE);
     instr.access = access_number(draft, node, position, false);
-    ar_value value = {emit(draft, instr, axes_of(draft, position)), AR_NO_VALUE};
+    ar_value value = {intern(draft, instr, axes_of(draft, position)), AR_NO_VALUE};
     /* A host's bool may be any byte. */
     if (dtype == AR_BOOL)
-        value.re = ar_emit2(draft, AR_OP_NE, value.re, ar_emit_const(draft, AR_I32, 0));
+        value.re = ar_build_binary(draft, AR_OP_NE, value.re, ar_build_const(draft, AR_I32, 0));
     if (ar_dtype_is_half(dtype))
         value.re = ar_decode_half(draft, dtype, value.re);
     instr.part = 1;
     if (ar_dtype_parts(dtype) == 2)
-        value.im = emit(draft, instr, axes_of(draft, position));
+        value.im = intern(draft, instr, axes_of(draft, position));
     return value;
 }
 
-void ar_emit_store(ar_draft *draft, int node, int position, ar_value value)
+void ar_build_store(ar_draft *draft, int node, int position, ar_value value)
 {
     ar_dtype dtype = draft->planner->graph->nodes[node].dtype;
     if (ar_dtype_is_half(dtype))
@@ -220,7 +221,7 @@ void ar_emit_store(ar_draft *draft, int node, int position, ar_value value)
     append(draft, instr, axes_of(draft, position), axes_of(draft, position));
 }
 
-int ar_emit_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int level)
+int ar_build_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int level)
 {
     if (draft->now.reduce_count == AR_MAX_REDUCES)
         return ar_draft_unfit(draft);
@@ -237,7 +238,7 @@ int ar_emit_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int l
 
 /* Each LIST has one user and the same axes, so that both end up in one stage. Until the kernel is
  * laid out, `bits` is the node. */
-int ar_emit_function(ar_draft *draft, int node, int part, const int *values, int count)
+int ar_build_function(ar_draft *draft, int node, int part, const int *values, int count)
 {
     uint64_t axes = 0;
     for (int i = 0; i < count; i++)

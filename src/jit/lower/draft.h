@@ -59,7 +59,7 @@ typedef struct {
 struct ar_draft {
     ar_planner *planner;
     int number; /* among the planner's drafts */
-    int call;   /* the node, if this is a CALL and nothing below is used; else -1 */
+    int opaque; /* the node, if this is an OPAQUE and nothing below is used; else -1 */
     int axis_count;
     int64_t extent[AR_MAX_AXES];
     int pointers;        /* the node that bounds the last axis if that is ragged, else -1 */
@@ -83,21 +83,21 @@ void ar_draft_free(ar_draft *draft);
 bool ar_draft_room(ar_draft *draft, bool reserved);
 int ar_draft_unfit(ar_draft *draft);
 ar_dtype ar_value_type(const ar_draft *draft, int value);
-int ar_emit_const(ar_draft *draft, ar_dtype type, uint64_t bits);
-int ar_emit_number(ar_draft *draft, ar_dtype type, double number);
-int ar_emit_scalar(ar_draft *draft, int node, int part);
-int ar_emit1(ar_draft *draft, ar_op op, int a);
-int ar_emit2(ar_draft *draft, ar_op op, int a, int b);
-int ar_emit_select(ar_draft *draft, int condition, int a, int b);
-int ar_emit_cast(ar_draft *draft, ar_dtype type, int a);
-int ar_emit_philox(ar_draft *draft, const int block[2], int stream, int seed, int word);
+int ar_build_const(ar_draft *draft, ar_dtype type, uint64_t bits);
+int ar_build_number(ar_draft *draft, ar_dtype type, double number);
+int ar_build_scalar(ar_draft *draft, int node, int part);
+int ar_build_unary(ar_draft *draft, ar_op op, int a);
+int ar_build_binary(ar_draft *draft, ar_op op, int a, int b);
+int ar_build_select(ar_draft *draft, int condition, int a, int b);
+int ar_build_cast(ar_draft *draft, ar_dtype type, int a);
+int ar_build_philox(ar_draft *draft, const int block[2], int stream, int seed, int word);
 /* The position itself as a value of an integer type, its dynamic part included. */
-int ar_emit_position(ar_draft *draft, ar_dtype type, const ar_position *position);
-ar_value ar_emit_load(ar_draft *draft, int node, int position);
-void ar_emit_store(ar_draft *draft, int node, int position, ar_value value);
-int ar_emit_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int level);
+int ar_build_position(ar_draft *draft, ar_dtype type, const ar_position *position);
+ar_value ar_build_load(ar_draft *draft, int node, int position);
+void ar_build_store(ar_draft *draft, int node, int position, ar_value value);
+int ar_build_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int level);
 /* One part of a FUNCTION node. The first value says whether to call it. */
-int ar_emit_function(ar_draft *draft, int node, int part, const int *values, int count);
+int ar_build_function(ar_draft *draft, int node, int part, const int *values, int count);
 /* Whether the kernel keeps within its own limits and the device's. */
 bool ar_draft_within_limits(const ar_draft *draft);
 
@@ -115,9 +115,9 @@ ar_position ar_dense_position(const ar_draft *draft, uint64_t axes);
 /* Where a strided view of shape `dims` reads its input, which has `input_size` elements. */
 int ar_view_position(ar_draft *draft, int position, int rank, const int64_t *dims,
                      const int64_t *strides, int64_t offset, int64_t input_size);
-/* Where the inner array of an EMBED is read, under a new guard. `*inside` is the condition of being
- * in its box, or AR_NO_VALUE if that always holds. Gives -1 if it never does. */
-int ar_embed_position(ar_draft *draft, int position, int node, int *inside);
+/* Where the inner array of an UPDATE_SLICE is read, under a new guard. `*inside` is the condition
+ * of being in its box, or AR_NO_VALUE if that always holds. Gives -1 if it never does. */
+int ar_update_position(ar_draft *draft, int position, int node, int *inside);
 /* `position`, moved on by `row` times `row_size`. */
 int ar_gather_position(ar_draft *draft, int position, int row, int64_t row_size,
                        int64_t input_size);

@@ -15,9 +15,9 @@ int ar_hypotenuse(ar_draft *draft, int a, int b)
 static int shift(ar_draft *draft, ar_op op, int a, int count)
 {
     ar_dtype type = ar_value_type(draft, a), natural = ar_dtypes[type].size == 4 ? AR_U32 : AR_U64;
-    int wanted = ar_emit_cast(draft, natural, count);
-    int most = ar_emit_number(draft, natural, 8 * ar_dtypes[type].size - 1);
-    int moved = ar_emit2(draft, op, a, ar_emit_cast(draft, type, OP2(MIN, wanted, most)));
+    int wanted = ar_build_cast(draft, natural, count);
+    int most = ar_build_number(draft, natural, 8 * ar_dtypes[type].size - 1);
+    int moved = ar_build_binary(draft, op, a, ar_build_cast(draft, type, OP2(MIN, wanted, most)));
     if (op == AR_OP_SHR && type != natural)
         return moved;
     return IF(OP2(LE, wanted, most), moved, LIKE(a, 0));
@@ -77,13 +77,13 @@ static int real_op(ar_draft *draft, ar_op op, ar_dtype dtype, int a, int b)
     case AR_OP_ABS:
     case AR_OP_COPYSIGN:
         return ar_dtype_is_half(dtype) ? half_with_sign(draft, op, dtype, a, b)
-                                       : ar_emit2(draft, op, a, b);
+                                       : ar_build_binary(draft, op, a, b);
     case AR_OP_SIGN: /* adding 0 turns -0 into 0 and leaves NaN */
         return IF(FROM(LT, 0, a), LIKE(a, 1), IF(WITH(LT, a, 0), LIKE(a, -1), WITH(ADD, a, 0)));
     case AR_OP_ISINF:
     case AR_OP_ISFINITE:
         if (!ar_dtype_is(ar_value_type(draft, a), AR_KIND_FLOAT))
-            return ar_emit_const(draft, AR_I32, op == AR_OP_ISFINITE);
+            return ar_build_const(draft, AR_I32, op == AR_OP_ISFINITE);
         return op == AR_OP_ISINF ? IS_INFINITE(a) : WITH(LT, ABS(a), INFINITY);
     case AR_OP_NOT:
         return WITH(XOR, a, dtype == AR_BOOL ? 1 : -1);
@@ -103,7 +103,7 @@ static int real_op(ar_draft *draft, ar_op op, ar_dtype dtype, int a, int b)
     case AR_OP_NEXTAFTER:
         return next_after(draft, dtype, a, b);
     default:
-        return ar_emit2(draft, op, a, b);
+        return ar_build_binary(draft, op, a, b);
     }
 }
 

@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-#define OP1(op, a) ar_emit1(draft, AR_OP_##op, a)
-#define OP2(op, a, b) ar_emit2(draft, AR_OP_##op, a, b)
+#define OP1(op, a) ar_build_unary(draft, AR_OP_##op, a)
+#define OP2(op, a, b) ar_build_binary(draft, AR_OP_##op, a, b)
 #define ADD(a, b) OP2(ADD, a, b)
 #define SUB(a, b) OP2(SUB, a, b)
 #define MUL(a, b) OP2(MUL, a, b)
@@ -17,9 +17,9 @@
 #define OR(a, b) OP2(OR, a, b)
 #define ABS(a) OP1(ABS, a)
 #define COPYSIGN(a, b) OP2(COPYSIGN, a, b)
-#define IF(condition, a, b) ar_emit_select(draft, condition, a, b)
+#define IF(condition, a, b) ar_build_select(draft, condition, a, b)
 /* A number in the type of a value. */
-#define LIKE(value, number) ar_emit_number(draft, ar_value_type(draft, value), number)
+#define LIKE(value, number) ar_build_number(draft, ar_value_type(draft, value), number)
 /* An op on a value and a number, in either order. */
 #define WITH(op, value, number) OP2(op, value, LIKE(value, number))
 #define FROM(op, number, value) OP2(op, LIKE(value, number), value)

@@ -118,7 +118,7 @@ ar_value ar_complex_power(ar_draft *draft, ar_value a, ar_value b)
     int most =
         IF(near_one, LIKE(size, AR_LARGEST_COMPLEX_POWER), LIKE(size, (1 << WHOLE_BITS) - 1));
     int whole = AND(IS_ZERO(b.im), OP2(EQ, OP2(MIN, OP1(FLOOR, size), most), size));
-    ar_value power = raised_by_value(draft, a, ar_emit_cast(draft, AR_I32, size));
+    ar_value power = raised_by_value(draft, a, ar_build_cast(draft, AR_I32, size));
     int sound = AND(whole, is_within(draft, power, normal_bits(draft, a)));
     power = either(draft, WITH(LT, b.re, 0), reciprocal(draft, power), power);
     return either(draft, sound, power, by_logarithm(draft, a, b));

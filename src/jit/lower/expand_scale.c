@@ -20,8 +20,8 @@ static ar_value times(ar_draft *draft, ar_value z, int factor)
 static int top_bits(ar_draft *draft, int bits, int shift)
 {
     ar_dtype type = ar_value_type(draft, bits);
-    int natural = ar_emit_cast(draft, type == AR_I32 ? AR_U32 : AR_U64, bits);
-    return ar_emit_cast(draft, type, WITH(SHR, natural, shift));
+    int natural = ar_build_cast(draft, type == AR_I32 ? AR_U32 : AR_U64, bits);
+    return ar_build_cast(draft, type, WITH(SHR, natural, shift));
 }
 
 /* A first factor moves the number away from the ends of the range, so that the second is a normal
@@ -41,7 +41,7 @@ ar_value ar_split_exponent(ar_draft *draft, ar_value z, int *exponent)
 static int power_of_two(ar_draft *draft, int like, int exponent)
 {
     int field = WITH(ADD, exponent, bias(draft, like));
-    field = ar_emit_cast(draft, ar_is_single(draft, like) ? AR_I32 : AR_I64, field);
+    field = ar_build_cast(draft, ar_is_single(draft, like) ? AR_I32 : AR_I64, field);
     return OP1(FROM_BITS, WITH(SHL, field, fraction_bits(draft, like)));
 }
 
@@ -50,8 +50,8 @@ ar_value ar_join_exponent(ar_draft *draft, ar_value z, int exponent)
 {
     int own, most = 2 * (bias(draft, z.re) - 1);
     z = ar_split_exponent(draft, z, &own);
-    int total = ADD(exponent, ar_emit_cast(draft, ar_value_type(draft, exponent), own));
-    total = ar_emit_cast(draft, AR_I32, WITH(MIN, WITH(MAX, total, -most), most));
+    int total = ADD(exponent, ar_build_cast(draft, ar_value_type(draft, exponent), own));
+    total = ar_build_cast(draft, AR_I32, WITH(MIN, WITH(MAX, total, -most), most));
     int half = WITH(SHR, total, 1);
     z = times(draft, z, power_of_two(draft, z.re, half));
     return times(draft, z, power_of_two(draft, z.re, SUB(total, half)));

@@ -155,7 +155,7 @@ static void place(ar_draft *draft, int node, const domain *wanted)
 
 static ar_status try_join(ar_draft *draft, int node, const domain *wanted)
 {
-    if (draft->call >= 0)
+    if (draft->opaque >= 0)
         return AR_ERR_UNSUPPORTED;
     ar_draft_mark before = draft->now;
     place(draft, node, wanted);
@@ -178,8 +178,8 @@ static ar_status start_draft(ar_planner *planner, int node, const domain *wanted
     if (!draft)
         return AR_ERR_MEMORY;
     planner->drafts[planner->draft_count++] = draft;
-    if (planner->graph->nodes[node].op == AR_OP_CALL) {
-        draft->call = node;
+    if (planner->graph->nodes[node].op == AR_OP_OPAQUE) {
+        draft->opaque = node;
         planner->facts[node].draft = draft->number;
         return AR_OK;
     }
@@ -211,7 +211,7 @@ static ar_status assign(ar_planner *planner, int node)
 {
     domain wanted = domain_of(planner, node);
     int after = planner->facts[node].after, count = planner->draft_count;
-    if (planner->graph->nodes[node].op == AR_OP_CALL)
+    if (planner->graph->nodes[node].op == AR_OP_OPAQUE)
         return start_draft(planner, node, &wanted);
     int near_end = after < 0 ? 0 : after + NEAR_TRIES;
     for (int d = (int)ar_max64(after, 0); d < count; d++) {
@@ -248,7 +248,7 @@ ar_status ar_group_anchors(ar_planner *planner, ar_error *error)
         int n = planner->graph->order[turn];
         const ar_graph_node *node = &planner->graph->nodes[n];
         ar_status status = AR_OK;
-        int reader = node->op == AR_OP_CALL ? planner->facts[n].reader : -1;
+        int reader = node->op == AR_OP_OPAQUE ? planner->facts[n].reader : -1;
         for (; reader >= 0 && status == AR_OK; reader = planner->facts[reader].reader)
             status = take_turn(planner, reader);
         if (status == AR_OK)

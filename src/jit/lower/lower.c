@@ -65,7 +65,7 @@ static ar_value lower_function(ar_draft *draft, int n, int position)
     int operands[AR_MAX_FUNCTION_OPERANDS], values[1 + 2 * AR_MAX_FUNCTION_OPERANDS];
     int operand_count = ar_list_operands(graph, n, operands), count = 1;
     int guard = draft->positions[position].guard;
-    values[0] = guard < 0 ? ar_emit_const(draft, AR_I32, 1) : draft->guards[guard].value;
+    values[0] = guard < 0 ? ar_build_const(draft, AR_I32, 1) : draft->guards[guard].value;
     for (int i = 0; i < operand_count; i++) {
         ar_value value =
             lower(draft, operands[i], operand_position(draft, n, operands[i], position));
@@ -73,9 +73,9 @@ static ar_value lower_function(ar_draft *draft, int n, int position)
         if (value.im >= 0)
             values[count++] = value.im;
     }
-    ar_value result = real_value(ar_emit_function(draft, n, 0, values, count));
+    ar_value result = real_value(ar_build_function(draft, n, 0, values, count));
     if (ar_dtype_parts(graph->nodes[n].dtype) == 2)
-        result.im = ar_emit_function(draft, n, 1, values, count);
+        result.im = ar_build_function(draft, n, 1, values, count);
     return result;
 }
 
@@ -87,16 +87,16 @@ static ar_value lower_view(ar_draft *draft, int n, int position)
     int64_t input_size = size_of(draft, node->input[0]);
     position = ar_view_position(draft, position, node->rank, ar_graph_dims(graph, n),
                                 attributes + 1, attributes[0], input_size);
-    if (node->op == AR_OP_WINDOW)
+    if (node->op == AR_OP_DYNAMIC_SLICE)
         position =
             ar_gather_position(draft, position, lower(draft, node->input[1], 0).re, 1, input_size);
     return lower(draft, node->input[0], position);
 }
 
-static ar_value lower_embed(ar_draft *draft, int n, int position)
+static ar_value lower_update_slice(ar_draft *draft, int n, int position)
 {
     const ar_graph_node *node = &draft->planner->graph->nodes[n];
-    int inside, within = ar_embed_position(draft, position, n, &inside);
+    int inside, within = ar_update_position(draft, position, n, &inside);
     if (within < 0)
         return lower(draft, node->input[0], position);
     ar_value inner = lower(draft, node->input[1], within);
@@ -122,7 +122,7 @@ static int position_value(ar_draft *draft, ar_dtype type, int position, int64_t 
 {
     ar_position moved = draft->positions[position];
     moved.offset += added;
-    return ar_emit_position(draft, type, &moved);
+    return ar_build_position(draft, type, &moved);
 }
 
 static ar_value lower_random(ar_draft *draft, int n, int position)
@@ -141,9 +141,9 @@ static ar_value compute(ar_draft *draft, int n, int position)
     const int64_t *attributes = ar_graph_attributes(graph, n);
     switch (node->op) {
     case AR_OP_SCALAR: {
-        ar_value value = real_value(ar_emit_scalar(draft, n, 0));
+        ar_value value = real_value(ar_build_scalar(draft, n, 0));
         if (ar_dtype_parts(node->dtype) == 2)
-            value.im = ar_emit_scalar(draft, n, 1);
+            value.im = ar_build_scalar(draft, n, 1);
         return value;
     }
     case AR_OP_INDEX:
@@ -151,12 +151,12 @@ static ar_value compute(ar_draft *draft, int n, int position)
     case AR_OP_RANDOM:
         return lower_random(draft, n, position);
     case AR_OP_VIEW:
-    case AR_OP_WINDOW:
+    case AR_OP_DYNAMIC_SLICE:
         return lower_view(draft, n, position);
     case AR_OP_FUNCTION:
         return lower_function(draft, n, position);
-    case AR_OP_EMBED:
-        return lower_embed(draft, n, position);
+    case AR_OP_UPDATE_SLICE:
+        return lower_update_slice(draft, n, position);
     case AR_OP_GATHER:
         return lower_gather(draft, n, position);
     default:
@@ -172,7 +172,7 @@ static ar_value lower(ar_draft *draft, int node, int position)
     if (fact->size == 1)
         position = 0;
     if (fact->anchor && fact->draft != draft->number)
-        return ar_emit_load(draft, node, position);
+        return ar_build_load(draft, node, position);
     for (int i = draft->now.memo_count - 1; i >= 0; i--)
         if (draft->memos[i].node == node && draft->memos[i].position == position)
             return draft->memos[i].value;
@@ -195,7 +195,7 @@ static int sum_part(ar_draft *draft, int value, const int bounds[2], int level)
         arguments[0] = term->arg[0];
         arguments[1] = term->arg[1];
     }
-    return ar_emit_reduce(draft, AR_OP_ADD, arguments, level);
+    return ar_build_reduce(draft, AR_OP_ADD, arguments, level);
 }
 
 static ar_value sum(ar_draft *draft, ar_value value, const int bounds[2], int level)
@@ -217,12 +217,12 @@ static ar_value lower_reduce(ar_draft *draft, int n, uint64_t domain, int level)
         return sum(draft, value, (int[]){AR_NO_VALUE, AR_NO_VALUE}, level);
     int arguments[4] = {value.re, AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE};
     if (!ar_op_is_arg(combine))
-        return real_value(ar_emit_reduce(draft, combine, arguments, level));
+        return real_value(ar_build_reduce(draft, combine, arguments, level));
     ar_position along = ar_dense_position(draft, draft->now.level_axes[level]);
     bool small = size_of(draft, input) / size_of(draft, n) < INT32_MAX;
-    arguments[1] = ar_emit_position(draft, small ? AR_I32 : AR_I64, &along);
+    arguments[1] = ar_build_position(draft, small ? AR_I32 : AR_I64, &along);
     return real_value(
-        ar_emit_cast(draft, AR_I64, ar_emit_reduce(draft, combine, arguments, level)));
+        ar_build_cast(draft, AR_I64, ar_build_reduce(draft, combine, arguments, level)));
 }
 
 static ar_value lower_segment(ar_draft *draft, int n, int own, int level)
@@ -255,5 +255,5 @@ void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level)
     if (reduces)
         value.re = ar_narrow(draft, draft->planner->graph->nodes[node].dtype, value.re);
     remember(draft, node, own, value);
-    ar_emit_store(draft, node, own, value);
+    ar_build_store(draft, node, own, value);
 }

@@ -45,7 +45,7 @@ static ar_dtype index_type(int64_t size)
 static int parameter(ar_draft *draft, ar_dtype type, int64_t value)
 {
     ar_position position = ar_fixed_position(value);
-    return ar_emit_position(draft, type, &position);
+    return ar_build_position(draft, type, &position);
 }
 
 static ar_guard box_of(const ar_draft *draft, int guard)
@@ -122,16 +122,17 @@ static void split(ar_draft *draft, const ar_position *flat, int rank, const int6
         return;
     ar_dtype type = index_type(ar_shape_size(rank, dims));
     ar_dtype natural = type == AR_I32 ? AR_U32 : AR_U64;
-    int rest = ar_emit_cast(draft, natural, ar_emit_position(draft, type, flat));
+    int rest = ar_build_cast(draft, natural, ar_build_position(draft, type, flat));
     for (int d = rank - 1; d >= 0; d--) {
         int digit = rest;
         if (d > 0) {
-            int extent = ar_emit_cast(draft, natural, parameter(draft, type, dims[d]));
-            rest = ar_emit2(draft, AR_OP_FLOOR_DIV, rest, extent);
-            digit = ar_emit2(draft, AR_OP_SUB, digit, ar_emit2(draft, AR_OP_MUL, rest, extent));
+            int extent = ar_build_cast(draft, natural, parameter(draft, type, dims[d]));
+            rest = ar_build_binary(draft, AR_OP_FLOOR_DIV, rest, extent);
+            digit = ar_build_binary(draft, AR_OP_SUB, digit,
+                                    ar_build_binary(draft, AR_OP_MUL, rest, extent));
         }
         coordinates[d] = ar_fixed_position(0);
-        coordinates[d].dynamic = ar_emit_cast(draft, type, digit);
+        coordinates[d].dynamic = ar_build_cast(draft, type, digit);
     }
 }
 
@@ -144,11 +145,11 @@ static void accumulate(ar_draft *draft, ar_position *sum, const ar_position *ter
         sum->step[axis] += term->step[axis] * scale;
     if (term->dynamic < 0 || scale == 0)
         return;
-    int value = ar_emit_cast(draft, type, term->dynamic);
+    int value = ar_build_cast(draft, type, term->dynamic);
     if (scale != 1)
-        value = ar_emit2(draft, AR_OP_MUL, value, parameter(draft, type, scale));
+        value = ar_build_binary(draft, AR_OP_MUL, value, parameter(draft, type, scale));
     if (sum->dynamic >= 0)
-        value = ar_emit2(draft, AR_OP_ADD, ar_emit_cast(draft, type, sum->dynamic), value);
+        value = ar_build_binary(draft, AR_OP_ADD, ar_build_cast(draft, type, sum->dynamic), value);
     sum->dynamic = value;
 }
 
@@ -213,10 +214,10 @@ static bool narrow(ar_guard *box, const ar_position *coordinate, int64_t extent)
 
 static int both(ar_draft *draft, int a, int b)
 {
-    return a < 0 ? b : ar_emit2(draft, AR_OP_AND, a, b);
+    return a < 0 ? b : ar_build_binary(draft, AR_OP_AND, a, b);
 }
 
-int ar_embed_position(ar_draft *draft, int position, int node, int *inside)
+int ar_update_position(ar_draft *draft, int position, int node, int *inside)
 {
     const ar_graph *graph = draft->planner->graph;
     int rank = graph->nodes[node].rank;
@@ -236,7 +237,7 @@ int ar_embed_position(ar_draft *draft, int position, int node, int *inside)
         coordinate->offset -= corner[d];
         /* Taken whole, so that inside the box the dynamic part is in range by itself. */
         if (coordinate->dynamic >= 0) {
-            int whole_value = ar_emit_position(draft, type, coordinate);
+            int whole_value = ar_build_position(draft, type, coordinate);
             *coordinate = ar_fixed_position(0);
             coordinate->dynamic = whole_value;
         }
@@ -256,9 +257,9 @@ int ar_embed_position(ar_draft *draft, int position, int node, int *inside)
                 continue;
         }
         /* Compared unsigned, a negative coordinate is too large. */
-        int value = ar_emit_cast(draft, natural, ar_emit_position(draft, type, coordinate));
-        int limit = ar_emit_cast(draft, natural, parameter(draft, type, inner[d]));
-        int within = ar_emit2(draft, AR_OP_LT, value, limit);
+        int value = ar_build_cast(draft, natural, ar_build_position(draft, type, coordinate));
+        int limit = ar_build_cast(draft, natural, parameter(draft, type, inner[d]));
+        int within = ar_build_binary(draft, AR_OP_LT, value, limit);
         *inside = both(draft, *inside, within);
         valid = guards ? both(draft, valid, within) : valid;
     }

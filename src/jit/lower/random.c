@@ -18,18 +18,18 @@ static int shift_right(ar_draft *draft, int value, int bits)
 
 static int has_bit(ar_draft *draft, int value, int bit)
 {
-    int low = ar_emit_cast(draft, AR_U32, value);
-    int masked = AND(low, ar_emit_const(draft, AR_U32, (uint64_t)1 << bit));
-    return OP2(NE, masked, ar_emit_const(draft, AR_U32, 0));
+    int low = ar_build_cast(draft, AR_U32, value);
+    int masked = AND(low, ar_build_const(draft, AR_U32, (uint64_t)1 << bit));
+    return OP2(NE, masked, ar_build_const(draft, AR_U32, 0));
 }
 
 /* The low and high words of a u32 or u64. */
 static void words_of(ar_draft *draft, int value, int *words)
 {
-    words[0] = ar_emit_cast(draft, AR_U32, value);
+    words[0] = ar_build_cast(draft, AR_U32, value);
     words[1] = ar_value_type(draft, value) == AR_U32
-                   ? ar_emit_const(draft, AR_U32, 0)
-                   : ar_emit_cast(draft, AR_U32, shift_right(draft, value, 32));
+                   ? ar_build_const(draft, AR_U32, 0)
+                   : ar_build_cast(draft, AR_U32, shift_right(draft, value, 32));
 }
 
 /* A u32 of one word, or a u64 of two, the low one first. */
@@ -37,9 +37,9 @@ static int whole_of(ar_draft *draft, ar_dtype type, const int *words)
 {
     if (type == AR_U32)
         return words[0];
-    int high = ar_emit_cast(draft, AR_U64, words[1]);
+    int high = ar_build_cast(draft, AR_U64, words[1]);
     high = WITH(SHL, high, 32);
-    return OR(high, ar_emit_cast(draft, AR_U64, words[0]));
+    return OR(high, ar_build_cast(draft, AR_U64, words[0]));
 }
 
 /* Item number position >> `shift` of a stream that is cut into items of `count` words. */
@@ -47,10 +47,10 @@ static void take_words(ar_draft *draft, const source *from, int shift, int count
 {
     int number[2], bit = shift + 2 - count / 2, block = shift_right(draft, from->position, bit);
     if (from->first_block >= 0)
-        block = ADD(ar_emit_cast(draft, AR_U64, block), from->first_block);
+        block = ADD(ar_build_cast(draft, AR_U64, block), from->first_block);
     words_of(draft, block, number);
     for (int i = 0; i < 4; i++)
-        words[i] = ar_emit_philox(draft, number, from->stream, from->seed, i);
+        words[i] = ar_build_philox(draft, number, from->stream, from->seed, i);
     for (int half = 2; half >= count; half /= 2) {
         int upper = has_bit(draft, from->position, --bit);
         for (int i = 0; i < half; i++)
@@ -61,8 +61,8 @@ static void take_words(ar_draft *draft, const source *from, int shift, int count
 /* The top `bits` bits of a word, times 2^-scale. */
 static int fraction(ar_draft *draft, ar_dtype type, int word, int bits, int scale)
 {
-    int whole = ar_emit_cast(draft, AR_I32, shift_right(draft, word, 32 - bits));
-    whole = ar_emit_cast(draft, type, whole);
+    int whole = ar_build_cast(draft, AR_I32, shift_right(draft, word, 32 - bits));
+    whole = ar_build_cast(draft, type, whole);
     return WITH(MUL, whole, 1.0 / (double)((uint64_t)1 << scale));
 }
 
@@ -131,7 +131,7 @@ static int multiply_high(ar_draft *draft, int a, int b)
 {
     if (ar_value_type(draft, a) == AR_U32)
         return OP2(MUL_HIGH, a, b);
-    int mask = ar_emit_const(draft, AR_U64, UINT32_MAX);
+    int mask = ar_build_const(draft, AR_U64, UINT32_MAX);
     int a_low = AND(a, mask), a_high = shift_right(draft, a, 32);
     int b_low = AND(b, mask), b_high = shift_right(draft, b, 32);
     int carry = shift_right(draft, MUL(a_low, b_low), 32);
@@ -151,7 +151,7 @@ static int below(ar_draft *draft, const source *from, ar_dtype type, int bound)
     int spill = multiply_high(draft, whole_of(draft, type, words), bound);
     int high = whole_of(draft, type, words + each);
     int middle = ADD(MUL(high, bound), spill);
-    int carry = ar_emit_cast(draft, type, OP2(LT, middle, spill));
+    int carry = ar_build_cast(draft, type, OP2(LT, middle, spill));
     return ADD(multiply_high(draft, high, bound), carry);
 }
 
@@ -161,7 +161,7 @@ ar_value ar_lower_random(ar_draft *draft, int node, int position, const int inpu
     ar_dtype dtype = graph->nodes[node].dtype, type = ar_dtypes[dtype].part;
     ar_dtype natural = draft->planner->facts[node].size <= INT32_MAX ? AR_U32 : AR_U64;
     ar_position at = draft->positions[position];
-    source from = {inputs[0], inputs[1], ar_emit_position(draft, natural, &at), AR_NO_VALUE};
+    source from = {inputs[0], inputs[1], ar_build_position(draft, natural, &at), AR_NO_VALUE};
     int words[4];
     switch ((ar_draw)ar_graph_attributes(graph, node)[0]) {
     case AR_DRAW_UNIFORM:

@@ -60,7 +60,7 @@ static bool check_destination(ar_call *call, const ar_node *node, const ar_node 
         return ar_raise(call, AR_ERR_TYPE, "the array is %s, but its destination is %s",
                         AR_TYPE_OF(node), AR_TYPE_OF(destination));
     if (node->rank != destination->rank ||
-        memcmp(node->words, destination->words, node->rank * sizeof *node->words) != 0)
+        memcmp(node->dims, destination->dims, node->rank * sizeof *node->dims) != 0)
         return ar_raise(call, AR_ERR_SHAPE, "the array has shape %s, but its destination has %s",
                         AR_SHAPE_OF(node), AR_SHAPE_OF(destination));
     if (destination->size && !(destination->buffer && destination->buffer->may_change))

@@ -96,7 +96,7 @@ ar_node *ar_cast(ar_call *call, ar_node *node, ar_dtype dtype)
                         "casting %s to %s would drop the imaginary part; take "
                         "ar_real, ar_imag or ar_abs first",
                         AR_TYPE_OF(node), ar_dtypes[dtype].name);
-    return ar_make_node(call, AR_OP_CAST, dtype, node->rank, node->words, 0, node->device,
+    return ar_make_node(call, AR_OP_CAST, dtype, node->rank, node->dims, 0, node->device,
                         (ar_node *[3]){node});
 }
 
@@ -109,7 +109,7 @@ ar_node *ar_bitcast(ar_call *call, ar_node *node, ar_dtype dtype)
 {
     if (!node || node->dtype == dtype)
         return node;
-    return ar_make_node(call, AR_OP_BITCAST, dtype, node->rank, node->words, 0, node->device,
+    return ar_make_node(call, AR_OP_BITCAST, dtype, node->rank, node->dims, 0, node->device,
                         (ar_node *[3]){node});
 }
 
@@ -127,7 +127,7 @@ static bool ends_with(int rank, const int64_t *dims, const ar_node *operand)
 {
     bool same = operand->rank <= rank;
     for (int axis = 0; same && axis < operand->rank; axis++)
-        same = operand->words[axis] == dims[rank - operand->rank + axis];
+        same = operand->dims[axis] == dims[rank - operand->rank + axis];
     return same;
 }
 
@@ -144,10 +144,10 @@ static ar_node *combine(ar_call *call, ar_op op, ar_dtype result, ar_node *const
         device = device ? device : operand->device;
         if (rank == 0) {
             rank = operand->rank;
-            dims = operand->words;
+            dims = operand->dims;
         } else if (!ends_with(rank, dims, operand)) {
             wider = ar_make_shape(rank, dims);
-            if (!ar_shape_broadcast(&wider, operand->rank, operand->words))
+            if (!ar_shape_broadcast(&wider, operand->rank, operand->dims))
                 return refuse_shapes(call, operands, count);
             rank = wider.rank;
             dims = wider.dims;
@@ -186,7 +186,7 @@ ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b)
         return ar_strengthen(call, a);
     if (real && op == AR_OP_IMAG)
         return ar_fill_int(call, a->device ? a->device : ar_call_device(call), 0, dtype, a->rank,
-                           a->words);
+                           a->dims);
     ar_dtype result = how == TRUTH ? AR_BOOL : how == PART ? ar_dtypes[dtype].part : dtype;
     if (how == JOINED) {
         result = ar_dtype_complex(dtype);

@@ -30,8 +30,8 @@ ar_node *ar_refuse_index(ar_call *call, int64_t index, bool is_unsigned, const a
 static ar_node *part_to_store(ar_node *indices)
 {
     ar_node *smallest = indices;
-    for (ar_node *node = indices;
-         (node->op == AR_OP_VIEW || node->op == AR_OP_WINDOW) && ar_may_look_through(node);) {
+    for (ar_node *node = indices; (node->op == AR_OP_VIEW || node->op == AR_OP_DYNAMIC_SLICE) &&
+                                  ar_may_look_through(node);) {
         node = node->input[0];
         if (node->size <= smallest->size || !ar_node_pending(node))
             smallest = node;
@@ -47,7 +47,7 @@ static ar_node *without_copies(ar_call *call, ar_node *node)
         const int64_t *attributes = ar_attributes(node);
         int64_t dims[AR_MAX_RANK];
         for (int axis = 0; axis < node->rank; axis++)
-            dims[axis] = attributes[1 + axis] ? node->words[axis] : 1;
+            dims[axis] = attributes[1 + axis] ? node->dims[axis] : 1;
         int64_t size = ar_shape_size(node->rank, dims);
         if (size == node->size && size != node->input[0]->size)
             break;
@@ -110,7 +110,7 @@ bool ar_check_indices(ar_call *call, ar_node *indices, ar_node *node, int axis, 
                         AR_TYPE_OF(indices), AR_SHAPE_OF(indices));
     if (!indices->size || !ar_make_bundle(call, indices, node, NULL))
         return !call->error;
-    int64_t extent = axis == AR_FLATTENED ? node->size : node->words[axis];
+    int64_t extent = axis == AR_FLATTENED ? node->size : node->dims[axis];
     bool is_unsigned = ar_dtype_is(indices->dtype, AR_KIND_UNSIGNED);
     ar_range range;
     if (!is_known_within(call, indices, extent, &range) && !measure(call, indices, &range))

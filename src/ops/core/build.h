@@ -72,7 +72,7 @@ static inline ar_node *ar_as_vector(ar_call *call, ar_node *node)
     return node ? ar_reshaped(call, node, 1, &node->size) : NULL;
 }
 /* `base` with `inner`, of the same rank and type, laid over it at `corner`. */
-ar_node *ar_embed(ar_call *call, ar_node *base, ar_node *inner, const int64_t *corner);
+ar_node *ar_update_slice(ar_call *call, ar_node *base, ar_node *inner, const int64_t *corner);
 
 /* reduce.c. Combines over the axes in `mask`, in the node's own type. */
 ar_node *ar_reduce(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep);

@@ -77,7 +77,7 @@ static ar_range of_binary(ar_op op, ar_range a, ar_range b)
             0, ar_min64(a.least < 0 ? INT64_MAX : a.most, b.least < 0 ? INT64_MAX : b.most)};
     case AR_OP_FLOOR_DIV:
         return b.least > 0 ? over_corners(op, a, b) : unbounded;
-    case AR_OP_EMBED:
+    case AR_OP_UPDATE_SLICE:
     case AR_OP_SELECT:
         return either(a, b);
     default:
@@ -124,7 +124,7 @@ static ar_range of_op(walk *w, ar_node *node)
         return over_corners(AR_OP_ADD, (ar_range){attributes[0], attributes[0]},
                             (ar_range){0, node->size - 1});
     case AR_OP_VIEW:
-    case AR_OP_WINDOW:
+    case AR_OP_DYNAMIC_SLICE:
     case AR_OP_GATHER:
         return range_of(w, operands[0]);
     case AR_OP_CAST:
@@ -141,7 +141,7 @@ static ar_range of_op(walk *w, ar_node *node)
     case AR_OP_AND:
     case AR_OP_MIN:
     case AR_OP_MAX:
-    case AR_OP_EMBED:
+    case AR_OP_UPDATE_SLICE:
     case AR_OP_SELECT: {
         /* The second is often the scalar that decides, so it must not find the walk used up. */
         ar_range second = range_of(w, operands[1]);

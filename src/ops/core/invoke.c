@@ -73,14 +73,14 @@ static ar_node *make_call(ar_call *call, ar_device *device, const ar_invocation 
                    (size_t)invocation->output_count * sizeof(ar_call_output) +
                    invocation->problem_bytes;
     int described = (int)((bytes + 7) / 8) + invocation->input_count;
-    ar_node *node = ar_make_node(call, AR_OP_CALL, AR_U8, 0, NULL,
+    ar_node *node = ar_make_node(call, AR_OP_OPAQUE, AR_U8, 0, NULL,
                                  described + invocation->output_count, device, inputs);
     if (!node)
         return NULL;
-    memset(node->words + described - 1, 0, 8 * (1 + (size_t)invocation->output_count));
-    describe(invocation, node->words);
+    memset(node->dims + described - 1, 0, 8 * (1 + (size_t)invocation->output_count));
+    describe(invocation, node->dims);
     node->word_count = described;
-    device->recorded_work += ((const ar_call_head *)node->words)->work;
+    device->recorded_work += ((const ar_call_head *)node->dims)->work;
     return node;
 }
 

@@ -18,7 +18,7 @@ static description describe(const char *function, ar_array a)
     ar_call call = ar_begin(function);
     const ar_node *node = ar_lookup(&call, a);
     if (node)
-        about = (description){node->dtype, ar_make_shape(node->rank, node->words), node->size,
+        about = (description){node->dtype, ar_make_shape(node->rank, node->dims), node->size,
                               node->device};
     ar_finish_status(&call);
     return about;
@@ -65,7 +65,7 @@ int64_t ar_dim(ar_array a, int axis)
     ar_call call = ar_begin(__func__);
     const ar_node *node = ar_lookup(&call, a);
     int position = node ? ar_resolve_axis(&call, node, axis) : -1;
-    int64_t extent = position < 0 ? AR_NO_SIZE : node->words[position];
+    int64_t extent = position < 0 ? AR_NO_SIZE : node->dims[position];
     ar_finish_status(&call);
     return extent;
 }

@@ -9,8 +9,8 @@ static ar_node *make_weak(ar_call *call, ar_dtype dtype, uint64_t first, uint64_
     ar_node *node = ar_make_bare(call, AR_NODE_WEAK, 2);
     if (node) {
         node->dtype = (uint8_t)dtype;
-        node->words[0] = (int64_t)first;
-        node->words[1] = (int64_t)second;
+        node->dims[0] = (int64_t)first;
+        node->dims[1] = (int64_t)second;
     }
     return node;
 }
@@ -99,7 +99,7 @@ static double odd_double(uint64_t size)
 static bool convert_float(ar_call *call, const ar_node *weak, ar_dtype dtype, uint64_t bits[2])
 {
     double parts[2];
-    memcpy(parts, weak->words, sizeof parts);
+    memcpy(parts, weak->dims, sizeof parts);
     if (dtype == AR_BOOL)
         bits[0] = parts[0] != 0 || parts[1] != 0;
     else if (weak->dtype == AR_C128 && !ar_dtype_is(dtype, AR_KIND_COMPLEX))
@@ -115,7 +115,7 @@ static bool convert_float(ar_call *call, const ar_node *weak, ar_dtype dtype, ui
 
 static bool convert_integer(ar_call *call, const ar_node *weak, ar_dtype dtype, uint64_t bits[2])
 {
-    int64_t value = weak->words[0];
+    int64_t value = weak->dims[0];
     bool negative = weak->dtype == AR_I64 && value < 0;
     ar_dtype compute = ar_dtypes[dtype].compute;
     if (dtype == AR_BOOL)

@@ -21,7 +21,7 @@ ar_node *ar_view(ar_call *call, ar_node *node, int rank, const int64_t *dims,
         attributes[1 + axis] = dims[axis] == 1 ? 0 : strides[axis];
     if (!ar_strides_cover(rank, dims, strides, node->size))
         return view;
-    if (rank == node->rank && memcmp(view->words, node->words, (size_t)rank * sizeof *dims) == 0)
+    if (rank == node->rank && memcmp(view->dims, node->dims, (size_t)rank * sizeof *dims) == 0)
         return node;
     if (node->ranged)
         ar_vouch_range(view, node->range.least, node->range.most);
@@ -66,9 +66,9 @@ ar_array ar_reshape(ar_array a, ar_shape shape)
 ar_node *ar_with_axes_in_order(ar_call *call, ar_node *node, const int *order)
 {
     int64_t own[AR_MAX_RANK], dims[AR_MAX_RANK], strides[AR_MAX_RANK];
-    ar_shape_strides(node->rank, node->words, own);
+    ar_shape_strides(node->rank, node->dims, own);
     for (int axis = 0; axis < node->rank; axis++) {
-        dims[axis] = node->words[order[axis]];
+        dims[axis] = node->dims[order[axis]];
         strides[axis] = own[order[axis]];
     }
     return ar_view(call, node, node->rank, dims, strides, 0);
@@ -91,7 +91,7 @@ ar_node *ar_with_new_axes(ar_call *call, ar_node *node, uint64_t mask)
         return NULL;
     int64_t dims[AR_MAX_RANK];
     for (int axis = 0, old = 0; axis < rank; axis++)
-        dims[axis] = mask & ar_bit(axis) ? 1 : node->words[old++];
+        dims[axis] = mask & ar_bit(axis) ? 1 : node->dims[old++];
     return ar_reshaped(call, node, rank, dims);
 }
 
@@ -159,12 +159,12 @@ ar_node *ar_broadcast(ar_call *call, ar_node *node, int rank, const int64_t *dim
         return NULL;
     bool fits = node->rank <= rank;
     for (int axis = 0; fits && axis < node->rank; axis++)
-        fits = node->words[axis] == 1 || node->words[axis] == dims[rank - node->rank + axis];
+        fits = node->dims[axis] == 1 || node->dims[axis] == dims[rank - node->rank + axis];
     if (!fits)
         return ar_raise(call, AR_ERR_SHAPE, "shape %s does not broadcast to %s", AR_SHAPE_OF(node),
                         ar_format_shape(rank, dims).text);
     int64_t strides[AR_MAX_RANK];
-    ar_broadcast_strides(node->rank, node->words, rank, strides);
+    ar_broadcast_strides(node->rank, node->dims, rank, strides);
     return ar_view(call, node, rank, dims, strides, 0);
 }
 
@@ -177,13 +177,13 @@ ar_array ar_broadcast_to(ar_array a, ar_shape shape)
                                 : NULL);
 }
 
-ar_node *ar_embed(ar_call *call, ar_node *base, ar_node *inner, const int64_t *corner)
+ar_node *ar_update_slice(ar_call *call, ar_node *base, ar_node *inner, const int64_t *corner)
 {
     if (call->error || !inner->size)
         return call->error ? NULL : base;
     if (inner->size == base->size && inner->device == base->device)
         return inner;
-    ar_node *node = ar_make_node(call, AR_OP_EMBED, base->dtype, base->rank, base->words,
+    ar_node *node = ar_make_node(call, AR_OP_UPDATE_SLICE, base->dtype, base->rank, base->dims,
                                  base->rank, base->device, (ar_node *[3]){base, inner});
     if (node)
         memcpy(ar_attributes(node), corner, base->rank * sizeof *corner);

@@ -53,7 +53,7 @@ ar_status ar_finish_list(ar_call *call, int count, ar_node **nodes, ar_array *re
 
 static inline ar_shape ar_node_shape(const ar_node *node)
 {
-    return ar_make_shape(node->rank, node->words);
+    return ar_make_shape(node->rank, node->dims);
 }
 
 #endif

@@ -57,7 +57,7 @@ ar_array ar_full(ar_array value, ar_dtype dtype, ar_shape shape)
 
 static ar_node *fill_like(ar_call *call, const ar_node *model, ar_node *value)
 {
-    return model ? ar_filled(call, value, model->device, model->dtype, model->rank, model->words)
+    return model ? ar_filled(call, value, model->device, model->dtype, model->rank, model->dims)
                  : NULL;
 }
 

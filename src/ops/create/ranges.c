@@ -140,7 +140,7 @@ static ar_node *linspace(ar_call *call, ar_node *ends[2], ar_dtype dtype, int64_
     uint64_t trailing = ar_bit((int)ar_max64(ends[0]->rank, ends[1]->rank) + 1) - 2;
     ar_node *index = ar_with_new_axes(call, counting(call, device, count), trailing);
     for (int i = 0; i < 2; i++)
-        ends[i] = ar_filled(call, ends[i], device, work, ends[i]->rank, ends[i]->words);
+        ends[i] = ar_filled(call, ends[i], device, work, ends[i]->rank, ends[i]->dims);
     ar_node *parts[2] = {NULL};
     for (int i = 0; i <= complex; i++) {
         ar_op part = i ? AR_OP_IMAG : AR_OP_REAL;

@@ -16,7 +16,7 @@ typedef struct {
 static ar_node *directions(ar_call *call, ar_node *diagonal, ar_node *pivots)
 {
     ar_node *row =
-        ar_positions(call, pivots->device, AR_I32, 1, 1, pivots->words + pivots->rank - 1);
+        ar_positions(call, pivots->device, AR_I32, 1, 1, pivots->dims + pivots->rank - 1);
     ar_node *direction = ar_apply(call, AR_OP_SIGN, diagonal, NULL);
     return ar_select(call, ar_apply(call, AR_OP_EQ, pivots, row), direction,
                      ar_apply(call, AR_OP_NEG, direction, NULL));
@@ -39,7 +39,7 @@ static bool factor(ar_job *job, determinant *found)
     found->not_finite = ar_not_all(call, finite);
     found->singular = parts[AR_DENSE_INFO].node;
     ar_node *sizes = ar_apply(call, AR_OP_ABS, diagonal, NULL);
-    scales = ar_reshaped(call, scales, job->a->rank - 1, job->a->words);
+    scales = ar_reshaped(call, scales, job->a->rank - 1, job->a->dims);
     found->sizes = ar_apply(call, AR_OP_MUL, sizes, scales);
     found->logarithms = ar_apply(call, AR_OP_LOG, sizes, NULL);
     found->logarithms =

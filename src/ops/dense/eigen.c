@@ -21,7 +21,7 @@ static void eigh(ar_job *job)
         [AR_DENSE_VALUES] = {.dtype = ar_dtypes[job->a->dtype].part, 1, {n}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_EIGH}, columns, parts))
         return;
-    ar_heed_info(job, parts, NO_CONVERGENCE);
+    ar_fail_on_info(job, parts, NO_CONVERGENCE);
     job->results[0] = ar_scaled_up(call, parts[AR_DENSE_VALUES].node, scale);
     if (job->options[0])
         job->results[1] = ar_turned(call, parts[AR_DENSE_A].node);
@@ -34,7 +34,7 @@ static ar_node *neighbouring_rows(ar_call *call, ar_node *stack, int step)
     int64_t corner[AR_MAX_RANK] = {0};
     corner[axis] = step < 0;
     ar_node *run = ar_run_along(call, stack, axis, step > 0, ar_rows_of(stack) - 1);
-    return ar_embed(call, stack, run, corner);
+    return ar_update_slice(call, stack, run, corner);
 }
 
 /* Rows x and y of a conjugate pair stand for x + iy, whose eigenvalue has the positive imaginary
@@ -67,7 +67,7 @@ static void eig(ar_job *job)
         [AR_DENSE_V] = {.dtype = vectors ? dtype : AR_NO_DTYPE, 2, {n, n}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_EIG}, vectors ? n : 0, parts))
         return;
-    ar_heed_info(job, parts, NO_CONVERGENCE);
+    ar_fail_on_info(job, parts, NO_CONVERGENCE);
     ar_node *values = parts[AR_DENSE_VALUES].node, *rows = parts[AR_DENSE_V].node;
     job->results[0] = ar_scaled_up(call, values, scale);
     if (vectors)

@@ -30,9 +30,9 @@ static void cholesky(ar_job *job)
     ar_node *factor =
         ar_triangles_of(call, ar_scaled_up(call, parts[AR_DENSE_A].node, scales), 0, true);
     job->results[0] = upper ? factor : ar_turned(call, factor);
-    ar_heed_info(job, parts, "is not positive definite");
+    ar_fail_on_info(job, parts, "is not positive definite");
     ar_node *diagonal = ar_diagonals_of(call, parts[AR_DENSE_A].node, 0);
-    ar_heed_range(job, ar_apply(call, AR_OP_MUL, diagonal, diagonal));
+    ar_retry_if_out_of_range(job, ar_apply(call, AR_OP_MUL, diagonal, diagonal));
     ar_node *lost = ar_not_all(call, ar_apply(call, AR_OP_ISFINITE, diagonal, NULL));
     job->flaws[1].where = ar_apply(call, AR_OP_OR, job->flaws[1].where, lost);
 }
@@ -117,7 +117,7 @@ bool ar_decompose(ar_job *job, bool vectors, bool full, ar_node *factors[3])
         [AR_DENSE_V] = {.dtype = vectors ? dtype : AR_NO_DTYPE, 2, {k, k}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_SVD}, columns, parts))
         return false;
-    ar_heed_info(job, parts, "has singular values that did not converge");
+    ar_fail_on_info(job, parts, "has singular values that did not converge");
     dtype = job->a->dtype;
     ar_node *u = ar_cast(call, parts[AR_DENSE_U].node, dtype);
     ar_node *v = ar_apply(call, AR_OP_CONJ, ar_cast(call, parts[AR_DENSE_V].node, dtype), NULL);

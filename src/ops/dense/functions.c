@@ -19,7 +19,7 @@ static ar_node *candidates(ar_job *job, ar_norm_order order)
 
 static ar_node *frobenius(ar_call *call, ar_node *a)
 {
-    return ar_reshaped(call, ar_length(call, a, 3 * ar_bit(a->rank - 2)), a->rank - 2, a->words);
+    return ar_reshaped(call, ar_length(call, a, 3 * ar_bit(a->rank - 2)), a->rank - 2, a->dims);
 }
 
 static ar_node *norm_of(ar_job *job, ar_norm_order order)
@@ -62,7 +62,7 @@ static void matrix_power(ar_job *job)
         if (bits > 1)
             square = ar_matrix_product(call, square, square);
     }
-    job->results[0] = n ? product : ar_identities(call, a->device, a->dtype, a->rank, a->words);
+    job->results[0] = n ? product : ar_identities(call, a->device, a->dtype, a->rank, a->dims);
 }
 
 ar_array ar_matrix_power(ar_array a, int64_t n)

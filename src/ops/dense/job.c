@@ -36,12 +36,12 @@ void ar_add_right_side(ar_job *job, ar_array b)
     if (!a || !node || !ar_check_together(call, "the arrays", a->device, node->device))
         return;
     job->b_is_vector = node->rank == 1;
-    ar_shape stack = ar_make_shape(a->rank - 2, a->words);
-    if (node->rank == 0 || node->words[job->b_is_vector ? 0 : node->rank - 2] != ar_rows_of(a))
+    ar_shape stack = ar_make_shape(a->rank - 2, a->dims);
+    if (node->rank == 0 || node->dims[job->b_is_vector ? 0 : node->rank - 2] != ar_rows_of(a))
         ar_raise(call, AR_ERR_SHAPE,
                  "a right-hand side of shape %s does not have the rows of shape %s",
                  AR_SHAPE_OF(node), AR_SHAPE_OF(a));
-    else if (node->rank > 2 && !ar_shape_broadcast(&stack, node->rank - 2, node->words))
+    else if (node->rank > 2 && !ar_shape_broadcast(&stack, node->rank - 2, node->dims))
         ar_raise(call, AR_ERR_SHAPE, "the stacks of shapes %s and %s do not broadcast together",
                  AR_SHAPE_OF(a), AR_SHAPE_OF(node));
     job->b = held(call, job->b_is_vector ? ar_with_new_axes(call, node, ar_bit(1)) : node);
@@ -62,7 +62,7 @@ static ar_node *first_flaw(ar_job *job)
     ar_call *call = &job->call;
     const ar_flaw *flaws = job->flaws;
     const ar_node *stack = flaws[1].where;
-    ar_node *place = ar_positions(call, stack->device, AR_I64, 0, stack->rank, stack->words);
+    ar_node *place = ar_positions(call, stack->device, AR_I64, 0, stack->rank, stack->dims);
     ar_node *twice = ar_apply(call, AR_OP_ADD, place, place);
     ar_node *word =
         ar_select(call, flaws[1].where, ar_apply(call, AR_OP_ADD, twice, ar_weak_int(call, 1)),
@@ -78,8 +78,8 @@ static void report_flaw(ar_call *call, const ar_node *a, const ar_flaw *flaw, in
 {
     int64_t place[AR_MAX_RANK];
     for (int axis = a->rank - 3; axis >= 0; axis--) {
-        place[axis] = position % a->words[axis];
-        position /= a->words[axis];
+        place[axis] = position % a->dims[axis];
+        position /= a->dims[axis];
     }
     if (a->rank == 2)
         ar_raise(call, flaw->status, "the matrix, of shape %s, %s", AR_SHAPE_OF(a), flaw->text);
@@ -138,7 +138,7 @@ static void wait_for_flaws(ar_job *job, void (*body)(ar_job *), ar_node *const *
 static bool forgive_lack(ar_call *call, const ar_device *device)
 {
     bool lacks = call->error && call->error != ar_no_memory_node &&
-                 call->error->words[0] == AR_ERR_UNSUPPORTED &&
+                 call->error->dims[0] == AR_ERR_UNSUPPORTED &&
                  device->target.dialect != AR_DIALECT_C;
     if (lacks)
         call->error = NULL;

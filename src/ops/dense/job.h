@@ -43,12 +43,12 @@ ar_array ar_finish_job_with_one(ar_job *job, void (*body)(ar_job *job));
 
 static inline int64_t ar_rows_of(const ar_node *stack)
 {
-    return stack->words[stack->rank - 2];
+    return stack->dims[stack->rank - 2];
 }
 
 static inline int64_t ar_columns_of(const ar_node *stack)
 {
-    return stack->words[stack->rank - 1];
+    return stack->dims[stack->rank - 1];
 }
 
 #endif

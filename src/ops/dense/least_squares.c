@@ -19,7 +19,7 @@ static void add_tolerance(ar_job *job, ar_array rtol)
         return;
     ar_node *node = ar_add_extra(job, rtol);
     if (ar_check_kind(&job->call, node, AR_KINDS_REAL) && node->device)
-        job->extra = ar_broadcast(&job->call, node, job->a->rank - 2, job->a->words);
+        job->extra = ar_broadcast(&job->call, node, job->a->rank - 2, job->a->dims);
 }
 
 /* Single precision cannot tell a singular value below its own rounding from 0. Gives the type that
@@ -130,8 +130,8 @@ static void lstsq(ar_job *job)
     if (!x || !miss)
         return;
     uint64_t axes = (job->b_is_vector ? 3 : 1) * ar_bit(miss->rank - 2);
-    ar_node *scale = ar_reshaped(call, found.scale, found.s->rank, found.scale->words);
-    job->results[0] = job->b_is_vector ? ar_reshaped(call, x, x->rank - 1, x->words) : x;
+    ar_node *scale = ar_reshaped(call, found.scale, found.s->rank, found.scale->dims);
+    job->results[0] = job->b_is_vector ? ar_reshaped(call, x, x->rank - 1, x->dims) : x;
     job->results[1] = ar_cast(call, ar_reduce(call, AR_OP_ADD, miss, axes, false), real);
     job->results[2] = rank_of(call, &found);
     job->results[3] = ar_cast(call, ar_scaled_up(call, found.s, scale), real);

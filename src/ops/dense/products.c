@@ -45,7 +45,7 @@ static ar_node *cross(ar_call *call, ar_node *a, ar_node *b, int axis)
     int right = left < 0 ? -1 : ar_resolve_axis(call, b, axis);
     if (right < 0)
         return NULL;
-    if (a->words[left] != 3 || b->words[right] != 3 || a->rank - left != b->rank - right)
+    if (a->dims[left] != 3 || b->dims[right] != 3 || a->rank - left != b->rank - right)
         return ar_raise(call, AR_ERR_SHAPE,
                         "axis %d of shapes %s and %s must have length 3, and lie as far from the "
                         "end in both",

@@ -9,12 +9,12 @@ static void order_axes(const ar_node *a, int rank, bool side_by_side, int *order
 {
     int next = 0, skipped = rank - a->rank;
     for (int axis = skipped; axis < rank - 2; axis++)
-        if (a->words[axis - skipped] != 1)
+        if (a->dims[axis - skipped] != 1)
             order[next++] = axis;
     if (side_by_side)
         order[next++] = rank - 2;
     for (int axis = 0; axis < rank - 2; axis++)
-        if (axis < skipped || a->words[axis - skipped] == 1)
+        if (axis < skipped || a->dims[axis - skipped] == 1)
             order[next++] = axis;
     order[next++] = rank - 1;
     if (!side_by_side)
@@ -24,8 +24,8 @@ static void order_axes(const ar_node *a, int rank, bool side_by_side, int *order
 int64_t ar_broadcast_right_side(ar_job *job)
 {
     ar_node *a = job->a, *b = job->b;
-    ar_shape shape = ar_make_shape(b->rank - 2, b->words);
-    ar_shape_broadcast(&shape, a->rank - 2, a->words);
+    ar_shape shape = ar_make_shape(b->rank - 2, b->dims);
+    ar_shape_broadcast(&shape, a->rank - 2, a->dims);
     shape.dims[shape.rank++] = ar_rows_of(b);
     shape.dims[shape.rank++] = ar_columns_of(b);
     job->b = b = ar_broadcast(&job->call, b, shape.rank, shape.dims);
@@ -45,7 +45,7 @@ static void solve_for(ar_job *job, ar_dense_problem problem, int64_t columns, ar
     if (!ar_run_dense(job, problem, columns, parts))
         return;
     ar_node *x = ar_with_axes_in_order(call, parts[AR_DENSE_B].node, back);
-    job->results[0] = x && job->b_is_vector ? ar_reshaped(call, x, rank - 1, x->words) : x;
+    job->results[0] = x && job->b_is_vector ? ar_reshaped(call, x, rank - 1, x->dims) : x;
 }
 
 void ar_solve_scaled(ar_job *job, ar_dense_problem problem, int64_t columns, ar_part *parts,
@@ -63,7 +63,7 @@ void ar_solve_scaled(ar_job *job, ar_dense_problem problem, int64_t columns, ar_
     solve_for(job, problem, columns, parts);
     if (call->error || !job->results[0])
         return;
-    ar_node *solved = job->results[0], *x = ar_reshaped(call, solved, rank, job->b->words);
+    ar_node *solved = job->results[0], *x = ar_reshaped(call, solved, rank, job->b->dims);
     x = ar_scaled_by_both(call, x, b_scale, ar_inverse_scale(call, by.columns));
-    job->results[0] = ar_reshaped(call, x, solved->rank, solved->words);
+    job->results[0] = ar_reshaped(call, x, solved->rank, solved->dims);
 }

@@ -21,7 +21,7 @@ static ar_shape shape_of_part(const ar_part *part, const ar_node *a)
 {
     if (part->node)
         return ar_node_shape(part->node);
-    ar_shape shape = ar_make_shape(a->rank - 2, a->words);
+    ar_shape shape = ar_make_shape(a->rank - 2, a->dims);
     for (int axis = 0; axis < part->rank; axis++)
         shape.dims[shape.rank++] = part->dims[axis];
     return shape;
@@ -126,7 +126,7 @@ bool ar_run_dense(ar_job *job, ar_dense_problem problem, int64_t columns,
     return !job->call.error;
 }
 
-void ar_heed_info(ar_job *job, const ar_part *parts, const char *text)
+void ar_fail_on_info(ar_job *job, const ar_part *parts, const char *text)
 {
     job->flaws[1] =
         (ar_flaw){ar_cast(&job->call, parts[AR_DENSE_INFO].node, AR_BOOL), AR_ERR_LINALG, text};
@@ -134,7 +134,7 @@ void ar_heed_info(ar_job *job, const ar_part *parts, const char *text)
 
 /* Libraries multiply by the reciprocals of a triangle's diagonal, and pivots that are nearly out of
  * range have lost digits or may overflow. */
-void ar_heed_range(ar_job *job, ar_node *diagonal)
+void ar_retry_if_out_of_range(ar_job *job, ar_node *diagonal)
 {
     ar_call *call = &job->call;
     if (call->error)

@@ -24,9 +24,9 @@ typedef struct {
 bool ar_run_dense(ar_job *job, ar_dense_problem problem, int64_t columns,
                   ar_part parts[AR_DENSE_ROLES]);
 /* Makes the job wait, and fail for a matrix whose INFO is not 0. */
-void ar_heed_info(ar_job *job, const ar_part *parts, const char *text);
+void ar_fail_on_info(ar_job *job, const ar_part *parts, const char *text);
 /* Makes a job that waits start again, with scaling, if a diagonal is nearly out of range. */
-void ar_heed_range(ar_job *job, ar_node *diagonal);
+void ar_retry_if_out_of_range(ar_job *job, ar_node *diagonal);
 /* Whether each matrix has an element that is not finite. */
 ar_node *ar_not_finite(ar_call *call, ar_node *stack);
 /* With 0 for such elements, on which LAPACK may print or never return. */

@@ -34,7 +34,7 @@ ar_node *ar_normalise(ar_call *call, ar_node **stack)
 {
     ar_node *scale = *stack ? ar_scale_of(call, *stack, 3 * ar_bit((*stack)->rank - 2)) : NULL;
     *stack = ar_scaled_down(call, *stack, scale);
-    return scale ? ar_reshaped(call, scale, scale->rank - 1, scale->words) : NULL;
+    return scale ? ar_reshaped(call, scale, scale->rank - 1, scale->dims) : NULL;
 }
 
 ar_node *ar_with_upper_scaled(ar_call *call, ar_node *factors, ar_node *scales)

@@ -26,8 +26,8 @@ static bool factor_transpose(ar_job *job, ar_part *parts, ar_scaling *by)
     parts[AR_DENSE_PIVOTS] = (ar_part){.dtype = AR_I32, 1, {ar_rows_of(job->a)}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_LU}, 0, parts))
         return false;
-    ar_heed_info(job, parts, SINGULAR);
-    ar_heed_range(job, ar_diagonals_of(&job->call, parts[AR_DENSE_A].node, 0));
+    ar_fail_on_info(job, parts, SINGULAR);
+    ar_retry_if_out_of_range(job, ar_diagonals_of(&job->call, parts[AR_DENSE_A].node, 0));
     parts[AR_DENSE_A].updated = false;
     parts[AR_DENSE_PIVOTS].dtype = AR_NO_DTYPE;
     return !job->call.error;
@@ -57,7 +57,7 @@ ar_node *ar_inverse(ar_job *job)
     ar_scaling by;
     if (!factor_transpose(job, parts, &by))
         return NULL;
-    parts[AR_DENSE_B] = (ar_part){ar_identities(&job->call, a->device, a->dtype, a->rank, a->words),
+    parts[AR_DENSE_B] = (ar_part){ar_identities(&job->call, a->device, a->dtype, a->rank, a->dims),
                                   .updated = true};
     ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = 'N'},
                  ar_rows_of(a), parts);
@@ -94,7 +94,7 @@ static void heed_diagonal(ar_job *job, ar_node *stack)
     ar_node *diagonal = ar_diagonals_of(&job->call, stack, 0);
     ar_node *nonzero = ar_cast(&job->call, diagonal, AR_BOOL);
     job->flaws[1] = (ar_flaw){ar_not_all(&job->call, nonzero), AR_ERR_LINALG, SINGULAR};
-    ar_heed_range(job, diagonal);
+    ar_retry_if_out_of_range(job, diagonal);
 }
 
 /* A row of scales that make the diagonal of the job's `a` moderate, or null if it does not scale.
@@ -152,7 +152,7 @@ static void add_pivots(ar_job *job, ar_array pivots)
         return;
     bool fits = node->rank == job->a->rank - 1;
     for (int axis = 0; fits && axis < node->rank; axis++)
-        fits = node->words[axis] == job->a->words[axis];
+        fits = node->dims[axis] == job->a->dims[axis];
     if (!fits)
         ar_raise(&job->call, AR_ERR_SHAPE, "pivots of shape %s do not fit factors of shape %s",
                  AR_SHAPE_OF(node), AR_SHAPE_OF(job->a));

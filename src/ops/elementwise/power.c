@@ -12,8 +12,8 @@ static double weak_value(const ar_node *node)
     if (node->op != AR_NODE_WEAK || node->dtype == AR_C128)
         return value;
     if (node->dtype != AR_F64)
-        return node->dtype == AR_I64 ? (double)node->words[0] : (double)(uint64_t)node->words[0];
-    memcpy(&value, node->words, sizeof value);
+        return node->dtype == AR_I64 ? (double)node->dims[0] : (double)(uint64_t)node->dims[0];
+    memcpy(&value, node->dims, sizeof value);
     return value;
 }
 
@@ -28,10 +28,10 @@ static ar_node *small_power(ar_call *call, ar_node *base, int halves)
     if (!base || halves == 2)
         return base;
     if (halves == 0)
-        return ar_fill_int(call, base->device, 1, base->dtype, base->rank, base->words);
+        return ar_fill_int(call, base->device, 1, base->dtype, base->rank, base->dims);
     if (halves == 4)
         return ar_apply(call, AR_OP_MUL, base, base);
-    ar_node *power = ar_make_node(call, AR_OP_POWER, base->dtype, base->rank, base->words, 1,
+    ar_node *power = ar_make_node(call, AR_OP_POWER, base->dtype, base->rank, base->dims, 1,
                                   base->device, (ar_node *[3]){base});
     if (power)
         ar_attributes(power)[0] = halves;

@@ -32,9 +32,9 @@ static ar_node *fitted(ar_call *call, ar_node *node, const ar_fft_frame *frame, 
         dtype = ar_dtypes[dtype].part;
     ar_node *base = zeros(call, node, dtype, shape);
     for (int axis = 0; node && axis < shape.rank; axis++)
-        if (shape.dims[axis] < node->words[axis])
+        if (shape.dims[axis] < node->dims[axis])
             node = ar_run_along(call, node, axis, 0, shape.dims[axis]);
-    return ar_embed(call, base, ar_cast(call, node, dtype), (int64_t[AR_MAX_RANK]){0});
+    return ar_update_slice(call, base, ar_cast(call, node, dtype), (int64_t[AR_MAX_RANK]){0});
 }
 
 /* Along an axis of one point nothing changes. */
@@ -79,14 +79,14 @@ static ar_node *as_complex(ar_call *call, ar_node *node)
 static ar_node *from_real(ar_call *call, ar_node *node, ar_fft_kind kind, uint64_t axes, int last)
 {
     uint64_t group = ar_fft_group(node, kind, axes, last);
-    node = ar_fft_routine(call, node, kind, group, node->words[last], false);
+    node = ar_fft_routine(call, node, kind, group, node->dims[last], false);
     return ar_fft_along(call, node, axes & ~group, false);
 }
 
 static ar_node *real_to_whole(ar_call *call, ar_node *node, uint64_t axes)
 {
     int last = ar_highest_axis(axes);
-    int64_t length = node->words[last];
+    int64_t length = node->dims[last];
     if (ar_fft_offered(node, AR_FFT_REAL_FULL, length) &&
         ar_extent_between(node, last + 1, node->rank) == 1)
         return from_real(call, node, AR_FFT_REAL_FULL, axes, last);
@@ -112,7 +112,7 @@ ar_node *ar_fft_complex(ar_call *call, ar_node *node, const ar_fft_frame *frame,
 
 static ar_node *real_to_half(ar_call *call, ar_node *node, uint64_t axes, int halved)
 {
-    int64_t length = node->words[halved];
+    int64_t length = node->dims[halved];
     if (ar_fft_offered(node, AR_FFT_REAL_HALF, length))
         return from_real(call, node, AR_FFT_REAL_HALF, axes, halved);
     uint64_t group = ar_fft_group(node, AR_FFT_REAL_HALF, axes, halved);

@@ -16,7 +16,7 @@ static bool read_lengths(ar_call *call, const ar_node *node, const ar_shape *giv
         return ar_raise(call, AR_ERR_SHAPE, "needs a length for each of %d axes, not %d lengths",
                         frame->count, given->rank);
     for (int i = 0; i < frame->count; i++) {
-        int64_t length = given->rank ? given->dims[i] : -1, extent = node->words[frame->axes[i]];
+        int64_t length = given->rank ? given->dims[i] : -1, extent = node->dims[frame->axes[i]];
         if (length != -1 && (length < 1 || length > AR_MAX_ELEMENTS))
             return ar_raise(call, AR_ERR_ARGUMENT,
                             "the length %" PRId64 " is not -1 or from 1 to 2^58", length);

@@ -43,7 +43,7 @@ static ar_array shift(const char *function, ar_array a, const ar_axes *axes, int
     ar_node *node = ar_dense(&call, a);
     int positions[AR_MAX_RANK], count = node ? ar_resolve_axes(&call, node, axes, positions) : 0;
     for (int i = 0; node && i < count; i++)
-        node = ar_rolled(&call, node, positions[i], node->words[positions[i]] / 2 * direction);
+        node = ar_rolled(&call, node, positions[i], node->dims[positions[i]] / 2 * direction);
     return ar_finish(&call, count < 0 ? NULL : node);
 }
 

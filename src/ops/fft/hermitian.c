@@ -29,7 +29,7 @@ static ar_node *with_piece(ar_call *call, ar_node *base, ar_node *half, mirrored
             shape.dims[axis] = 1;
         }
     ar_node *piece = ar_view(call, half, shape.rank, shape.dims, strides, offset);
-    return ar_embed(call, base, ar_apply(call, AR_OP_CONJ, piece, NULL), corner);
+    return ar_update_slice(call, base, ar_apply(call, AR_OP_CONJ, piece, NULL), corner);
 }
 
 /* Position 0 is its own opposite and the rest run backwards, so each subset of axes is one view. */
@@ -56,8 +56,8 @@ ar_node *ar_whole_spectrum(ar_call *call, ar_node *half, int axis, int64_t lengt
     if (!half)
         return NULL;
     int64_t kept = length / 2 + 1, rest = length - kept;
-    ar_node *whole = ar_embed(call, zeros_with_length(call, half, axis, length), half,
-                              (int64_t[AR_MAX_RANK]){0});
+    ar_node *whole = ar_update_slice(call, zeros_with_length(call, half, axis, length), half,
+                                     (int64_t[AR_MAX_RANK]){0});
     return with_image(call, whole, half, (mirrored_run){axis, rest, rest, kept}, others);
 }
 
@@ -66,7 +66,7 @@ static ar_node *frequencies(ar_call *call, const ar_node *half, int axis)
 {
     ar_shape shape = {.rank = half->rank - axis};
     for (int i = 0; i < shape.rank; i++)
-        shape.dims[i] = i ? 1 : half->words[axis];
+        shape.dims[i] = i ? 1 : half->dims[axis];
     return ar_positions(call, half->device, shape.dims[0] < INT32_MAX ? AR_I32 : AR_I64, 0,
                         shape.rank, shape.dims);
 }

@@ -67,7 +67,7 @@ static ar_node *chirp(ar_call *call, ar_node *at, int64_t length, ar_dtype dtype
  * transform of conjugates, which saves the backend a plan. */
 static ar_node *by_convolution(ar_call *call, ar_node *rows, bool inverse)
 {
-    int64_t length = rows->words[1], padded = ar_fast_length(2 * length - 1, false);
+    int64_t length = rows->dims[1], padded = ar_fast_length(2 * length - 1, false);
     ar_fft_frame plain = {1, {1}, {padded}, AR_FFT_NORM_BACKWARD},
                  scaled = {1, {0}, {padded}, AR_FFT_NORM_FORWARD};
     ar_node *weights = chirp(call, counting(call, rows, length, 1), length, rows->dtype, inverse);
@@ -85,11 +85,11 @@ static ar_node *by_convolution(ar_call *call, ar_node *rows, bool inverse)
 /* Each row as a matrix that is near square: its columns, a twiddle, its rows, and a transpose. */
 static ar_node *by_factors(ar_call *call, ar_node *rows, bool inverse)
 {
-    int64_t length = rows->words[1], down = 1, across = length;
+    int64_t length = rows->dims[1], down = 1, across = length;
     for (int radix = LARGEST_RADIX; radix >= 2; radix--)
         for (; across % radix == 0 && down * radix <= across / radix; across /= radix)
             down *= radix;
-    ar_node *node = ar_reshaped(call, rows, 3, (int64_t[]){rows->words[0], down, across});
+    ar_node *node = ar_reshaped(call, rows, 3, (int64_t[]){rows->dims[0], down, across});
     ar_node *powers = counting(call, rows, down, 2);
     powers = ar_apply(call, AR_OP_MUL, powers, counting(call, rows, across, 1));
     node = ar_fft_along(call, node, ar_bit(1), inverse);
@@ -99,7 +99,7 @@ static ar_node *by_factors(ar_call *call, ar_node *rows, bool inverse)
 
 ar_node *ar_fft_composed(ar_call *call, ar_node *node, int axis, bool inverse)
 {
-    int64_t length = node->words[axis], batch = ar_extent_between(node, 0, axis),
+    int64_t length = node->dims[axis], batch = ar_extent_between(node, 0, axis),
             inner = ar_extent_between(node, axis + 1, node->rank);
     bool rough = ar_is_rough(length);
     if (rough && length > LONGEST_CHIRP)
@@ -115,5 +115,5 @@ ar_node *ar_fft_composed(ar_call *call, ar_node *node, int axis, bool inverse)
         return NULL;
     rows = (rough ? by_convolution : by_factors)(call, rows, inverse);
     rows = ar_reshaped(call, rows, 3, (int64_t[]){batch, inner, length});
-    return ar_reshaped(call, ar_with_last_axes_swapped(call, rows), node->rank, node->words);
+    return ar_reshaped(call, ar_with_last_axes_swapped(call, rows), node->rank, node->dims);
 }

@@ -26,9 +26,9 @@ uint64_t ar_fft_group(const ar_node *node, ar_fft_kind kind, uint64_t axes, int 
         room = 0;
     uint64_t group = ar_bit(last);
     for (int axis = last - 1; axis >= 0 && room > 0; axis--) {
-        if (node->words[axis] == 1)
+        if (node->dims[axis] == 1)
             continue;
-        if (!(axes & ar_bit(axis)) || !is_within_limits(node, node->words[axis]))
+        if (!(axes & ar_bit(axis)) || !is_within_limits(node, node->dims[axis]))
             break;
         group |= ar_bit(axis);
         room--;
@@ -57,7 +57,7 @@ static ar_node *invoke(ar_call *call, ar_node *input, const ar_fft_problem *prob
     bool to_real = problem->kind == AR_FFT_HALF_REAL;
     ar_output outputs[2] = {
         {to_real ? ar_dtypes[problem->dtype].part : problem->dtype, rank, dims, 0},
-        {input->dtype, input->rank, input->words, 1}};
+        {input->dtype, input->rank, input->dims, 1}};
     ar_node *results[2];
     ar_invoke_routine(call, input->device, AR_ROUTINE_FFT, name_of(problem),
                       &(ar_invocation){.problem = problem,
@@ -110,7 +110,7 @@ ar_node *ar_fft_routine(ar_call *call, ar_node *node, ar_fft_kind kind, uint64_t
     problem.inner = ar_extent_between(node, last + 1, node->rank);
     for (int axis = first; axis <= last; axis++)
         if (group & ar_bit(axis))
-            problem.dims[problem.rank++] = axis == last ? length : node->words[axis];
+            problem.dims[problem.rank++] = axis == last ? length : node->dims[axis];
     ar_shape result = ar_node_shape(node);
     result.dims[last] = kind == AR_FFT_REAL_HALF ? length / 2 + 1 : length;
     if (problem.inner == 1 || can_stride(node, &problem))
@@ -125,7 +125,7 @@ ar_node *ar_fft_along(ar_call *call, ar_node *node, uint64_t axes, bool inverse)
                         node->device->plugin->name);
     while (node && axes) {
         int last = ar_highest_axis(axes);
-        int64_t length = node->words[last];
+        int64_t length = node->dims[last];
         bool offered = is_within_limits(node, length);
         uint64_t group = offered ? ar_fft_group(node, AR_FFT_COMPLEX, axes, last) : ar_bit(last);
         node = offered ? ar_fft_routine(call, node, AR_FFT_COMPLEX, group, length, inverse)

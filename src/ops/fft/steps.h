@@ -14,7 +14,7 @@ static inline int ar_highest_axis(uint64_t axes)
 /* The product of the extents from axis `first` up to `end`. */
 static inline int64_t ar_extent_between(const ar_node *node, int first, int end)
 {
-    return ar_shape_size(end - first, node->words + first);
+    return ar_shape_size(end - first, node->dims + first);
 }
 
 /* fft_routine.c */

@@ -37,7 +37,7 @@ static bool place_window(ar_call *call, const ar_node *node, const ar_node *weig
     if (!ar_read_list(call, "origin", &options->origin, window->rank, 0, origin))
         return false;
     for (int i = 0; i < window->rank; i++) {
-        int64_t length = node->words[window->first_axis + i], size = weights->words[i];
+        int64_t length = node->dims[window->first_axis + i], size = weights->dims[i];
         int64_t excess = ar_max64(size - length, 0);
         ar_span *span = &window->spans[i];
         if (options->mode == AR_CONVOLVE_SAME || !length)

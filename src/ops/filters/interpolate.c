@@ -53,7 +53,7 @@ static ar_node *prefiltered(ar_call *call, ar_node *node, int axis, const spline
         return node;
     ar_boundary boundary = {(ar_pad_mode)how->problem.mode, how->value};
     if (how->problem.margin) {
-        ar_span wider = {1, MARGIN, node->words[axis] + MARGIN + MARGIN};
+        ar_span wider = {1, MARGIN, node->dims[axis] + MARGIN + MARGIN};
         node = ar_window_extended(call, node, &(ar_window){axis, 1, {wider}, .boundary = boundary});
     }
     if (how->problem.ends || boundary.mode == AR_PAD_CONSTANT)
@@ -78,12 +78,12 @@ static ar_node *sampled(ar_call *call, ar_node *node, int first, int rank, ar_no
     ar_sample_problem p = how->problem;
     int end = first + rank;
     p.rank = rank;
-    p.batch = ar_shape_size(first, node->words);
-    p.inner = ar_shape_size(node->rank - end, node->words + end) * p.parts;
+    p.batch = ar_shape_size(first, node->dims);
+    p.inner = ar_shape_size(node->rank - end, node->dims + end) * p.parts;
     p.points = coordinates ? coordinates->size / rank : shape->dims[first];
     p.coordinate_bytes = coordinates ? ar_dtypes[coordinates->dtype].size : 0;
     for (int d = 0; d < 3; d++)
-        p.length[d] = d < 3 - rank ? 1 : node->words[end - 3 + d];
+        p.length[d] = d < 3 - rank ? 1 : node->dims[end - 3 + d];
     ar_node *result;
     ar_invoke(call, node->device,
               &(ar_invocation){.how = &ar_sample_template,
@@ -99,9 +99,9 @@ static ar_node *sampled(ar_call *call, ar_node *node, int first, int rank, ar_no
 
 static ar_node *mapped(ar_call *call, ar_node *node, ar_node *coordinates, const spline *how)
 {
-    int64_t rank = coordinates->rank ? coordinates->words[0] : 0;
+    int64_t rank = coordinates->rank ? coordinates->dims[0] : 0;
     if (rank < 1 || rank > 3 || rank > node->rank ||
-        !ar_shape_size((int)rank, node->words + node->rank - rank))
+        !ar_shape_size((int)rank, node->dims + node->rank - rank))
         return ar_raise(call, AR_ERR_SHAPE,
                         "coordinates of shape %s cannot index shape %s: their first axis counts 1 "
                         "to 3 last axes of it, which have elements",
@@ -110,9 +110,9 @@ static ar_node *mapped(ar_call *call, ar_node *node, ar_node *coordinates, const
     if (!ar_check_kind(call, coordinates, AR_KINDS_REAL) ||
         !ar_check_room_for_axes(call, first + coordinates->rank - 1))
         return NULL;
-    ar_shape shape = ar_make_shape(first, node->words);
+    ar_shape shape = ar_make_shape(first, node->dims);
     for (int axis = 1; axis < coordinates->rank; axis++)
-        shape.dims[shape.rank++] = coordinates->words[axis];
+        shape.dims[shape.rank++] = coordinates->dims[axis];
     ar_dtype dtype = node->device->target.has_f64 ? ar_dtype_inexact(coordinates->dtype) : AR_F32;
     coordinates = ar_in_precision_of(call, coordinates, dtype);
     if (!coordinates || !ar_make_bundle(call, coordinates, NULL, NULL))
@@ -136,11 +136,11 @@ static ar_node *resized(ar_call *call, ar_node *node, int axis, int64_t length, 
 {
     ar_shape shape = ar_node_shape(node);
     shape.dims[axis] = length;
-    if (length < 0 || (length && !node->words[axis]))
+    if (length < 0 || (length && !node->dims[axis]))
         return ar_raise(call, AR_ERR_SHAPE, "axis %d of shape %s cannot get the length %" PRId64,
                         axis, AR_SHAPE_OF(node), length);
     /* The spline passes through the values, so only its coefficients would be changed. */
-    if (length == node->words[axis] && (!length || how->prefilter || how->problem.order < 3))
+    if (length == node->dims[axis] && (!length || how->prefilter || how->problem.order < 3))
         return node;
     return sampled(call, node, axis, 1, NULL, &shape, how);
 }
@@ -159,7 +159,7 @@ ar_array ar_resize(ar_array a, ar_axes axes, ar_shape lengths, int order, ar_pad
     /* Axes that shrink go first, so that nothing is larger than both the array and the result. */
     for (int grows = 0; grows < 2; grows++)
         for (int i = 0; node && i < rank; i++)
-            if (positions[i] >= 0 && (grows || wanted[i] <= node->words[positions[i]])) {
+            if (positions[i] >= 0 && (grows || wanted[i] <= node->dims[positions[i]])) {
                 node = resized(&call, node, positions[i], wanted[i], &how);
                 positions[i] = -1;
             }

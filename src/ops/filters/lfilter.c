@@ -29,7 +29,7 @@ static ar_dtype check_operands(ar_call *call, filter *f)
                  AR_HIGHEST_RECURRENCE, f->order);
     f->state_shape = ar_node_shape(f->x);
     f->state_shape.dims[f->axis] = f->order;
-    if (f->state && (f->state->rank != f->x->rank || f->state->words[f->axis] != f->order))
+    if (f->state && (f->state->rank != f->x->rank || f->state->dims[f->axis] != f->order))
         ar_raise(call, AR_ERR_SHAPE, "the state has shape %s, not %s", AR_SHAPE_OF(f->state),
                  ar_format_shape(f->x->rank, f->state_shape.dims).text);
     ar_node *operands[] = {f->x, f->b, f->a, f->state};
@@ -47,12 +47,12 @@ static ar_node *at_rest(ar_call *call, const filter *f, ar_dtype dtype, const in
 static ar_node *tail_of_short_signal(ar_call *call, const filter *f)
 {
     const ar_node *x = f->x;
-    int64_t length = x->words[f->axis], outer = ar_shape_size(f->axis, x->words);
-    int64_t inner = ar_shape_size(x->rank - f->axis - 1, x->words + f->axis + 1);
+    int64_t length = x->dims[f->axis], outer = ar_shape_size(f->axis, x->dims);
+    int64_t inner = ar_shape_size(x->rank - f->axis - 1, x->dims + f->axis + 1);
     int64_t room = f->order + length;
     int64_t lags[3] = {f->order, length, 1}, steps[3] = {1, -1, 0};
-    ar_node *padded = ar_embed(call, ar_fill_int(call, x->device, 0, f->b->dtype, 1, &room), f->b,
-                               (int64_t[]){0});
+    ar_node *padded = ar_update_slice(call, ar_fill_int(call, x->device, 0, f->b->dtype, 1, &room),
+                                      f->b, (int64_t[]){0});
     ar_node *terms = ar_apply(call, AR_OP_MUL, ar_view(call, padded, 3, lags, steps, length),
                               ar_reshaped(call, f->x, 4, (int64_t[]){outer, 1, length, inner}));
     /* The padding must not pass on a NaN that the filter has forgotten. */
@@ -75,8 +75,9 @@ static ar_node *response(ar_call *call, const filter *f, int64_t first, int64_t 
     if (!sums || !f->state || left <= 0)
         return sums;
     ar_node *early = ar_run_along(call, f->state, f->axis, first, left);
-    return ar_apply(call, AR_OP_ADD, sums,
-                    ar_embed(call, at_rest(call, f, f->state->dtype, sums->words), early, corner));
+    return ar_apply(
+        call, AR_OP_ADD, sums,
+        ar_update_slice(call, at_rest(call, f, f->state->dtype, sums->dims), early, corner));
 }
 
 static void recur(ar_call *call, const filter *f, ar_dtype dtype, ar_node **results)
@@ -84,9 +85,9 @@ static void recur(ar_call *call, const filter *f, ar_dtype dtype, ar_node **resu
     const ar_node *x = f->x;
     int after = f->axis + 1;
     ar_recurrence_problem problem = {.dtype = dtype,
-                                     .outer = ar_shape_size(f->axis, x->words),
-                                     .length = x->words[f->axis],
-                                     .inner = ar_shape_size(x->rank - after, x->words + after),
+                                     .outer = ar_shape_size(f->axis, x->dims),
+                                     .length = x->dims[f->axis],
+                                     .inner = ar_shape_size(x->rank - after, x->dims + after),
                                      .order = f->order,
                                      .forward_count = f->b->size,
                                      .feedback_count = f->a->size,
@@ -96,7 +97,7 @@ static void recur(ar_call *call, const filter *f, ar_dtype dtype, ar_node **resu
     ar_node *inputs[] = {ar_cast(call, f->x, dtype), b,
                          ar_cast(call, ar_apply(call, AR_OP_DIV, f->a, lead), dtype),
                          f->state ? ar_cast(call, f->state, dtype) : b};
-    ar_output outputs[] = {{dtype, x->rank, x->words, 0}, {dtype, x->rank, f->state_shape.dims, 0}};
+    ar_output outputs[] = {{dtype, x->rank, x->dims, 0}, {dtype, x->rank, f->state_shape.dims, 0}};
     ar_invoke(call, x->device,
               &(ar_invocation){.how = &ar_recurrence_template,
                                .problem = &problem,
@@ -122,7 +123,7 @@ static void apply(ar_call *call, filter *f, ar_node **results)
                                 f->state_shape.dims);
     if (call->error)
         return;
-    int64_t length = f->x->words[f->axis];
+    int64_t length = f->x->dims[f->axis];
     if (!f->x->size) {
         results[0] = f->x;
         results[1] = f->state ? f->state : at_rest(call, f, dtype, f->state_shape.dims);

@@ -130,6 +130,6 @@ ar_node *ar_long_window_ranked(ar_call *call, ar_node *node, ar_dtype dtype, int
         places = pass(call, device, &b, places, bit, &s);
     ar_node *found = ar_reshaped(call, ar_gather(call, ar_as_vector(call, values), s.place, 0), 2,
                                  (int64_t[]){b.rows, b.across * b.step});
-    found = ar_reshaped(call, ar_run_along(call, found, 1, 0, b.count), node->rank, node->words);
+    found = ar_reshaped(call, ar_run_along(call, found, 1, 0, b.count), node->rank, node->dims);
     return ar_with_axis_moved(call, found, node->rank - 1, window->first_axis);
 }

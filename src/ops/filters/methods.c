@@ -31,7 +31,7 @@ static ar_node *aligned(ar_call *call, const ar_convolution *c)
 bool ar_slide_the_smaller(ar_call *call, ar_convolution *c)
 {
     ar_node *array = c->array;
-    const int64_t *lengths = array->words + c->window.first_axis;
+    const int64_t *lengths = array->dims + c->window.first_axis;
     if (!has_zeros_around(&c->window) || c->window.skips_zeros || !array->size ||
         array->size > c->weights->size || array->size != ar_shape_size(c->window.rank, lengths))
         return true;
@@ -66,7 +66,7 @@ double ar_gain_of_fft(const ar_convolution *c)
     double results = (double)c->array->size, points = results;
     for (int i = 0; i < c->window.rank; i++) {
         const ar_span *span = &c->window.spans[i];
-        double length = (double)c->array->words[c->window.first_axis + i];
+        double length = (double)c->array->dims[c->window.first_axis + i];
         results *= (double)span->count / length;
         points *= (length + (double)span->size - 1) / length;
     }
@@ -104,7 +104,7 @@ ar_node *ar_convolve_by_fft(ar_call *call, ar_convolution c)
         frame.axes[i] = c.window.first_axis + i;
         first[i] = span.size - 1 - span.before;
         /* Both operands fit, and what wraps around falls before the first result. */
-        int64_t length = c.array->words[frame.axes[i]] + ar_max64(span.before, 0);
+        int64_t length = c.array->dims[frame.axes[i]] + ar_max64(span.before, 0);
         int64_t needed = ar_max64(ar_max64(length, span.size), first[i] + span.count);
         frame.lengths[i] = ar_fast_length(needed, real && i == frame.count - 1);
     }

@@ -71,7 +71,7 @@ static ar_node *within_reach(ar_call *call, ar_convolution c, ar_node *layer, ar
     c.array = layer;
     c.weights = c.window.skips_zeros ? ar_cast(call, c.weights, AR_BOOL)
                                      : ar_fill_int(call, c.weights->device, 1, AR_BOOL,
-                                                   c.weights->rank, c.weights->words);
+                                                   c.weights->rank, c.weights->dims);
     ar_node *terms = call->error ? NULL : ar_convolve_exactly(call, c, 0, AR_CONVOLVE_AUTO);
     return ar_select(call, terms, values, ar_weak_int(call, 0));
 }

@@ -37,9 +37,9 @@ static bool read_box(ar_call *call, ar_array a, const ar_axes *axes, const ar_sh
     *out = (box){ar_cast(call, node, ar_dtypes[node->dtype].compute), node->dtype, .taps = 1,
                  .boundary = {boundary, options.value}};
     for (int axis = 0; axis < node->rank; axis++)
-        out->spans[axis] = (ar_span){1, 0, node->words[axis]};
+        out->spans[axis] = (ar_span){1, 0, node->dims[axis]};
     for (int i = 0; i < rank; i++) {
-        if (!ar_centre_span(call, node->words[positions[i]], size[i], size[i] / 2, 1, origin[i],
+        if (!ar_centre_span(call, node->dims[positions[i]], size[i], size[i] / 2, 1, origin[i],
                             &out->spans[positions[i]]))
             return false;
         out->taps *= size[i];

@@ -25,7 +25,7 @@ static ar_node *with_vector(ar_call *call, ar_node *node, int axis, ar_node *wei
 {
     ar_window window = {axis, 1, .boundary = boundary};
     if (call->error ||
-        !ar_centre_span(call, node->words[axis], weights->size, (weights->size - reversed) / 2,
+        !ar_centre_span(call, node->dims[axis], weights->size, (weights->size - reversed) / 2,
                         reversed ? -1 : 1, origin, window.spans))
         return NULL;
     if (!ar_dtype_is(node->dtype, AR_KINDS_INEXACT))

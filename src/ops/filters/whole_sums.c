@@ -104,7 +104,7 @@ static int room_in_fft(const ar_convolution *c)
 {
     int taps = bits_of((uint64_t)c->weights->size);
     int points =
-        bits_of((uint64_t)ar_shape_size(c->window.rank, c->array->words + c->window.first_axis));
+        bits_of((uint64_t)ar_shape_size(c->window.rank, c->array->dims + c->window.first_axis));
     return (int)ar_max64(FFT_BITS - ar_max64(taps, (taps + points + 1) / 2), 2);
 }
 

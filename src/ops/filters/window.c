@@ -26,14 +26,14 @@ static void lay_out(ar_window_problem *p, const ar_node *node, const ar_window *
     p->parts = ar_dtype_parts(node->dtype);
     p->bytes = ar_dtypes[node->dtype].size / p->parts;
     p->mode = window->boundary.mode;
-    p->batch = ar_shape_size(window->first_axis, node->words);
-    p->spacing = ar_shape_size(node->rank - end, node->words + end) * p->parts;
+    p->batch = ar_shape_size(window->first_axis, node->dims);
+    p->spacing = ar_shape_size(node->rank - end, node->dims + end) * p->parts;
     if (p->spacing >= LONG_ROW && window->rank < AR_WINDOW_AXES) {
         set_axis(p, --axis, p->spacing, (ar_span){1, 0, p->spacing});
         p->spacing = 1;
     }
     for (int i = window->rank - 1; i >= 0; i--)
-        set_axis(p, --axis, node->words[window->first_axis + i], window->spans[i]);
+        set_axis(p, --axis, node->dims[window->first_axis + i], window->spans[i]);
     for (; axis > 0; p->batch = 1)
         set_axis(p, --axis, p->batch, (ar_span){1, 0, p->batch});
 }
@@ -122,7 +122,7 @@ ar_node *ar_window_centred(ar_call *call, ar_node *node, int axis, double *weigh
         float narrow = (float)weights[i];
         memcpy((char *)weights + 4 * i, &narrow, sizeof narrow);
     }
-    ar_window window = {axis, 1, {{size, radius, node->words[axis]}}, .boundary = boundary};
+    ar_window window = {axis, 1, {{size, radius, node->dims[axis]}}, .boundary = boundary};
     return real_sum(call, node, ar_upload(call, node->device, weights, part_type, 1, &size), false,
                     &window);
 }

@@ -61,7 +61,7 @@ ar_node *ar_selected(ar_call *call, ar_node *node, ar_selection selection, int a
     if (call->error || !selection.mask ||
         !ar_check_together(call, "the arrays", node->device, selection.mask->device))
         return NULL;
-    if (!node->size || node->size != node->words[axis])
+    if (!node->size || node->size != node->dims[axis])
         return ar_gather(call, node, ar_true_positions(call, selection), axis);
     ar_shape shape = ar_node_shape(node);
     shape.dims[axis] = selection.count;
@@ -78,7 +78,7 @@ static ar_node *compress(ar_call *call, ar_node *condition, ar_node *node, int a
     if (condition->rank != 1)
         return ar_raise(call, AR_ERR_SHAPE, "the condition must be a vector, but has shape %s",
                         AR_SHAPE_OF(condition));
-    int64_t length = ar_min64(condition->size, node->words[axis]);
+    int64_t length = ar_min64(condition->size, node->dims[axis]);
     int64_t excess = condition->size - length;
     if (excess && ar_count_true(call, ar_run_along(call, condition, 0, length, excess)).count)
         return ar_raise(call, AR_ERR_INDEX,
@@ -115,7 +115,7 @@ ar_nonzero_result ar_nonzero(ar_array a)
     if (node && node->rank == 0)
         node =
             ar_raise(&call, AR_ERR_SHAPE, "an array of shape () has no axis to give positions on");
-    ar_shape shape = node ? ar_make_shape(node->rank, node->words) : AR_SHAPE(0);
+    ar_shape shape = node ? ar_make_shape(node->rank, node->dims) : AR_SHAPE(0);
     ar_node *rest = ar_true_positions(&call, ar_count_true(&call, node));
     for (int axis = shape.rank - 1; axis > 0; axis--) {
         ar_node *extent = ar_weak_int(&call, shape.dims[axis]);

@@ -14,7 +14,7 @@
 static bool is_picked(const ar_places *places, int axis)
 {
     int own = axis - places->rank + places->indices->rank;
-    return own >= 0 && places->indices->words[own] != 1;
+    return own >= 0 && places->indices->dims[own] != 1;
 }
 
 /* The last axes are read as rows, as far as they are whole axes of the array. Gives the number of
@@ -26,9 +26,9 @@ static int split_off_rows(const ar_node *node, const ar_places *places, int64_t 
         int64_t extent = places->dims[rank - 1];
         if (extent == 1)
             continue;
-        while (axis >= 0 && node->words[axis] == 1)
+        while (axis >= 0 && node->dims[axis] == 1)
             axis--;
-        if (axis < 0 || extent != node->words[axis--] || places->strides[rank - 1] != *row ||
+        if (axis < 0 || extent != node->dims[axis--] || places->strides[rank - 1] != *row ||
             is_picked(places, rank - 1))
             break;
         *row *= extent;
@@ -67,11 +67,11 @@ ar_node *ar_gather_rows(ar_call *call, ar_node *node, ar_node *rows, int rank, c
                         (ar_node *[3]){node, rows});
 }
 
-static ar_node *window(ar_call *call, ar_node *node, const ar_places *places)
+static ar_node *dynamic_slice(ar_call *call, ar_node *node, const ar_places *places)
 {
     int64_t first = ar_first_place(places);
     ar_node *start = ar_fill_int(call, node->device, first, ar_position_dtype(node->size), 0, NULL);
-    ar_node *view = ar_make_node(call, AR_OP_WINDOW, node->dtype, places->rank, places->dims,
+    ar_node *view = ar_make_node(call, AR_OP_DYNAMIC_SLICE, node->dtype, places->rank, places->dims,
                                  1 + places->rank, node->device, (ar_node *[3]){node, start});
     if (!view)
         return NULL;
@@ -105,7 +105,7 @@ ar_node *ar_read_places(ar_call *call, ar_node *node, const ar_places *places)
         places = &traced;
     }
     if (node && size > 0 && is_likely_to_move(node, places, size))
-        return window(call, node, places);
+        return dynamic_slice(call, node, places);
     return ar_view(call, node, places->rank, places->dims, places->strides, places->offset);
 }
 

@@ -37,7 +37,7 @@ static void add_axis(reader *r, int64_t extent, int64_t stride)
 static void add_whole_axes(reader *r, int count)
 {
     for (; count > 0; count--, r->axis++)
-        add_axis(r, r->node->words[r->axis], r->own_strides[r->axis]);
+        add_axis(r, r->node->dims[r->axis], r->own_strides[r->axis]);
 }
 
 static int64_t clamp_bound(int64_t bound, int64_t extent, bool forward)
@@ -49,7 +49,7 @@ static int64_t clamp_bound(int64_t bound, int64_t extent, bool forward)
 
 static void add_range(reader *r, const ar_index_item *item)
 {
-    int64_t extent = r->node->words[r->axis], stride = r->own_strides[r->axis++];
+    int64_t extent = r->node->dims[r->axis], stride = r->own_strides[r->axis++];
     if (!ar_check_known(r->call, item->start, extent) ||
         !ar_check_known(r->call, item->stop, extent) ||
         !ar_check_known(r->call, item->step, extent))
@@ -66,7 +66,7 @@ static void add_range(reader *r, const ar_index_item *item)
 
 static void add_position(reader *r, int64_t position)
 {
-    int64_t extent = r->node->words[r->axis];
+    int64_t extent = r->node->dims[r->axis];
     if (position < -extent || position >= extent)
         ar_refuse_index(r->call, position, false, r->node, r->axis);
     else
@@ -86,11 +86,10 @@ static void add_pick(reader *r, pick *item)
     item->extent = 1;
     item->scale = r->node->size;
     for (int d = 0; d < axes_of(item); d++, r->axis++) {
-        item->extent *= r->node->words[r->axis];
-        if (r->node->words[r->axis] != 1)
+        item->extent *= r->node->dims[r->axis];
+        if (r->node->dims[r->axis] != 1)
             item->scale = r->own_strides[r->axis];
-        if (item->is_mask && item->array->words[d] &&
-            item->array->words[d] != r->node->words[r->axis])
+        if (item->is_mask && item->array->dims[d] && item->array->dims[d] != r->node->dims[r->axis])
             ar_raise(r->call, AR_ERR_INDEX, "a mask of shape %s does not match axis %d of shape %s",
                      AR_SHAPE_OF(item->array), r->axis, AR_SHAPE_OF(r->node));
     }
@@ -186,7 +185,7 @@ static bool settle_picks(reader *r, ar_shape *shape)
         else
             ar_check_indices(call, item->array, r->node, item->axis, &item->negative);
         ar_shape before = *shape;
-        if (!call->error && !ar_shape_broadcast(shape, item->array->rank, item->array->words))
+        if (!call->error && !ar_shape_broadcast(shape, item->array->rank, item->array->dims))
             ar_raise(call, AR_ERR_INDEX, "indices of shapes %s and %s do not broadcast together",
                      ar_format_shape(before.rank, before.dims).text, AR_SHAPE_OF(item->array));
     }
@@ -235,7 +234,7 @@ bool ar_resolve_index(ar_call *call, ar_node *node, const ar_index *index, ar_in
     r.call = call;
     r.node = node;
     r.offset = r.axis = r.rank = r.pick_count = r.picked_at = 0;
-    ar_shape_strides(node->rank, node->words, r.own_strides);
+    ar_shape_strides(node->rank, node->dims, r.own_strides);
     check_items(&r, index);
     read_items(&r, index);
     if (call->error)

@@ -17,14 +17,13 @@ bool ar_places_on_axis(ar_call *call, const ar_node *node, ar_node *indices, int
     if (call->error || !ar_check_room_for_axes(call, node->rank - 1 + indices->rank))
         return false;
     int64_t strides[AR_MAX_RANK];
-    ar_shape_strides(node->rank, node->words, strides);
-    *places = (ar_places){.rank = node->rank - 1 + indices->rank,
-                          .scale = strides[axis],
-                          .extent = node->words[axis]};
+    ar_shape_strides(node->rank, node->dims, strides);
+    *places = (ar_places){
+        .rank = node->rank - 1 + indices->rank, .scale = strides[axis], .extent = node->dims[axis]};
     for (int d = 0; d < places->rank; d++) {
         bool picked = d >= axis && d < axis + indices->rank;
         int own = d < axis ? d : d + 1 - indices->rank;
-        places->dims[d] = picked ? indices->words[d - axis] : node->words[own];
+        places->dims[d] = picked ? indices->dims[d - axis] : node->dims[own];
         places->strides[d] = picked ? 0 : strides[own];
     }
     places->indices = ar_with_unit_axes(call, indices, node->rank - 1 - axis);
@@ -37,14 +36,12 @@ bool ar_places_along_axis(ar_call *call, const ar_node *node, ar_node *indices, 
     if (call->error)
         return false;
     int64_t strides[AR_MAX_RANK];
-    ar_shape_strides(node->rank, node->words, strides);
-    *places = (ar_places){.rank = node->rank,
-                          .indices = indices,
-                          .scale = strides[axis],
-                          .extent = node->words[axis]};
+    ar_shape_strides(node->rank, node->dims, strides);
+    *places = (ar_places){
+        .rank = node->rank, .indices = indices, .scale = strides[axis], .extent = node->dims[axis]};
     for (int d = 0; d < node->rank; d++) {
-        bool picked = d == axis || node->words[d] == 1;
-        places->dims[d] = picked ? indices->words[d] : node->words[d];
+        bool picked = d == axis || node->dims[d] == 1;
+        places->dims[d] = picked ? indices->dims[d] : node->dims[d];
         places->strides[d] = picked ? 0 : strides[d];
     }
     return true;
@@ -70,7 +67,7 @@ void ar_bounding_box(const ar_node *node, const ar_places *places, ar_box *box)
         last += (places->dims[d] - 1) * ar_max64(places->strides[d], 0);
     box->at_borders = true;
     for (int d = node->rank - 1; d >= 0; d--) {
-        int64_t extent = node->words[d], low = first % extent, high = last % extent;
+        int64_t extent = node->dims[d], low = first % extent, high = last % extent;
         box->corner[d] = low;
         box->dims[d] = high - low + 1;
         box->at_borders &= is_at_border(low, extent) && is_at_border(high, extent);
@@ -99,7 +96,7 @@ ar_node *ar_add_positions(ar_call *call, ar_node *sum, ar_node *indices, int64_t
 static bool is_reshape(const ar_node *node)
 {
     return node->op == AR_OP_VIEW &&
-           ar_strides_cover(node->rank, node->words, node->words + node->rank + 1,
+           ar_strides_cover(node->rank, node->dims, node->dims + node->rank + 1,
                             node->input[0]->size);
 }
 

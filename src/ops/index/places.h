@@ -59,8 +59,8 @@ ar_node *ar_write_places(ar_call *call, ar_node *node, const ar_places *places, 
 /* scatter.c */
 /* The same as a call, which works in place. The places are not empty and the values are fitted. To
  * add, the type has parts of 32 or 64 bits. */
-ar_node *ar_call_scatter(ar_call *call, ar_node *node, const ar_places *places, ar_node *values,
-                         bool add);
+ar_node *ar_record_scatter(ar_call *call, ar_node *node, const ar_places *places, ar_node *values,
+                           bool add);
 /* An array that has the node's element at `*position`, and where. It looks past the pending updates
  * that would have to copy their array if they ran now. */
 ar_node *ar_trace_element(ar_call *call, ar_node *node, int64_t *position);

@@ -37,10 +37,10 @@ static void list_axes(ar_scatter_problem *problem, const ar_places *places, cons
 {
     int64_t index_steps[AR_MAX_RANK] = {0}, value_steps[AR_MAX_RANK] = {0};
     if (places->indices)
-        ar_broadcast_strides(places->indices->rank, places->indices->words, places->rank,
+        ar_broadcast_strides(places->indices->rank, places->indices->dims, places->rank,
                              index_steps);
     if (problem->has_values)
-        ar_broadcast_strides(values->rank, values->words, places->rank, value_steps);
+        ar_broadcast_strides(values->rank, values->dims, places->rank, value_steps);
     for (int d = 0; d < places->rank; d++)
         if (places->dims[d] != 1)
             add_axis(problem, (ar_scatter_axis){places->dims[d], places->strides[d], index_steps[d],
@@ -65,7 +65,7 @@ static ar_node *copy_scalar(ar_call *call, ar_node *scalar)
     ar_node *copy =
         ar_make_node(call, AR_OP_SCALAR, scalar->dtype, 0, NULL, 2, scalar->device, AR_NO_INPUTS);
     if (copy)
-        memcpy(copy->words, ar_attributes(scalar), 2 * sizeof *copy->words);
+        memcpy(copy->dims, ar_attributes(scalar), 2 * sizeof *copy->dims);
     return copy;
 }
 
@@ -75,12 +75,12 @@ static ar_node *own_target(ar_call *call, ar_node *node)
 {
     if (!ar_is_fusible(node))
         return node;
-    return ar_make_node(call, AR_OP_CAST, node->dtype, node->rank, node->words, 0, node->device,
+    return ar_make_node(call, AR_OP_CAST, node->dtype, node->rank, node->dims, 0, node->device,
                         (ar_node *[3]){node});
 }
 
-ar_node *ar_call_scatter(ar_call *call, ar_node *node, const ar_places *places, ar_node *values,
-                         bool add)
+ar_node *ar_record_scatter(ar_call *call, ar_node *node, const ar_places *places, ar_node *values,
+                           bool add)
 {
     ar_node *indices = places->indices && !call->error ? readable_indices(call, places) : NULL;
     if (call->error)
@@ -101,7 +101,7 @@ ar_node *ar_call_scatter(ar_call *call, ar_node *node, const ar_places *places, 
                                 .problem_bytes = ar_scatter_bytes(&problem),
                                 .inputs = inputs,
                                 .scalars = scalars,
-                                .outputs = &(ar_output){node->dtype, node->rank, node->words, 1},
+                                .outputs = &(ar_output){node->dtype, node->rank, node->dims, 1},
                                 .input_count = 1,
                                 .scalar_count = 1,
                                 .output_count = 1};
@@ -124,7 +124,7 @@ ar_node *ar_call_scatter(ar_call *call, ar_node *node, const ar_places *places, 
 /* The problem of a pending update with no indices, or null if the node is something else. */
 static const ar_scatter_problem *pending_box(const ar_node *node)
 {
-    const ar_call_head *head = node->op == AR_OP_RESULT ? (void *)node->input[0]->words : NULL;
+    const ar_call_head *head = node->op == AR_OP_RESULT ? (void *)node->input[0]->dims : NULL;
     if (!head || head->how != &ar_scatter_template)
         return NULL;
     const ar_scatter_problem *problem = ar_call_problem(head);

@@ -24,8 +24,8 @@ static bool find_along_axis(ar_call *call, ar_node *node, ar_node *indices, int 
         return false;
     bool negative, fits = indices->rank == node->rank;
     for (int d = 0; fits && d < node->rank; d++)
-        fits = d == axis || indices->words[d] == node->words[d] || indices->words[d] == 1 ||
-               node->words[d] == 1;
+        fits = d == axis || indices->dims[d] == node->dims[d] || indices->dims[d] == 1 ||
+               node->dims[d] == 1;
     if (!fits)
         ar_raise(call, AR_ERR_SHAPE,
                  "indices of shape %s need the rank of shape %s, and to broadcast with it outside "
@@ -49,7 +49,7 @@ static bool find_flat(ar_call *call, ar_node *node, ar_node *indices, ar_places 
                           .extent = node->size,
                           .negative = negative};
     for (int d = 0; d < indices->rank; d++)
-        places->dims[d] = indices->words[d];
+        places->dims[d] = indices->dims[d];
     return true;
 }
 

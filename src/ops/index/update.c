@@ -19,7 +19,7 @@ ar_node *ar_fit_values(ar_call *call, const ar_node *node, ar_node *values, int 
         return ar_fill(call, node->device, values, node->dtype, 0, NULL);
     for (int d = 0; d < values->rank; d++) {
         int own = d + rank - values->rank;
-        if (values->words[d] != 1 && (own < 0 || values->words[d] != dims[own]))
+        if (values->dims[d] != 1 && (own < 0 || values->dims[d] != dims[own]))
             return ar_raise(call, AR_ERR_SHAPE,
                             "values of shape %s do not broadcast to the shape %s that is indexed",
                             AR_SHAPE_OF(values), ar_format_shape(rank, dims).text);
@@ -27,21 +27,22 @@ ar_node *ar_fit_values(ar_call *call, const ar_node *node, ar_node *values, int 
     if (!ar_check_together(call, "the arrays", node->device, values->device))
         return NULL;
     if (values->rank > rank)
-        values = ar_reshaped(call, values, rank, values->words + values->rank - rank);
+        values = ar_reshaped(call, values, rank, values->dims + values->rank - rank);
     return ar_cast(call, values, node->dtype);
 }
 
 static bool has_room_for_patch(const ar_node *node)
 {
     int room = PATCHES_PER_AXIS * node->rank;
-    for (; room && node->op == AR_OP_EMBED && ar_is_thin(node->input[1]->size, node->size); room--)
+    for (; room && node->op == AR_OP_UPDATE_SLICE && ar_is_thin(node->input[1]->size, node->size);
+         room--)
         node = node->input[0];
     return room > 0;
 }
 
-/* An EMBED costs a pass over the array, and its box is part of the plan's key. So it is for a box
- * that is much of the array, or for one at the borders, which a loop cannot move far, when the pass
- * is to be made anyway. */
+/* An UPDATE_SLICE costs a pass over the array, and its box is part of the plan's key. So it is for
+ * a box that is much of the array, or for one at the borders, which a loop cannot move far, when
+ * the pass is to be made anyway. */
 static bool is_worth_fusing(const ar_node *node, const ar_box *box, int64_t size)
 {
     if (!ar_is_thin(size, node->size))
@@ -54,7 +55,7 @@ static bool is_worth_fusing(const ar_node *node, const ar_box *box, int64_t size
 static ar_node *in_rising_order(ar_call *call, ar_node *values, const ar_places *places)
 {
     int64_t strides[AR_MAX_RANK], offset = 0;
-    ar_broadcast_strides(values->rank, values->words, places->rank, strides);
+    ar_broadcast_strides(values->rank, values->dims, places->rank, strides);
     for (int d = 0; d < places->rank; d++)
         if (places->strides[d] < 0) {
             offset += (places->dims[d] - 1) * strides[d];
@@ -68,7 +69,7 @@ static ar_node *in_rising_order(ar_call *call, ar_node *values, const ar_places 
 static bool fills_box(const ar_node *node, const ar_places *places, const ar_box *box)
 {
     int64_t passed = 1, strides[AR_MAX_RANK];
-    ar_shape_strides(node->rank, node->words, strides);
+    ar_shape_strides(node->rank, node->dims, strides);
     int64_t step = 1, left = 1; /* of the run */
     int axis = node->rank;
     for (int d = places->rank - 1; d >= 0; d--) {
@@ -90,14 +91,14 @@ static bool fills_box(const ar_node *node, const ar_places *places, const ar_box
 static ar_node *set(ar_call *call, ar_node *node, const ar_places *places, ar_node *values)
 {
     if (call->error || places->indices)
-        return ar_call_scatter(call, node, places, values, false);
+        return ar_record_scatter(call, node, places, values, false);
     int64_t size = ar_shape_size(places->rank, places->dims);
     ar_box box;
     ar_bounding_box(node, places, &box);
     if (!fills_box(node, places, &box) || !is_worth_fusing(node, &box, size))
-        return ar_call_scatter(call, node, places, values, false);
+        return ar_record_scatter(call, node, places, values, false);
     values = ar_reshaped(call, in_rising_order(call, values, places), node->rank, box.dims);
-    return ar_embed(call, node, values, box.corner);
+    return ar_update_slice(call, node, values, box.corner);
 }
 
 /* Devices have no atomic sums of under 32 bits, and halves are to be rounded once. */
@@ -108,8 +109,8 @@ static ar_node *accumulate(ar_call *call, ar_node *node, const ar_places *places
         return set(call, node, places,
                    ar_apply(call, AR_OP_ADD, ar_read_places(call, node, places), values));
     ar_dtype wide = narrow ? ar_dtypes[node->dtype].compute : (ar_dtype)node->dtype;
-    ar_node *sums =
-        ar_call_scatter(call, ar_cast(call, node, wide), places, ar_cast(call, values, wide), true);
+    ar_node *sums = ar_record_scatter(call, ar_cast(call, node, wide), places,
+                                      ar_cast(call, values, wide), true);
     return ar_cast(call, sums, node->dtype);
 }
 

@@ -24,7 +24,7 @@ static ar_node *vecdot(ar_call *call, ar_node *a, ar_node *b, int axis)
     int right = left < 0 ? -1 : ar_resolve_axis(call, b, axis);
     if (right < 0)
         return NULL;
-    if (a->words[left] != b->words[right])
+    if (a->dims[left] != b->dims[right])
         return ar_raise(call, AR_ERR_SHAPE, "shapes %s and %s differ along axis %d", AR_SHAPE_OF(a),
                         AR_SHAPE_OF(b), axis);
     ar_dtype dtype = ar_common_dtype(call, (ar_node *[]){a, b}, 2);
@@ -73,8 +73,8 @@ static ar_node *as_matrix(ar_call *call, ar_node *node, const int *axes, int cou
     if (!node)
         return NULL;
     int split = last ? node->rank - count : count;
-    int64_t dims[2] = {ar_shape_size(split, node->words),
-                       ar_shape_size(node->rank - split, node->words + split)};
+    int64_t dims[2] = {ar_shape_size(split, node->dims),
+                       ar_shape_size(node->rank - split, node->dims + split)};
     node = ar_reshaped(call, node, 2, dims);
     return turned ? ar_with_last_axes_swapped(call, node) : node;
 }
@@ -88,13 +88,13 @@ static ar_node *tensordot(ar_call *call, ar_node *const nodes[2], const ar_axes 
         uint64_t mask = ar_axes_mask(call, nodes[side], lists[side]);
         for (int axis = 0; axis < nodes[side]->rank; axis++)
             if (!(mask & ar_bit(axis)))
-                dims[rank++] = nodes[side]->words[axis];
+                dims[rank++] = nodes[side]->dims[axis];
     }
     if (call->error || !ar_check_room_for_axes(call, rank))
         return NULL;
     bool fits = counts[0] == counts[1];
     for (int i = 0; fits && i < counts[0]; i++)
-        fits = nodes[0]->words[axes[0][i]] == nodes[1]->words[axes[1][i]];
+        fits = nodes[0]->dims[axes[0][i]] == nodes[1]->dims[axes[1][i]];
     if (!fits)
         return ar_raise(call, AR_ERR_SHAPE, "the listed axes of shapes %s and %s do not pair up",
                         AR_SHAPE_OF(nodes[0]), AR_SHAPE_OF(nodes[1]));

@@ -55,12 +55,12 @@ static ar_node *arrange(ar_call *call, const ar_term *term, const ar_term *order
     if (!term->node)
         return NULL;
     int64_t own[AR_MAX_RANK], dims[AR_MAX_RANK], strides[AR_MAX_RANK] = {0};
-    ar_shape_strides(term->rank, term->node->words, own);
+    ar_shape_strides(term->rank, term->node->dims, own);
     for (int to = 0; to < order->rank; to++) {
         dims[to] = 1;
         for (int from = 0; from < term->rank; from++)
             if (term->labels[from] == order->labels[to]) {
-                dims[to] = term->node->words[from];
+                dims[to] = term->node->dims[from];
                 strides[to] += own[from];
             }
     }
@@ -87,7 +87,7 @@ static void simplify(ar_call *call, ar_term *term, ar_dtype dtype)
     ar_term plain = {0};
     uint64_t long_axes = 0;
     for (int axis = 0; axis < term->rank; axis++)
-        long_axes |= term->node->words[axis] == 1 ? 0 : ar_bit(term->labels[axis]);
+        long_axes |= term->node->dims[axis] == 1 ? 0 : ar_bit(term->labels[axis]);
     append(&plain, term, long_axes);
     plain.node = ar_cast(call, arrange(call, term, &plain), dtype);
     *term = plain;

@@ -63,7 +63,7 @@ static void open_ellipsis(spelling *word, int axes)
 static bool label_axis(reader *state, int operand, int axis, int symbol)
 {
     ar_term *term = &state->equation->terms[operand];
-    int64_t own = term->node->words[axis];
+    int64_t own = term->node->dims[axis];
     if (!state->labels[symbol]) {
         if (state->label_count == AR_MAX_LABELS)
             return ar_raise(state->call, AR_ERR_SHAPE, "there are more than %d different axes",
@@ -76,7 +76,7 @@ static bool label_axis(reader *state, int operand, int axis, int symbol)
             other = own == 1 || *extent == 1 ? own : *extent;
     for (int earlier = 0; earlier < axis && other == own; earlier++)
         if (term->labels[earlier] == term->labels[axis])
-            other = term->node->words[earlier];
+            other = term->node->dims[earlier];
     if (other != own)
         return ar_raise(state->call, AR_ERR_SHAPE,
                         "%s has extent %" PRId64 " on axis %d of operand %d, shape %s, but %" PRId64

@@ -20,7 +20,7 @@ ar_node *ar_transposed_source(ar_node *stack)
     int64_t dims[AR_MAX_RANK], strides[AR_MAX_RANK];
     for (int axis = 0; axis <= last; axis++) {
         int from = axis < last - 1 ? axis : 2 * last - 1 - axis;
-        dims[axis] = stack->words[from];
+        dims[axis] = stack->dims[from];
         strides[axis] = ar_attributes(stack)[1 + from];
     }
     ar_node *source = stack->input[0];
@@ -31,13 +31,13 @@ ar_node *ar_transposed_source(ar_node *stack)
 static ar_node *stored_stack(ar_node *stack, bool *transposed)
 {
     ar_node *source = ar_transposed_source(stack);
-    *transposed = source && stack->words[stack->rank - 2] > 1 && stack->words[stack->rank - 1] > 1;
+    *transposed = source && stack->dims[stack->rank - 2] > 1 && stack->dims[stack->rank - 1] > 1;
     return *transposed ? source : stack;
 }
 
 static int64_t matrices_in(const ar_node *stack)
 {
-    return ar_shape_size(stack->rank - 2, stack->words);
+    return ar_shape_size(stack->rank - 2, stack->dims);
 }
 
 /* Each operand is one matrix for the whole batch, or has one for each place in it. */
@@ -50,9 +50,9 @@ static ar_node *gemm(ar_call *call, ar_node *a, ar_node *b, const ar_shape *batc
     ar_shape shape = *batch;
     problem.dtype = a->dtype;
     problem.batch = ar_shape_size(batch->rank, batch->dims);
-    problem.m = shape.dims[shape.rank++] = a->words[a->rank - 2];
-    problem.n = shape.dims[shape.rank++] = b->words[b->rank - 1];
-    problem.k = b->words[b->rank - 2];
+    problem.m = shape.dims[shape.rank++] = a->dims[a->rank - 2];
+    problem.n = shape.dims[shape.rank++] = b->dims[b->rank - 1];
+    problem.k = b->dims[b->rank - 2];
     problem.single_a = matrices_in(a) == 1;
     problem.single_b = matrices_in(b) == 1;
     ar_node *result,
@@ -94,16 +94,16 @@ static ar_node *folded_gemm(ar_call *call, ar_node *a, ar_node *b, const ar_shap
     b = b ? ar_with_new_axes(call, b, ar_bit(rank - b->rank) - 1) : NULL;
     if (!a || !b)
         return NULL;
-    int64_t sizes[GROUPS] = {1, 1, 1}, dims[AR_MAX_RANK] = {0}, k = a->words[rank - 1];
+    int64_t sizes[GROUPS] = {1, 1, 1}, dims[AR_MAX_RANK] = {0}, k = a->dims[rank - 1];
     for (int group = SHARED; group < GROUPS; group++)
         for (int axis = 0; axis < rank; axis++) {
-            int own = axis >= batch->rank                ? ROWS + axis - batch->rank
-                      : a->words[axis] == b->words[axis] ? SHARED
-                      : b->words[axis] == 1              ? ROWS
-                                                         : COLUMNS;
+            int own = axis >= batch->rank              ? ROWS + axis - batch->rank
+                      : a->dims[axis] == b->dims[axis] ? SHARED
+                      : b->dims[axis] == 1             ? ROWS
+                                                       : COLUMNS;
             if (own != group)
                 continue;
-            dims[next] = (own == COLUMNS ? b : a)->words[axis];
+            dims[next] = (own == COLUMNS ? b : a)->dims[axis];
             sizes[own] *= dims[next];
             back[axis] = next;
             order[next++] = axis;
@@ -128,7 +128,7 @@ static ar_node *sum_of_products(ar_call *call, ar_node *a, ar_node *b)
 
 static bool suits_routine(const ar_node *a, const ar_node *b, ar_dtype dtype)
 {
-    int64_t m = a->words[a->rank - 2], k = b->words[b->rank - 2], n = b->words[b->rank - 1];
+    int64_t m = a->dims[a->rank - 2], k = b->dims[b->rank - 2], n = b->dims[b->rank - 1];
     if (!ar_dtype_is(dtype, AR_KINDS_INEXACT) || !a->size || !b->size || k == 1 ||
         !ar_find_routine(a->device, AR_ROUTINE_GEMM))
         return false;
@@ -140,14 +140,14 @@ static bool suits_routine(const ar_node *a, const ar_node *b, ar_dtype dtype)
 /* The result may be in the type that a half is worked on in. */
 static ar_node *dense_product(ar_call *call, ar_node *a, ar_node *b, ar_dtype dtype)
 {
-    ar_shape batch = ar_make_shape(a->rank > 2 ? a->rank - 2 : 0, a->words);
-    if (b->rank > 2 && !ar_shape_broadcast(&batch, b->rank - 2, b->words))
+    ar_shape batch = ar_make_shape(a->rank > 2 ? a->rank - 2 : 0, a->dims);
+    if (b->rank > 2 && !ar_shape_broadcast(&batch, b->rank - 2, b->dims))
         return ar_raise(call, AR_ERR_SHAPE,
                         "the stacks of shapes %s and %s do not broadcast together", AR_SHAPE_OF(a),
                         AR_SHAPE_OF(b));
     /* One matrix times a stack of columns is the stack, as rows, times its transpose. */
-    if (b->rank > 2 && b->words[b->rank - 1] == 1 && b->size > b->words[b->rank - 2] &&
-        a->rank > 1 && matrices_in(a) == 1 && a->words[a->rank - 2] > 1) {
+    if (b->rank > 2 && b->dims[b->rank - 1] == 1 && b->size > b->dims[b->rank - 2] && a->rank > 1 &&
+        matrices_in(a) == 1 && a->dims[a->rank - 2] > 1) {
         ar_node *rows = ar_with_last_axes_swapped(call, b),
                 *turned = ar_with_last_axes_swapped(call, a);
         return turned ? ar_with_last_axes_swapped(call, dense_product(call, rows, turned, dtype))
@@ -176,7 +176,7 @@ ar_node *ar_matrix_product(ar_call *call, ar_node *a, ar_node *b)
         return ar_raise(call, AR_ERR_SHAPE,
                         "takes vectors, matrices and dense stacks of them, not shapes %s and %s",
                         AR_SHAPE_OF(a), AR_SHAPE_OF(b));
-    if (a->words[a->rank - 1] != b->words[b->rank == 1 ? 0 : b->rank - 2])
+    if (a->dims[a->rank - 1] != b->dims[b->rank == 1 ? 0 : b->rank - 2])
         return ar_raise(call, AR_ERR_SHAPE,
                         "shapes %s and %s do not fit: their inner extents differ", AR_SHAPE_OF(a),
                         AR_SHAPE_OF(b));

@@ -61,10 +61,10 @@ ar_array ar_uniform(ar_rng *rng, ar_dtype dtype, ar_shape shape)
 static double value_of(const ar_node *weak)
 {
     double value;
-    memcpy(&value, weak->words, sizeof value);
+    memcpy(&value, weak->dims, sizeof value);
     return weak->dtype == AR_F64   ? value
-           : weak->dtype == AR_U64 ? (double)(uint64_t)weak->words[0]
-                                   : (double)weak->words[0];
+           : weak->dtype == AR_U64 ? (double)(uint64_t)weak->dims[0]
+                                   : (double)weak->dims[0];
 }
 
 static bool check_bounds(ar_call *call, const ar_node *low, const ar_node *high, ar_dtype real)
@@ -210,6 +210,6 @@ ar_array ar_shuffle(ar_rng *rng, ar_array a)
     ar_node *node = ar_dense(&call, a);
     if (!node || ar_resolve_axis(&call, node, 0) < 0)
         return ar_finish(&call, NULL);
-    ar_node *order = permutation(&call, node->device, rng, node->words[0]);
+    ar_node *order = permutation(&call, node->device, rng, node->dims[0]);
     return finish_draw(&call, rng, ar_gather(&call, node, order, 0));
 }

@@ -21,7 +21,7 @@ typedef struct {
 
 static int64_t last_extent(const ar_node *node)
 {
-    return node->rank ? node->words[node->rank - 1] : 1;
+    return node->rank ? node->dims[node->rank - 1] : 1;
 }
 
 static bool is_elementwise(const ar_node *node)
@@ -66,7 +66,7 @@ static ar_node *component(ar_call *call, ar_node *node, int64_t size, int which)
     for (int i = 0; i < 3 && node->input[i]; i++)
         inputs[i] = component(call, node->input[i], size, which);
     int64_t dims[AR_MAX_RANK];
-    memcpy(dims, node->words, node->rank * sizeof *dims);
+    memcpy(dims, node->dims, node->rank * sizeof *dims);
     dims[node->rank - 1] = 1;
     int attributes = node->word_count - node->rank;
     ar_node *part = ar_make_node(call, node->op, node->dtype, node->rank, dims, attributes,

@@ -19,9 +19,9 @@ typedef struct {
 static ar_node *complex_product(ar_call *call, ar_node *node, int axis)
 {
     ar_node *aside = NULL;
-    while (node && node->words[axis] > 1) {
-        int64_t half = node->words[axis] / 2;
-        if (node->words[axis] % 2) {
+    while (node && node->dims[axis] > 1) {
+        int64_t half = node->dims[axis] / 2;
+        if (node->dims[axis] % 2) {
             ar_node *odd = ar_run_along(call, node, axis, 2 * half, 1);
             aside = aside ? ar_apply(call, AR_OP_MUL, aside, odd) : odd;
         }
@@ -51,7 +51,7 @@ static int64_t longest_run(ar_dtype dtype)
 
 static ar_node *like(ar_call *call, ar_op op, ar_dtype dtype, ar_node *node, ar_node *second)
 {
-    return node ? ar_make_node(call, op, dtype, node->rank, node->words, 0, node->device,
+    return node ? ar_make_node(call, op, dtype, node->rank, node->dims, 0, node->device,
                                (ar_node *[3]){node, second})
                 : NULL;
 }
@@ -78,8 +78,9 @@ static ar_node *in_runs(ar_call *call, ar_node *node, const int64_t runs[4], int
     int64_t given[3] = {runs[0], node->size / runs[0] / runs[3], runs[3]};
     int64_t filled[3] = {runs[0], runs[1] * runs[2], runs[3]};
     if (given[1] < filled[1])
-        node = ar_embed(call, ar_fill_int(call, node->device, filler, node->dtype, 3, filled),
-                        ar_reshaped(call, node, 3, given), (int64_t[3]){0});
+        node =
+            ar_update_slice(call, ar_fill_int(call, node->device, filler, node->dtype, 3, filled),
+                            ar_reshaped(call, node, 3, given), (int64_t[3]){0});
     return ar_reshaped(call, node, 4, runs);
 }
 

@@ -11,7 +11,7 @@ int64_t ar_reduced_count(const ar_node *node, uint64_t mask)
     int64_t count = 1;
     for (int axis = 0; axis < node->rank; axis++)
         if (mask >> axis & 1)
-            count *= node->words[axis];
+            count *= node->dims[axis];
     return count;
 }
 
@@ -21,7 +21,7 @@ static int reduced_shape(const ar_node *node, uint64_t mask, bool keep, int64_t 
     int rank = 0;
     for (int axis = 0; axis < node->rank; axis++)
         if (keep || !(mask >> axis & 1))
-            dims[rank++] = mask >> axis & 1 ? 1 : node->words[axis];
+            dims[rank++] = mask >> axis & 1 ? 1 : node->dims[axis];
     return rank;
 }
 

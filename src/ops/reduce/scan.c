@@ -34,9 +34,9 @@ static ar_scan_problem describe(ar_op combine, const ar_node *node, int axis, ar
     ar_dtype working = working_dtype(dtype);
     ar_scan_problem problem = {
         .kind = {combine == AR_OP_MAX ? AR_OP_MIN : combine, working},
-        .job = {.outer = ar_shape_size(axis, node->words),
-                .length = node->words[axis],
-                .inner = ar_shape_size(node->rank - axis - 1, node->words + axis + 1),
+        .job = {.outer = ar_shape_size(axis, node->dims),
+                .length = node->dims[axis],
+                .inner = ar_shape_size(node->rank - axis - 1, node->dims + axis + 1),
                 .flip = combine == AR_OP_MAX ? UINT64_MAX : 0}};
     if (ar_dtype_is(working, AR_KINDS_INTEGER)) {
         problem.kind.type = ar_dtypes[working].size == 4 ? AR_U32 : AR_U64;
@@ -62,7 +62,7 @@ static ar_node *scan(ar_call *call, ar_op combine, ar_node *node, ar_node *heads
     ar_scan_problem problem = describe(combine, node, axis, dtype);
     problem.job.exclusive = exclusive;
     problem.job.keyed = heads != NULL;
-    ar_output output = {.dtype = working_dtype(dtype), .rank = node->rank, .dims = node->words};
+    ar_output output = {.dtype = working_dtype(dtype), .rank = node->rank, .dims = node->dims};
     ar_node *result;
     ar_invoke(call, node->device,
               &(ar_invocation){.how = &ar_scan_template,
@@ -85,7 +85,7 @@ ar_node *ar_scanned(ar_call *call, ar_op combine, ar_node *node, int axis, ar_dt
 ar_node *ar_scanned_runs(ar_call *call, ar_op combine, ar_node *node, ar_node *heads, int axis,
                          ar_dtype dtype, bool exclusive)
 {
-    heads = node ? ar_broadcast(call, heads, node->rank, node->words) : NULL;
+    heads = node ? ar_broadcast(call, heads, node->rank, node->dims) : NULL;
     return scan(call, combine, node, heads, axis, dtype, exclusive);
 }
 
@@ -125,11 +125,11 @@ static ar_node *with_slice(ar_call *call, ar_node *node, int axis, int64_t value
     if (!node)
         return NULL;
     int64_t dims[AR_MAX_RANK], corner[AR_MAX_RANK] = {0};
-    memcpy(dims, node->words, node->rank * sizeof *dims);
+    memcpy(dims, node->dims, node->rank * sizeof *dims);
     dims[axis]++;
     corner[axis] = before;
-    return ar_embed(call, ar_fill_int(call, node->device, value, node->dtype, node->rank, dims),
-                    node, corner);
+    return ar_update_slice(
+        call, ar_fill_int(call, node->device, value, node->dtype, node->rank, dims), node, corner);
 }
 
 static ar_array cumulate(const char *function, ar_scan_op op, ar_array a, int axis, ar_dtype dtype,
@@ -170,7 +170,7 @@ static ar_node *run_bounds(ar_call *call, ar_node *keys, int axis, bool heads)
 {
     if (!keys || !keys->size)
         return ar_cast(call, keys, AR_BOOL);
-    int64_t pairs = keys->words[axis] - 1;
+    int64_t pairs = keys->dims[axis] - 1;
     ar_node *changes = ar_apply(call, AR_OP_NE, ar_run_along(call, keys, axis, 0, pairs),
                                 ar_run_along(call, keys, axis, 1, pairs));
     return with_slice(call, changes, axis, true, heads);
@@ -182,14 +182,14 @@ static ar_node *check_keys(ar_call *call, ar_node *keys, const request *asked, b
     const ar_node *values = asked->node;
     if (!keys || !values)
         return NULL;
-    if (keys->rank == 1 && keys->size == values->words[asked->axis]) {
+    if (keys->rank == 1 && keys->size == values->dims[asked->axis]) {
         int64_t dims[AR_MAX_RANK];
         for (int axis = 0; axis < values->rank; axis++)
             dims[axis] = axis == asked->axis ? keys->size : 1;
         return ar_reshaped(call, keys, values->rank, dims);
     }
     if (!only_vector && keys->rank == values->rank &&
-        memcmp(keys->words, values->words, keys->rank * sizeof *keys->words) == 0)
+        memcmp(keys->dims, values->dims, keys->rank * sizeof *keys->dims) == 0)
         return keys;
     return ar_raise(call, AR_ERR_SHAPE,
                     "keys of shape %s are not a vector along axis %d of the values' shape %s%s",

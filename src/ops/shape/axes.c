@@ -41,11 +41,11 @@ static ar_node *squeeze(ar_call *call, ar_node *node, const ar_axes *axes)
     ar_shape shape = {0};
     for (int axis = 0; axis < node->rank; axis++) {
         bool named = mask & ar_bit(axis);
-        if (named && node->words[axis] != 1 && !axes->all)
+        if (named && node->dims[axis] != 1 && !axes->all)
             return ar_raise(call, AR_ERR_SHAPE, "axis %d of shape %s does not have length 1", axis,
                             AR_SHAPE_OF(node));
-        if (!named || node->words[axis] != 1)
-            shape.dims[shape.rank++] = node->words[axis];
+        if (!named || node->dims[axis] != 1)
+            shape.dims[shape.rank++] = node->dims[axis];
     }
     return ar_reshaped(call, node, shape.rank, shape.dims);
 }
@@ -64,13 +64,13 @@ ar_array ar_flip(ar_array a, ar_axes axes)
         return ar_finish(&call, NULL);
     uint64_t mask = ar_axes_mask(&call, node, &axes);
     int64_t strides[AR_MAX_RANK], offset = 0;
-    ar_shape_strides(node->rank, node->words, strides);
+    ar_shape_strides(node->rank, node->dims, strides);
     for (int axis = 0; axis < node->rank; axis++)
         if (mask & ar_bit(axis)) {
-            offset += (node->words[axis] - 1) * strides[axis];
+            offset += (node->dims[axis] - 1) * strides[axis];
             strides[axis] = -strides[axis];
         }
-    return ar_finish(&call, ar_view(&call, node, node->rank, node->words, strides, offset));
+    return ar_finish(&call, ar_view(&call, node, node->rank, node->dims, strides, offset));
 }
 
 static ar_node *moveaxis(ar_call *call, ar_node *node, const ar_axes *source,
@@ -118,9 +118,9 @@ ar_status ar_unstack(ar_array a, int axis, int count, ar_array *results)
     axis = node ? ar_resolve_axis(&call, node, axis) : -1;
     if (axis < 0)
         return ar_finish_list(&call, count, NULL, results);
-    if (count != node->words[axis])
+    if (count != node->dims[axis])
         ar_raise(&call, AR_ERR_SHAPE, "axis %d of shape %s gives %" PRId64 " slices, not %d", axis,
-                 AR_SHAPE_OF(node), node->words[axis], count);
+                 AR_SHAPE_OF(node), node->dims[axis], count);
     ar_node **slices = ar_new_list(&call, count);
     ar_axes dropped = AR_AXES(axis);
     for (int i = 0; slices && i < count; i++)

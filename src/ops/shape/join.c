@@ -15,12 +15,12 @@ static ar_node *join(ar_call *call, int count, ar_node *const *nodes, int axis, 
     if (!first || !second)
         return NULL;
     int64_t dims[AR_MAX_RANK], corner[AR_MAX_RANK] = {0};
-    memcpy(dims, first->words, first->rank * sizeof *dims);
-    dims[axis] += second->words[axis];
-    ar_node *whole = ar_embed(call, ar_fill_int(call, first->device, 0, dtype, first->rank, dims),
-                              first, corner);
-    corner[axis] = first->words[axis];
-    return ar_embed(call, whole, second, corner);
+    memcpy(dims, first->dims, first->rank * sizeof *dims);
+    dims[axis] += second->dims[axis];
+    ar_node *whole = ar_update_slice(
+        call, ar_fill_int(call, first->device, 0, dtype, first->rank, dims), first, corner);
+    corner[axis] = first->dims[axis];
+    return ar_update_slice(call, whole, second, corner);
 }
 
 /* Whether they have one shape, but for `axis`, which may be -1 for none. */
@@ -28,7 +28,7 @@ static bool same_shape(const ar_node *a, const ar_node *b, int axis)
 {
     bool same = a->rank == b->rank;
     for (int other = 0; same && other < a->rank; other++)
-        same = other == axis || a->words[other] == b->words[other];
+        same = other == axis || a->dims[other] == b->dims[other];
     return same;
 }
 
@@ -100,7 +100,7 @@ ar_node *ar_rolled(ar_call *call, ar_node *node, int axis, int64_t shift)
 {
     if (!node || !node->size)
         return node;
-    int64_t length = node->words[axis], wrapped = (shift % length + length) % length;
+    int64_t length = node->dims[axis], wrapped = (shift % length + length) % length;
     if (!wrapped)
         return node;
     ar_node *pieces[2] = {ar_run_along(call, node, axis, length - wrapped, wrapped)};
@@ -118,8 +118,7 @@ static ar_node *roll(ar_call *call, ar_node *node, const ar_axes *axes, const ar
                         shifts->rank);
     if (axes->all) {
         ar_node *flat = ar_reshaped(call, node, 1, &node->size);
-        return ar_reshaped(call, ar_rolled(call, flat, 0, shifts->dims[0]), node->rank,
-                           node->words);
+        return ar_reshaped(call, ar_rolled(call, flat, 0, shifts->dims[0]), node->rank, node->dims);
     }
     for (int i = 0; i < count; i++)
         node = ar_rolled(call, node, positions[i], shifts->dims[shifts->rank == 1 ? 0 : i]);

@@ -34,14 +34,14 @@ static bool read_frame(ar_call *call, const ar_node *node, const ar_shape *befor
         !read_widths(call, node, after, around->dims))
         return false;
     for (int axis = 0; axis < node->rank; axis++)
-        around->dims[axis] += around->before[axis] + node->words[axis];
+        around->dims[axis] += around->before[axis] + node->dims[axis];
     return true;
 }
 
 static ar_node *over_constant(ar_call *call, ar_node *node, ar_node *value, const frame *around)
 {
     ar_node *base = ar_filled(call, value, node->device, node->dtype, node->rank, around->dims);
-    return ar_embed(call, base, node, around->before);
+    return ar_update_slice(call, base, node, around->before);
 }
 
 static ar_node *with_int(ar_call *call, ar_op op, ar_node *node, int64_t value)
@@ -65,7 +65,7 @@ static ar_node *within_period(ar_call *call, ar_node *position, int64_t first, i
 static ar_node *fold(ar_call *call, const ar_node *node, const frame *around, int axis,
                      ar_pad_mode mode, ar_dtype index)
 {
-    int64_t length = node->words[axis], first = -around->before[axis], dims[AR_MAX_RANK];
+    int64_t length = node->dims[axis], first = -around->before[axis], dims[AR_MAX_RANK];
     for (int other = axis; other < node->rank; other++)
         dims[other - axis] = other == axis ? around->dims[axis] : 1;
     ar_node *position = ar_positions(call, node->device, index, first, node->rank - axis, dims);
@@ -85,9 +85,9 @@ static ar_node *from_itself(ar_call *call, ar_node *node, const frame *around, a
 {
     int padded = 0; /* the axes after these are taken whole, as rows */
     for (int axis = 0; axis < node->rank; axis++) {
-        if (around->dims[axis] == node->words[axis])
+        if (around->dims[axis] == node->dims[axis])
             continue;
-        if (!node->words[axis])
+        if (!node->dims[axis])
             return ar_raise(call, AR_ERR_SHAPE, "axis %d of shape %s has no elements to extend it",
                             axis, AR_SHAPE_OF(node));
         padded = axis + 1;
@@ -98,7 +98,7 @@ static ar_node *from_itself(ar_call *call, ar_node *node, const frame *around, a
     ar_dtype index = size < INT32_MAX / 4 ? AR_I32 : AR_I64;
     ar_node *row = fold(call, node, around, 0, mode, index);
     for (int axis = 1; axis < padded; axis++) {
-        row = with_int(call, AR_OP_MUL, row, node->words[axis]);
+        row = with_int(call, AR_OP_MUL, row, node->dims[axis]);
         row = ar_apply(call, AR_OP_ADD, row, fold(call, node, around, axis, mode, index));
     }
     return ar_gather_rows(call, node, row, node->rank, around->dims);

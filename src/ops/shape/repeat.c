@@ -29,7 +29,7 @@ static ar_node *by_counts(ar_call *call, ar_node *node, ar_node *counts, int axi
     if (!ar_check_kind(call, counts, AR_KINDS_INTEGER) ||
         !ar_check_together(call, "the arrays", node->device, counts->device))
         return NULL;
-    if (counts->rank > 1 || (counts->size != 1 && counts->size != node->words[axis]))
+    if (counts->rank > 1 || (counts->size != 1 && counts->size != node->dims[axis]))
         return ar_raise(call, AR_ERR_SHAPE, "counts of shape %s do not fit axis %d of shape %s",
                         AR_SHAPE_OF(counts), axis, AR_SHAPE_OF(node));
     if (!counts->size)

@@ -40,7 +40,7 @@ ar_status ar_broadcast_arrays(int count, const ar_array *arrays, ar_array *resul
     ar_node **nodes = ar_dense_list(&call, count, arrays);
     ar_shape shape = {0};
     for (int i = 0; nodes && i < count && !call.error; i++)
-        widen(&call, &shape, nodes[i]->rank, nodes[i]->words);
+        widen(&call, &shape, nodes[i]->rank, nodes[i]->dims);
     for (int i = 0; nodes && i < count && !call.error; i++)
         nodes[i] = ar_broadcast(&call, nodes[i], shape.rank, shape.dims);
     return ar_finish_list(&call, count, nodes, results);
@@ -110,7 +110,7 @@ ar_array ar_tile(ar_array a, ar_shape repetitions)
     int rank = (int)ar_max64(node->rank, repetitions.rank);
     int64_t dims[AR_MAX_RANK], times[AR_MAX_RANK];
     for (int back = 1; back <= rank; back++) {
-        dims[rank - back] = back <= node->rank ? node->words[node->rank - back] : 1;
+        dims[rank - back] = back <= node->rank ? node->dims[node->rank - back] : 1;
         times[rank - back] =
             back <= repetitions.rank ? repetitions.dims[repetitions.rank - back] : 1;
     }
@@ -122,5 +122,5 @@ ar_node *ar_repeated(ar_call *call, ar_node *node, int axis, int64_t count)
     int64_t times[AR_MAX_RANK];
     for (int other = 0; other < node->rank; other++)
         times[other] = other == axis ? count : 1;
-    return copies(call, node, node->rank, node->words, times, true);
+    return copies(call, node, node->rank, node->dims, times, true);
 }

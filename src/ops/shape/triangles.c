@@ -58,7 +58,7 @@ ar_node *ar_triangles_of(ar_call *call, ar_node *stack, int64_t k, bool upper)
     if (!ar_check_matrices(call, stack))
         return NULL;
     ar_node *inside =
-        against_diagonal(call, stack->device, stack->words + stack->rank - 2, AR_OP_LE, k, upper);
+        against_diagonal(call, stack->device, stack->dims + stack->rank - 2, AR_OP_LE, k, upper);
     return or_zero(call, inside, stack);
 }
 
@@ -83,11 +83,11 @@ ar_node *ar_diagonals_of(ar_call *call, ar_node *stack, int64_t offset)
     if (!stack)
         return NULL;
     int last = stack->rank - 2;
-    int64_t rows = stack->words[last], columns = stack->words[last + 1];
+    int64_t rows = stack->dims[last], columns = stack->dims[last + 1];
     if (!ar_check_known(call, offset, offset > 0 ? columns : rows))
         return NULL;
     int64_t dims[AR_MAX_RANK], strides[AR_MAX_RANK];
-    memcpy(dims, stack->words, stack->rank * sizeof *dims);
+    memcpy(dims, stack->dims, stack->rank * sizeof *dims);
     ar_shape_strides(stack->rank, dims, strides);
     offset = ar_clamp64(offset, -rows, columns);
     dims[last] = offset < 0 ? ar_min64(rows + offset, columns) : ar_min64(rows, columns - offset);
@@ -103,7 +103,7 @@ static ar_node *on_diagonal(ar_call *call, ar_node *vector, int64_t k)
     ar_node *zeros =
         ar_fill_int(call, vector->device, 0, vector->dtype, 2, (int64_t[]){side, side});
     ar_node *on = against_diagonal(call, vector->device, (int64_t[]){n, n}, AR_OP_EQ, 0, false);
-    return ar_embed(call, zeros, or_zero(call, on, vector), corner);
+    return ar_update_slice(call, zeros, or_zero(call, on, vector), corner);
 }
 
 ar_array ar_diag(ar_array a, int64_t k)

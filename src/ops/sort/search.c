@@ -23,7 +23,7 @@ ar_node *ar_search(ar_call *call, ar_node *sorted, ar_node *queries, bool right)
                                .problem_bytes = sizeof problem,
                                .inputs = (ar_node *[]){sorted, queries},
                                .input_count = 2,
-                               .outputs = &(ar_output){AR_I64, queries->rank, queries->words, 0},
+                               .outputs = &(ar_output){AR_I64, queries->rank, queries->dims, 0},
                                .output_count = 1},
               &places);
     return ar_vouch_range(places, 0, sorted->size);

@@ -67,7 +67,7 @@ static ar_node *is_in(ar_call *call, ar_node *node, ar_node *set)
     if (call->error)
         return NULL;
     if (!set->size)
-        return ar_fill_int(call, node->device, 0, AR_BOOL, node->rank, node->words);
+        return ar_fill_int(call, node->device, 0, AR_BOOL, node->rank, node->dims);
     return (ar_dtype_is(node->dtype, AR_KIND_COMPLEX) ? is_in_complex : is_in_real)(call, node,
                                                                                     set);
 }
@@ -97,10 +97,11 @@ static runs find_runs(ar_call *call, ar_node *node, bool with_positions)
     int64_t size = sorted.values->size;
     ar_node *heads = ar_fill_int(call, sorted.values->device, 1, AR_BOOL, 1, &size);
     if (size > 1)
-        heads = ar_embed(call, heads,
-                         ar_apply(call, AR_OP_NE, ar_run_along(call, sorted.values, 0, 1, size - 1),
-                                  ar_run_along(call, sorted.values, 0, 0, size - 1)),
-                         (int64_t[]){1});
+        heads = ar_update_slice(call, heads,
+                                ar_apply(call, AR_OP_NE,
+                                         ar_run_along(call, sorted.values, 0, 1, size - 1),
+                                         ar_run_along(call, sorted.values, 0, 0, size - 1)),
+                                (int64_t[]){1});
     return (runs){sorted, ar_count_true(call, heads)};
 }
 
@@ -116,7 +117,8 @@ static ar_node *run_lengths(ar_call *call, const runs *found)
         return starts;
     ar_node *ends =
         ar_fill_int(call, starts->device, found->heads.mask->size, AR_I64, 1, &starts->size);
-    ends = ar_embed(call, ends, ar_run_along(call, starts, 0, 1, starts->size - 1), (int64_t[]){0});
+    ends = ar_update_slice(call, ends, ar_run_along(call, starts, 0, 1, starts->size - 1),
+                           (int64_t[]){0});
     return ar_apply(call, AR_OP_SUB, ends, starts);
 }
 

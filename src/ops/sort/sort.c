@@ -33,7 +33,7 @@ static ar_sorted sort_rows(ar_call *call, ar_node *rows, bool descending, int wa
     rows = ar_as_keys(call, rows);
     if (!rows)
         return (ar_sorted){0};
-    int64_t length = rows->words[rows->rank - 1];
+    int64_t length = rows->dims[rows->rank - 1];
     ar_sort_problem problem = {.order = ar_order_of(rows->dtype, descending),
                                .key_bytes = ar_dtypes[rows->dtype].size,
                                .rows = rows->size / length,
@@ -42,9 +42,9 @@ static ar_sorted sort_rows(ar_call *call, ar_node *rows, bool descending, int wa
                                .with_positions = (wanted & AR_SORTED_POSITIONS) != 0};
     ar_output none = {AR_U8, 1, (const int64_t[]){0}, 0}, outputs[2] = {none, none};
     if (problem.with_values)
-        outputs[0] = (ar_output){rows->dtype, rows->rank, rows->words, 0};
+        outputs[0] = (ar_output){rows->dtype, rows->rank, rows->dims, 0};
     if (problem.with_positions)
-        outputs[1] = (ar_output){AR_I64, rows->rank, rows->words, 0};
+        outputs[1] = (ar_output){AR_I64, rows->rank, rows->dims, 0};
     ar_node *results[2];
     ar_invoke(call, rows->device,
               &(ar_invocation){.how = &ar_sort_template,
@@ -64,20 +64,20 @@ ar_sorted ar_sort_along(ar_call *call, ar_node *node, int axis, bool descending,
     ar_sorted sorted = {0};
     if (!node || call->error || !ar_check_kind(call, node, AR_KINDS_ORDERED))
         return sorted;
-    if (!node->size || node->words[axis] == 1) {
+    if (!node->size || node->dims[axis] == 1) {
         if (wanted & AR_SORTED_VALUES)
             sorted.values = node;
         if (wanted & AR_SORTED_POSITIONS)
-            sorted.positions = ar_fill_int(call, node->device, 0, AR_I64, node->rank, node->words);
-    } else if (node->words[axis] > AR_MAX_SORT_LENGTH) {
+            sorted.positions = ar_fill_int(call, node->device, 0, AR_I64, node->rank, node->dims);
+    } else if (node->dims[axis] > AR_MAX_SORT_LENGTH) {
         ar_raise(call, AR_ERR_SHAPE, "can sort at most 2^31 - 1 elements together, not %" PRId64,
-                 node->words[axis]);
+                 node->dims[axis]);
     } else {
         int last = node->rank - 1;
         sorted = sort_rows(call, ar_with_axis_moved(call, node, axis, last), descending, wanted);
         sorted.values = ar_with_axis_moved(call, sorted.values, last, axis);
         sorted.positions = ar_with_axis_moved(
-            call, ar_vouch_range(sorted.positions, 0, node->words[axis] - 1), last, axis);
+            call, ar_vouch_range(sorted.positions, 0, node->dims[axis] - 1), last, axis);
     }
     return sorted;
 }
@@ -115,9 +115,9 @@ ar_sort_by_key_result ar_sort_by_key(ar_array keys, ar_array values, int axis, b
     if (!node || (axis = ar_resolve_axis(&call, node, axis)) < 0 ||
         !ar_check_together(&call, "the arrays", by->device, node->device))
         return finish_pairs(&call, NULL, NULL);
-    bool whole = by->rank == 1 && by->size == node->words[axis];
-    if (!whole && (by->rank != node->rank ||
-                   memcmp(by->words, node->words, by->rank * sizeof *by->words) != 0))
+    bool whole = by->rank == 1 && by->size == node->dims[axis];
+    if (!whole &&
+        (by->rank != node->rank || memcmp(by->dims, node->dims, by->rank * sizeof *by->dims) != 0))
         ar_raise(&call, AR_ERR_SHAPE,
                  "keys of shape %s need the values' shape %s, or to be a vector as long as axis %d",
                  AR_SHAPE_OF(by), AR_SHAPE_OF(node), axis);

@@ -32,7 +32,7 @@ static ar_node *best_of_blocks(ar_call *call, ar_node *blocks, bool largest)
 /* In ascending order, the positions in each row's k best blocks and after its last whole block. */
 static ar_node *candidates(ar_call *call, ar_node *rows, int64_t k, bool largest)
 {
-    int64_t count = rows->words[0], length = rows->words[1], width = 1;
+    int64_t count = rows->dims[0], length = rows->dims[1], width = 1;
     while (4 * width * width <= length / k)
         width *= 2;
     int64_t whole = length / width, rest = length % width;
@@ -57,7 +57,7 @@ static ar_node *candidates(ar_call *call, ar_node *rows, int64_t k, bool largest
 static ar_sorted best_of_rows(ar_call *call, ar_node *rows, int64_t k, bool largest)
 {
     int both = AR_SORTED_VALUES | AR_SORTED_POSITIONS;
-    if (!rows || rows->words[1] < LEAST_LENGTH || rows->words[1] / LEAST_RATIO < k)
+    if (!rows || rows->dims[1] < LEAST_LENGTH || rows->dims[1] / LEAST_RATIO < k)
         return leading(call, rows, k, largest, both);
     ar_node *positions = candidates(call, rows, k, largest);
     if (!positions)
@@ -72,7 +72,7 @@ static ar_sorted top_k(ar_call *call, ar_node *node, int axis, int64_t k, bool l
     if (!ar_check_kind(call, node, AR_KINDS_ORDERED) ||
         (axis = ar_resolve_axis(call, node, axis)) < 0)
         return (ar_sorted){0};
-    int64_t length = node->words[axis];
+    int64_t length = node->dims[axis];
     if (k < 0 || k > length) {
         ar_raise(call, AR_ERR_ARGUMENT,
                  "cannot take %" PRId64 " elements along axis %d of shape %s", k, axis,

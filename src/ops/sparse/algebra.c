@@ -16,7 +16,7 @@
 /* The sort is stable, so the old rows ascend within each new one. */
 ar_node *ar_sparse_transposed(ar_call *call, ar_node *sparse)
 {
-    const int64_t dims[2] = {sparse->words[1], sparse->words[0]};
+    const int64_t dims[2] = {sparse->dims[1], sparse->dims[0]};
     ar_sorted sorted = ar_sort_along(call, ar_sparse_columns(sparse), 0, false,
                                      AR_SORTED_VALUES | AR_SORTED_POSITIONS);
     ar_node *pointers = ar_pointers_into(call, sorted.values, dims[0], 1);
@@ -44,10 +44,10 @@ static ar_node *sampled(ar_call *call, ar_node *sparse, ar_node *dense)
 {
     if (dense->op == AR_NODE_WEAK)
         return dense;
-    int64_t rows = dense->rank == 2 ? dense->words[0] : 1;
-    int64_t columns = dense->rank ? dense->words[dense->rank - 1] : 1;
-    if (dense->rank > 2 || (rows != 1 && rows != sparse->words[0]) ||
-        (columns != 1 && columns != sparse->words[1]))
+    int64_t rows = dense->rank == 2 ? dense->dims[0] : 1;
+    int64_t columns = dense->rank ? dense->dims[dense->rank - 1] : 1;
+    if (dense->rank > 2 || (rows != 1 && rows != sparse->dims[0]) ||
+        (columns != 1 && columns != sparse->dims[1]))
         return ar_raise(call, AR_ERR_SHAPE, "a factor of shape %s does not broadcast to shape %s",
                         AR_SHAPE_OF(dense), AR_SHAPE_OF(sparse));
     if (!ar_check_together(call, "the arrays", sparse->device, dense->device))
@@ -77,13 +77,13 @@ static ar_node *joined(ar_call *call, ar_node *front, ar_node *back)
 
 static ar_node *add(ar_call *call, ar_node *a, ar_node *b)
 {
-    if (a->words[0] != b->words[0] || a->words[1] != b->words[1])
+    if (a->dims[0] != b->dims[0] || a->dims[1] != b->dims[1])
         return ar_raise(call, AR_ERR_SHAPE, "shapes %s and %s differ", AR_SHAPE_OF(a),
                         AR_SHAPE_OF(b));
     ar_dtype dtype = ar_promote_checked(call, a->dtype, b->dtype);
     if (!dtype || !ar_check_together(call, "the arrays", a->device, b->device))
         return NULL;
-    const int64_t dims[2] = {a->words[0], a->words[1]};
+    const int64_t dims[2] = {a->dims[0], a->dims[1]};
     ar_node *keys = joined(call, ar_sparse_keys(call, a), ar_sparse_keys(call, b));
     ar_node *values = joined(call, ar_cast(call, ar_sparse_values(a), dtype),
                              ar_cast(call, ar_sparse_values(b), dtype));
@@ -103,7 +103,7 @@ static ar_node *sum(ar_call *call, ar_node *sparse, const ar_axes *axes)
     int positions[AR_MAX_RANK], count = ar_resolve_axes(call, sparse, axes, positions);
     if (count <= 0)
         return count ? NULL : ar_raise(call, AR_ERR_SHAPE, "needs an axis to sum along");
-    int64_t kept[2] = {sparse->words[0], sparse->words[1]};
+    int64_t kept[2] = {sparse->dims[0], sparse->dims[1]};
     for (int i = 0; i < count; i++)
         kept[positions[i]] = 1;
     if (count == 1 && positions[0] == 0 && !(sparse = ar_sparse_transposed(call, sparse)))
@@ -111,7 +111,7 @@ static ar_node *sum(ar_call *call, ar_node *sparse, const ar_axes *axes)
     ar_dtype dtype = ar_dtype_summed(sparse->dtype);
     ar_node *terms = ar_cast(call, ar_sparse_values(sparse), ar_dtype_widened(dtype)), *sums;
     if (!terms || !terms->size)
-        sums = ar_fill_int(call, sparse->device, 0, dtype, 2 - count, sparse->words);
+        sums = ar_fill_int(call, sparse->device, 0, dtype, 2 - count, sparse->dims);
     else if (count == 2)
         sums = ar_reduce(call, AR_OP_ADD, terms, 1, false);
     else
@@ -169,7 +169,7 @@ static entry_list list_products(ar_call *call, ar_node *a, ar_node *b, ar_dtype 
     ar_node *own = ar_positions(call, a->device, AR_I64, first, 1, &count);
     ar_node *of_a = own ? ar_search(call, products->ends, own, true) : NULL;
     ar_node *of_b = ar_apply(call, AR_OP_ADD, own, ar_gather(call, products->shifts, of_a, 0));
-    ar_node *keys = ar_make_keys(call, (int64_t[]){a->words[0], b->words[1]},
+    ar_node *keys = ar_make_keys(call, (int64_t[]){a->dims[0], b->dims[1]},
                                  ar_gather(call, products->rows, of_a, 0),
                                  ar_gather(call, ar_sparse_columns(b), of_b, 0));
     ar_node *left = ar_widened(call, ar_gather(call, ar_sparse_values(a), of_a, 0), dtype);
@@ -200,7 +200,7 @@ static entry_list add_up_products(ar_call *call, ar_node *a, ar_node *b, ar_dtyp
 
 ar_node *ar_sparse_times_sparse(ar_call *call, ar_node *a, ar_node *b, ar_dtype dtype)
 {
-    ar_shape shape = ar_make_shape(2, (int64_t[]){a->words[0], b->words[1]});
+    ar_shape shape = ar_make_shape(2, (int64_t[]){a->dims[0], b->dims[1]});
     if (!ar_check_sparse_shape(call, &shape))
         return NULL;
     expansion products = expand(call, a, b);

@@ -92,7 +92,7 @@ static ar_node *assemble(ar_call *call, const int64_t dims[2], const int64_t *ty
     sparse->device = values->device;
     sparse->rank = 2;
     sparse->size = dims[0] * dims[1];
-    memcpy(sparse->words, dims, 2 * sizeof *dims);
+    memcpy(sparse->dims, dims, 2 * sizeof *dims);
     memcpy(ar_attributes(sparse), typical, AR_SPARSE_ATTRIBUTES * sizeof *typical);
     ar_node *parts[3] = {pointers, columns, values};
     for (int i = 0; i < 3; i++) {
@@ -153,7 +153,7 @@ ar_node *ar_sparse_from_nodes(ar_call *call, const int64_t dims[2], ar_node *poi
 ar_node *ar_sparse_with_values(ar_call *call, ar_node *sparse, ar_node *values)
 {
     ar_make_bundle(call, sparse, NULL, NULL);
-    return assemble(call, sparse->words, ar_attributes(sparse), sparse->input[0],
+    return assemble(call, sparse->dims, ar_attributes(sparse), sparse->input[0],
                     ar_sparse_columns(sparse), values);
 }
 
@@ -170,6 +170,6 @@ ar_node *ar_sparse_to_device(ar_call *call, ar_node *sparse, ar_device *device)
         pointers[i] = ar_copy_to(call, sparse->input[0]->input[i], device);
     ar_node *bundle = ar_make_bundle(call, pointers[0], pointers[1], pointers[2]);
     ar_node *columns = ar_copy_to(call, ar_sparse_columns(sparse), device);
-    return assemble(call, sparse->words, ar_attributes(sparse), bundle, columns,
+    return assemble(call, sparse->dims, ar_attributes(sparse), bundle, columns,
                     ar_copy_to(call, ar_sparse_values(sparse), device));
 }

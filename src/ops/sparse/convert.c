@@ -14,7 +14,7 @@ static ar_node *from_dense(ar_call *call, ar_node *dense)
         return ar_raise(call, AR_ERR_SHAPE, "needs a matrix, not shape %s", AR_SHAPE_OF(dense));
     if (!ar_make_bundle(call, dense, NULL, NULL) || !ar_realize(call, &dense, 1))
         return NULL;
-    const int64_t dims[2] = {dense->words[0], dense->words[1]};
+    const int64_t dims[2] = {dense->dims[0], dense->dims[1]};
     ar_node *elements = ar_as_vector(call, dense);
     ar_selection kept = ar_count_true(call, elements);
     if (call->error)
@@ -38,7 +38,7 @@ static ar_node *to_dense(ar_call *call, ar_node *sparse)
     if (sums && values->size)
         sums = ar_scatter(call, sums, ar_sparse_keys(call, sparse), ar_cast(call, values, summed),
                           0, AR_SCATTER_ADD);
-    ar_node *dense = ar_reshaped(call, ar_cast(call, sums, sparse->dtype), 2, sparse->words);
+    ar_node *dense = ar_reshaped(call, ar_cast(call, sums, sparse->dtype), 2, sparse->dims);
     return dense && ar_realize(call, &dense, 1) ? dense : NULL;
 }
 

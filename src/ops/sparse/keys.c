@@ -32,7 +32,7 @@ ar_node *ar_make_keys(ar_call *call, const int64_t dims[2], ar_node *rows, ar_no
 
 ar_node *ar_sparse_keys(ar_call *call, ar_node *sparse)
 {
-    return ar_make_keys(call, sparse->words, ar_sparse_rows(call, sparse),
+    return ar_make_keys(call, sparse->dims, ar_sparse_rows(call, sparse),
                         ar_sparse_columns(sparse));
 }
 
@@ -62,7 +62,7 @@ static ar_node *differs(ar_call *call, ar_node *keys, bool ahead)
     ar_node *unlike = ar_apply(call, AR_OP_NE, ar_view(call, keys, 1, &pairs, &one, 0),
                                ar_view(call, keys, 1, &pairs, &one, 1));
     ar_node *truths = ar_fill_int(call, keys->device, 1, AR_BOOL, 1, &keys->size);
-    return ar_embed(call, truths, unlike, (int64_t[]){!ahead});
+    return ar_update_slice(call, truths, unlike, (int64_t[]){!ahead});
 }
 
 /* By a scan, which is as quick for one long run as for many short ones. */

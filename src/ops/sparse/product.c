@@ -14,7 +14,7 @@ static ar_node *with_rows(ar_call *call, ar_op op, int64_t rows, ar_node *source
 {
     if (!source)
         return NULL;
-    int64_t dims[2] = {rows, source->rank == 2 ? source->words[1] : 1};
+    int64_t dims[2] = {rows, source->rank == 2 ? source->dims[1] : 1};
     return ar_make_node(call, op, source->dtype, source->rank, dims, op == AR_OP_SEGMENT,
                         indices->device, (ar_node *[3]){source, indices});
 }
@@ -50,15 +50,14 @@ static ar_node *by_template(ar_call *call, ar_node *sparse, ar_node *vector)
 {
     ar_node *result = NULL, *inputs[4] = {ar_sparse_pointers(sparse), ar_sparse_columns(sparse),
                                           ar_sparse_values(sparse), vector};
-    ar_skewed_problem problem = {sparse->words[0], inputs[2]->size, sparse->dtype,
-                                 inputs[1]->dtype};
+    ar_skewed_problem problem = {sparse->dims[0], inputs[2]->size, sparse->dtype, inputs[1]->dtype};
     ar_invoke(call, sparse->device,
               &(ar_invocation){.how = &ar_skewed_template,
                                .problem = &problem,
                                .problem_bytes = sizeof problem,
                                .inputs = inputs,
                                .input_count = 4,
-                               .outputs = &(ar_output){sparse->dtype, 1, sparse->words, 0},
+                               .outputs = &(ar_output){sparse->dtype, 1, sparse->dims, 0},
                                .output_count = 1},
               &result);
     return result;
@@ -73,7 +72,7 @@ static ar_node *times_dense(ar_call *call, ar_node *sparse, ar_node *dense, ar_d
         return NULL;
     ar_node *values = ar_sparse_values(sparse);
     if (!values->size) {
-        int64_t dims[2] = {sparse->words[0], dense->rank == 2 ? dense->words[1] : 1};
+        int64_t dims[2] = {sparse->dims[0], dense->rank == 2 ? dense->dims[1] : 1};
         return ar_fill_int(call, sparse->device, 0, dtype, dense->rank, dims);
     }
     if (suits_template(sparse, dense, dtype))
@@ -107,7 +106,7 @@ ar_node *ar_sparse_product(ar_call *call, ar_node *a, ar_node *b, ar_dtype dtype
 ar_node *ar_sparse_diagonal(ar_call *call, ar_node *sparse)
 {
     ar_node *values = ar_sparse_values(sparse), *pointers = ar_sparse_pointers(sparse);
-    int64_t rows = sparse->words[0], length = ar_min64(rows, sparse->words[1]), one = 1;
+    int64_t rows = sparse->dims[0], length = ar_min64(rows, sparse->dims[1]), one = 1;
     if (!values->size)
         return ar_fill_int(call, sparse->device, 0, sparse->dtype, 1, &length);
     ar_node *row = ar_apply(call, AR_OP_MIN, ar_sparse_columns(sparse), ar_weak_int(call, rows));

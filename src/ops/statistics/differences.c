@@ -42,14 +42,14 @@ ar_array ar_diff(ar_array a, ar_array prepend, ar_array append, int axis, int64_
     if (append.bits)
         pieces[count++] = end_piece(&call, node, ar_operand(&call, append), axis);
     node = ar_join(&call, count, pieces, axis);
-    if (node && (n >= node->words[axis] || !node->size))
+    if (node && (n >= node->dims[axis] || !node->size))
         return ar_finish(&call, ar_run_along(&call, node, axis, 0,
-                                             n < node->words[axis] ? node->words[axis] - n : 0));
+                                             n < node->dims[axis] ? node->dims[axis] - n : 0));
     if (n > HIGHEST_ORDER)
         node =
             ar_raise(&call, AR_ERR_ARGUMENT, "the order %" PRId64 " is over %d", n, HIGHEST_ORDER);
     for (; node && n > 0; n--)
-        node = rise(&call, node, axis, 0, node->words[axis] - 1, 1);
+        node = rise(&call, node, axis, 0, node->dims[axis] - 1, 1);
     return ar_finish(&call, node);
 }
 
@@ -89,7 +89,7 @@ static ar_node *parabola(ar_call *call, const samples *f, int64_t first, int64_t
 
 static ar_node *gradient(ar_call *call, const samples *f, int edge_order)
 {
-    int64_t length = f->values->words[f->axis];
+    int64_t length = f->values->dims[f->axis];
     ar_node *pieces[3];
     pieces[0] = edge_order == 1 ? slope(call, f, 0, 1, 1) : parabola(call, f, 0, 1, 0);
     pieces[1] = f->spacing->rank == 0 ? slope(call, f, 0, length - 2, 2)
@@ -111,12 +111,12 @@ static ar_node *read_spacing(ar_call *call, const ar_node *values, int axis, ar_
     ar_node *node = ar_operand(call, spacing);
     if (!ar_check_kind(call, node, AR_KINDS_REAL))
         return NULL;
-    if (node->rank > 1 || (node->rank == 1 && node->size != values->words[axis]))
+    if (node->rank > 1 || (node->rank == 1 && node->size != values->dims[axis]))
         return ar_raise(call, AR_ERR_SHAPE,
                         "the spacing along axis %d of shape %s cannot have shape %s", axis,
                         AR_SHAPE_OF(values), AR_SHAPE_OF(node));
     node =
-        ar_filled(call, node, values->device, spacing_dtype(values, node), node->rank, node->words);
+        ar_filled(call, node, values->device, spacing_dtype(values, node), node->rank, node->dims);
     uint64_t trailing = ((uint64_t)1 << (values->rank - axis)) - 2;
     return node && node->rank ? ar_with_new_axes(call, node, trailing) : node;
 }
@@ -130,7 +130,7 @@ ar_array ar_gradient(ar_array a, ar_array spacing, int axis, int edge_order)
         return ar_finish(&call, NULL);
     if (edge_order != 1 && edge_order != 2)
         ar_raise(&call, AR_ERR_ARGUMENT, "the order at the edges is 1 or 2, not %d", edge_order);
-    if (node->words[axis] <= edge_order)
+    if (node->dims[axis] <= edge_order)
         ar_raise(&call, AR_ERR_SHAPE, "axis %d of shape %s is too short for edges of order %d",
                  axis, AR_SHAPE_OF(node), edge_order);
     ar_dtype dtype = ar_dtype_inexact(node->dtype);

@@ -90,7 +90,7 @@ static ar_node *check_weights(ar_call *call, const ar_node *values, ar_array giv
     if (!weights || !ar_check_together(call, "the arrays", values->device, weights->device))
         return NULL;
     if (weights->rank != values->rank ||
-        memcmp(weights->words, values->words, values->rank * sizeof *values->words) != 0)
+        memcmp(weights->dims, values->dims, values->rank * sizeof *values->dims) != 0)
         return ar_raise(call, AR_ERR_SHAPE, "the weights have shape %s, but the values %s",
                         AR_SHAPE_OF(weights), AR_SHAPE_OF(values));
     return weights;

@@ -29,10 +29,10 @@ static bool check_fraction(ar_call *call, double q)
 static double number_in(const ar_node *weak)
 {
     double number;
-    memcpy(&number, weak->words, sizeof number);
+    memcpy(&number, weak->dims, sizeof number);
     if (weak->dtype == AR_F64)
         return number;
-    return weak->dtype == AR_I64 ? (double)weak->words[0] : (double)(uint64_t)weak->words[0];
+    return weak->dtype == AR_I64 ? (double)weak->dims[0] : (double)(uint64_t)weak->dims[0];
 }
 
 static ar_node *checked_fractions(ar_call *call, ar_node *q, ar_node *node)
@@ -75,8 +75,8 @@ static ar_node *as_rows(ar_call *call, const ar_reduction *over, int64_t length)
 static ar_node *last_positions(ar_call *call, ar_node *sorted, bool skip_nan)
 {
     if (!skip_nan || !ar_dtype_is(sorted->dtype, AR_KIND_FLOAT))
-        return ar_fill_int(call, sorted->device, sorted->words[1] - 1, AR_I32, 2,
-                           (int64_t[]){sorted->words[0], 1});
+        return ar_fill_int(call, sorted->device, sorted->dims[1] - 1, AR_I32, 2,
+                           (int64_t[]){sorted->dims[0], 1});
     ar_node *count = ar_counted(call, ar_apply(call, AR_OP_EQ, sorted, sorted), ar_bit(1), AR_I32);
     return ar_apply(call, AR_OP_MAX, ar_apply(call, AR_OP_SUB, count, ar_weak_int(call, 1)),
                     ar_weak_int(call, 0));
@@ -154,7 +154,7 @@ static bool find_shape(ar_call *call, const request *asked, ar_shape *shape)
         return false;
     for (int axis = 0; axis < over->node->rank; axis++)
         if (over->keep || !(over->mask >> axis & 1))
-            shape->dims[shape->rank++] = over->mask >> axis & 1 ? 1 : over->node->words[axis];
+            shape->dims[shape->rank++] = over->mask >> axis & 1 ? 1 : over->node->dims[axis];
     return true;
 }
 

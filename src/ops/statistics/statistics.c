@@ -168,19 +168,19 @@ static ar_node *line_up(ar_call *call, const ar_node *values, ar_node *weights, 
     int positions[AR_MAX_RANK];
     int64_t own[AR_MAX_RANK], strides[AR_MAX_RANK] = {0};
     bool fits = ar_resolve_axes(call, values, axes, positions) == weights->rank;
-    ar_shape_strides(weights->rank, weights->words, own);
+    ar_shape_strides(weights->rank, weights->dims, own);
     for (int i = 0; fits && i < weights->rank; i++) {
-        fits = weights->words[i] == values->words[positions[i]];
+        fits = weights->dims[i] == values->dims[positions[i]];
         strides[positions[i]] = own[i];
     }
     if (weights->rank == values->rank &&
-        (!fits || !memcmp(weights->words, values->words, values->rank * sizeof *values->words)))
-        return ar_broadcast(call, weights, values->rank, values->words);
+        (!fits || !memcmp(weights->dims, values->dims, values->rank * sizeof *values->dims)))
+        return ar_broadcast(call, weights, values->rank, values->dims);
     if (!fits)
         return ar_raise(call, AR_ERR_SHAPE,
                         "weights of shape %s fit neither shape %s nor its reduced axes",
                         AR_SHAPE_OF(weights), AR_SHAPE_OF(values));
-    return ar_view(call, weights, values->rank, values->words, strides, 0);
+    return ar_view(call, weights, values->rank, values->dims, strides, 0);
 }
 
 ar_array ar_average(ar_array a, ar_array weights, ar_axes axes)
@@ -249,7 +249,7 @@ ar_array ar_corrcoef(ar_array a, int axis)
             *ratio = covariance(&call, node, axis, 0, &cancelled);
     if (!ratio)
         return ar_finish(&call, NULL);
-    int64_t count = ratio->rank ? ratio->words[0] : 1;
+    int64_t count = ratio->rank ? ratio->dims[0] : 1;
     ar_node *variances = ar_view(&call, ratio, ratio->rank / 2, &count, (int64_t[]){count + 1}, 0);
     ar_node *scale =
         ar_apply(&call, AR_OP_SQRT, ar_apply(&call, AR_OP_REAL, variances, NULL), NULL);

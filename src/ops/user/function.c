@@ -27,7 +27,7 @@ static bool find_shape(ar_call *call, const ar_user_call *bound, ar_shape *shape
         ar_shape before = *shape;
         if (!ar_check_together(call, "the arrays", bound->device, node->device))
             return false;
-        if (!ar_shape_broadcast(shape, node->rank, node->words))
+        if (!ar_shape_broadcast(shape, node->rank, node->dims))
             return ar_raise(call, AR_ERR_SHAPE, "shapes %s and %s do not broadcast together",
                             ar_format_shape(before.rank, before.dims).text, AR_SHAPE_OF(node));
     }

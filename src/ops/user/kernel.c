@@ -37,7 +37,7 @@ static void add_output(recording *state, int i)
     ar_output output = {ar_visible_type(state->bound.dtypes[i]), shape->rank, shape->dims, 0};
     if (start) {
         state->inputs[invocation->input_count++] = start;
-        output = (ar_output){start->dtype, start->rank, start->words, invocation->input_count};
+        output = (ar_output){start->dtype, start->rank, start->dims, invocation->input_count};
     }
     state->outputs[invocation->output_count++] = output;
 }

@@ -46,8 +46,8 @@ static ar_node *fail_with(ar_call *call, const ar_error *error)
     size_t bytes = strlen(error->message) + 1;
     ar_node *node = ar_make_bare(call, AR_NODE_ERROR, 2 + bytes / 8);
     if (node) {
-        node->words[0] = error->status;
-        memcpy(node->words + 1, error->message, bytes);
+        node->dims[0] = error->status;
+        memcpy(node->dims + 1, error->message, bytes);
         call->error = node;
     }
     return NULL;
@@ -195,10 +195,10 @@ ar_node *ar_make_node(ar_call *call, int op, ar_dtype dtype, int rank, const int
     node->size = size;
     node->device = device;
     for (int axis = 0; axis < rank; axis++)
-        node->words[axis] = dims[axis];
+        node->dims[axis] = dims[axis];
     if (size)
         set_inputs(node, inputs);
-    if (op != AR_OP_CALL)
+    if (op != AR_OP_OPAQUE)
         device->recorded_work += ar_work_of(node);
     return node;
 }
@@ -265,8 +265,8 @@ ar_status ar_finish_status(ar_call *call)
         status = AR_ERR_MEMORY;
         ar_set_last_error(status, "out of host memory");
     } else if (call->error) {
-        status = (ar_status)call->error->words[0];
-        ar_set_last_error(status, (const char *)(call->error->words + 1));
+        status = (ar_status)call->error->dims[0];
+        ar_set_last_error(status, (const char *)(call->error->dims + 1));
     }
     ar_end(call);
     return status;

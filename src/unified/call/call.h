@@ -92,7 +92,7 @@ void *ar_download_copy(ar_call *call, ar_node *node);
 /* Through the host. */
 ar_node *ar_copy_to(ar_call *call, ar_node *node, ar_device *device);
 
-#define AR_SHAPE_OF(node) ar_format_shape((node)->rank, (node)->words).text
+#define AR_SHAPE_OF(node) ar_format_shape((node)->rank, (node)->dims).text
 #define AR_TYPE_OF(node) ar_dtypes[(node)->dtype].name
 
 #endif

@@ -159,7 +159,7 @@ ar_node *ar_copy_to(ar_call *call, ar_node *node, ar_device *device)
 {
     void *data = ar_download_copy(call, node);
     ar_node *copy =
-        data ? ar_upload(call, device, data, node->dtype, node->rank, node->words) : NULL;
+        data ? ar_upload(call, device, data, node->dtype, node->rank, node->dims) : NULL;
     free(data);
     return copy;
 }

@@ -37,7 +37,7 @@ static ar_status flush_quietly(ar_device *device, ar_node *const *nodes, int cou
 static ar_node *named_target(const ar_node *node)
 {
     const ar_node *call = node->op == AR_OP_RESULT ? node->input[0] : NULL;
-    const ar_call_head *head = call ? (const void *)call->words : NULL;
+    const ar_call_head *head = call ? (const void *)call->dims : NULL;
     if (!head || head->output_count != 1 || ((const ar_call_output *)(head + 1))->updates != 1)
         return NULL;
     return call->input[0]->handles ? call->input[0] : NULL;

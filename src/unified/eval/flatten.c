@@ -43,7 +43,7 @@ static bool add_siblings(ar_flat *flat, int64_t *words)
 {
     for (int n = 0; n < flat->graph.count; n++) {
         ar_node *call = flat->sources[n];
-        for (int i = 0; call->op == AR_OP_CALL && i < ((ar_call_head *)call->words)->output_count;
+        for (int i = 0; call->op == AR_OP_OPAQUE && i < ((ar_call_head *)call->dims)->output_count;
              i++) {
             ar_node *result = ar_results_of(call)[i];
             if (!result || result->mark)
@@ -67,11 +67,11 @@ void ar_unflatten(ar_flat *flat)
 /* Whether the node may be needed again, other than by way of the graph's other nodes. */
 static bool is_shared(ar_node *node, int uses)
 {
-    if (node->op != AR_OP_CALL)
+    if (node->op != AR_OP_OPAQUE)
         return node->op != AR_OP_LIST &&
                (node->refs > uses ||
                 (node->buffer && (node->buffer->refs > 1 || node->buffer->external)));
-    for (int i = 0; i < ((ar_call_head *)node->words)->output_count; i++)
+    for (int i = 0; i < ((ar_call_head *)node->dims)->output_count; i++)
         uses -= ar_results_of(node)[i] != NULL;
     return uses < 0;
 }
@@ -91,7 +91,7 @@ static void encode(ar_flat *flat)
         }
         bool bare = node->op == AR_OP_LEAF || node->op == AR_OP_SCALAR;
         for (int i = 0; i < (bare ? node->rank : node->word_count); i++)
-            words[used++] = node->words[i];
+            words[used++] = node->dims[i];
     }
     flat->graph.nodes = nodes;
     flat->graph.words = words;

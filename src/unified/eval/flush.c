@@ -125,8 +125,8 @@ static bool checks_a_users_kernel(const ar_flat *flat)
     if (!ar_get_debug())
         return false;
     for (int n = 0; n < flat->graph.count; n++)
-        if (flat->sources[n]->op == AR_OP_CALL &&
-            ((const ar_call_head *)flat->sources[n]->words)->how == &ar_user_kernel_template)
+        if (flat->sources[n]->op == AR_OP_OPAQUE &&
+            ((const ar_call_head *)flat->sources[n]->dims)->how == &ar_user_kernel_template)
             return true;
     return false;
 }

@@ -20,7 +20,7 @@ static bool is_stranded(const ar_flat *flat, int n)
 {
     const ar_node *node = flat->sources[n];
     return flat->graph.nodes[n].flags & AR_NODE_SHARED && !node->handles &&
-           node->op != AR_OP_CALL && node->op != AR_OP_SCALAR &&
+           node->op != AR_OP_OPAQUE && node->op != AR_OP_SCALAR &&
            !(node->buffer && node->buffer->handles);
 }
 

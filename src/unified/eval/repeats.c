@@ -127,7 +127,7 @@ void ar_store_repeated(ar_flat *flat)
         if ((node->op == AR_OP_LEAF || node->op == AR_OP_RANDOM) && ar_bytes_of(node) > largest)
             largest = ar_bytes_of(node);
         sum_history(flat, histories, n);
-        if (!(nodes[n].flags & AR_NODE_OUTPUT) && node->op != AR_OP_CALL &&
+        if (!(nodes[n].flags & AR_NODE_OUTPUT) && node->op != AR_OP_OPAQUE &&
             node->op != AR_OP_LIST &&
             is_worth_storing(node, nodes[n].flags, &histories[n], largest, taken)) {
             taken += nodes[n].flags ? ar_bytes_of(node) : 0;

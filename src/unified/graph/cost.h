@@ -8,8 +8,8 @@
 /* Of a node itself, without its inputs. */
 static inline double ar_work_of(const ar_node *node)
 {
-    if (node->op == AR_OP_CALL)
-        return ((const ar_call_head *)node->words)->work;
+    if (node->op == AR_OP_OPAQUE)
+        return ((const ar_call_head *)node->dims)->work;
     if (node->op == AR_OP_REDUCE || node->op == AR_OP_SEGMENT)
         return (double)node->input[0]->size;
     return (double)node->size * ar_ops[node->op].cost;
@@ -18,7 +18,7 @@ static inline double ar_work_of(const ar_node *node)
 /* Whether it is computed whole, and from whole inputs, however little of it is read. */
 static inline bool ar_is_boundary(const ar_node *node)
 {
-    return node->op == AR_OP_CALL || node->op == AR_OP_REDUCE || node->op == AR_OP_SEGMENT;
+    return node->op == AR_OP_OPAQUE || node->op == AR_OP_REDUCE || node->op == AR_OP_SEGMENT;
 }
 
 /* Whether a plan that needs the node stores it for later, if anything else refers to it. */

@@ -96,12 +96,12 @@ void ar_node_note_handles(ar_node *node, int handles)
 ar_node *ar_under_reshapes(ar_node *node)
 {
     while (node->op == AR_OP_VIEW &&
-           ar_strides_cover(node->rank, node->words, ar_attributes(node) + 1, node->input[0]->size))
+           ar_strides_cover(node->rank, node->dims, ar_attributes(node) + 1, node->input[0]->size))
         node = node->input[0];
     return node;
 }
 
-static void leave_call(ar_node *node)
+static void detach_result(ar_node *node)
 {
     if (node->op == AR_OP_RESULT)
         ar_results_of(node->input[0])[ar_attributes(node)[0]] = NULL;
@@ -143,7 +143,7 @@ void ar_node_release(ar_node *node)
     node->link = NULL;
     while (node) {
         ar_node *next = node->link;
-        leave_call(node);
+        detach_result(node);
         for (int i = 0; i < 3; i++) {
             ar_node *input = node->input[i];
             if (node->op == AR_NODE_SPARSE && input)
@@ -164,7 +164,7 @@ void ar_node_attach(ar_node *node, ar_buffer *buffer)
 {
     if (node->newer)
         leave_ring(node);
-    leave_call(node);
+    detach_result(node);
     node->op = AR_OP_LEAF;
     node->depth = 0;
     node->buffer = buffer;

@@ -46,7 +46,7 @@ typedef struct ar_node {
     struct ar_node *newer, *older; /* in the device's ring of kept pending values */
     struct ar_node *link;          /* in a call's list, or in a list of nodes to free */
     ar_range range;                /* bounds on its elements: see range.h */
-    int64_t words[];               /* extents, then attributes; for a SCALAR, its two parts */
+    int64_t dims[];                /* extents, then attributes; for a SCALAR, its two parts */
 } ar_node;
 
 void ar_lock_graph(void);
@@ -106,16 +106,17 @@ static inline void ar_node_count_handles(ar_node *node, int handles, int kept)
 
 static inline int64_t *ar_attributes(ar_node *node)
 {
-    return node->words + node->rank;
+    return node->dims + node->rank;
 }
 
 /* The node whose elements a pending reshape leaves where they are; else the node itself. */
 ar_node *ar_under_reshapes(ar_node *node);
 
-/* After its words a CALL has its results, without references: null for one that no longer waits. */
+/* After its words an OPAQUE has its results, without references: null for one that no longer waits.
+ */
 static inline ar_node **ar_results_of(ar_node *call)
 {
-    return (ar_node **)(call->words + call->word_count);
+    return (ar_node **)(call->dims + call->word_count);
 }
 
 #endif

@@ -27,14 +27,14 @@ static ar_node *leaf_over(ar_call *call, const ar_node *model, int rank, const i
 static ar_node *make_strided(ar_call *call, int op, const ar_node *model, ar_node *input,
                              const int64_t *strides, int64_t offset)
 {
-    ar_node *node = ar_make_node(call, op, model->dtype, model->rank, model->words, 1 + model->rank,
+    ar_node *node = ar_make_node(call, op, model->dtype, model->rank, model->dims, 1 + model->rank,
                                  model->device, (ar_node *[3]){input});
     if (!node)
         return NULL;
     int64_t *attributes = ar_attributes(node);
     attributes[0] = offset;
     for (int axis = 0; axis < node->rank; axis++)
-        attributes[1 + axis] = node->words[axis] == 1 ? 0 : strides[axis];
+        attributes[1 + axis] = node->dims[axis] == 1 ? 0 : strides[axis];
     return node;
 }
 
@@ -60,9 +60,9 @@ ar_node *ar_leaf_within(ar_call *call, ar_node *run, int rank, const int64_t *di
 
 void ar_strides_of_leaf(const ar_node *leaf, int64_t *strides)
 {
-    ar_shape_strides(leaf->rank, leaf->words, strides);
+    ar_shape_strides(leaf->rank, leaf->dims, strides);
     for (int axis = 0; leaf->strided && axis < leaf->rank; axis++)
-        strides[axis] = leaf->words[leaf->rank + 1 + axis];
+        strides[axis] = leaf->dims[leaf->rank + 1 + axis];
 }
 
 /* The same elements, as pending work: evaluating it makes a copy. */
@@ -177,9 +177,9 @@ static ar_node *private_leaf(ar_call *call, ar_node *leaf)
     if (!is_alone(leaf))
         ar_flush_readers(leaf);
     if (is_alone(leaf) && !leaf->strided)
-        return leaf_over(call, leaf, leaf->rank, leaf->words);
+        return leaf_over(call, leaf, leaf->rank, leaf->dims);
     ar_node *copy = ar_copy_leaf(call, leaf);
-    return copy ? leaf_over(call, copy, leaf->rank, leaf->words) : NULL;
+    return copy ? leaf_over(call, copy, leaf->rank, leaf->dims) : NULL;
 }
 
 ar_node *ar_share(ar_call *call, ar_array array, bool writable)
