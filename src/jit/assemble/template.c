@@ -10,7 +10,7 @@
 typedef struct {
     ar_builder builder;
     ar_assembler *state;
-    const ar_call_head *head;
+    const ar_opaque_attributes *opaque;
     int operands[AR_MAX_OPERANDS], array_count;
     int nodes[AR_MAX_OPERANDS]; /* of the inputs; -1 for an empty one */
     int inputs[AR_MAX_OPERANDS], outputs[AR_MAX_OPERANDS];
@@ -38,7 +38,7 @@ int ar_scratch(ar_builder *builder, size_t bytes)
 static void list_scalars(const expansion *call, ar_step *step)
 {
     const ar_graph *graph = call->state->planner->graph;
-    for (int i = 0; i < call->head->scalar_count; i++) {
+    for (int i = 0; i < call->opaque->scalar_count; i++) {
         int node = call->operands[call->array_count + i];
         for (int part = 0; part < ar_dtype_parts(graph->nodes[node].dtype); part++)
             step->scalars[step->scalar_count++] = (ar_scalar_use){node, part};
@@ -65,7 +65,7 @@ static bool describe_pass(const expansion *call, const ar_pass *pass, ar_step *s
     step->buffer_count = pass->buffer_count;
     /* The last is for a routine's work area, or for the watch. */
     step->buffers = calloc((size_t)pass->buffer_count + 1, sizeof *step->buffers);
-    step->scalars = calloc(2 * (size_t)call->head->scalar_count + 1, sizeof *step->scalars);
+    step->scalars = calloc(2 * (size_t)call->opaque->scalar_count + 1, sizeof *step->scalars);
     if (!step->buffers || !step->scalars)
         return false;
     memcpy(step->buffers, pass->buffers, (size_t)pass->buffer_count * sizeof *step->buffers);
@@ -114,28 +114,29 @@ void ar_add_routine(ar_builder *builder, const char *routine, const void *proble
         memcpy(step->routine->problem, problem, bytes);
 }
 
-static void bind_inputs(expansion *call, const int64_t *present)
+static void bind_inputs(expansion *call)
 {
     const ar_graph *graph = call->state->planner->graph;
-    for (int i = 0; i < call->head->input_count; i++) {
+    for (int i = 0; i < call->opaque->input_count; i++) {
+        bool present = !ar_input_is_empty(call->opaque, i);
         call->nodes[i] =
-            present[i] ? ar_through_reshapes(graph, call->operands[call->array_count++]) : -1;
-        call->inputs[i] = present[i] ? call->state->lifetimes[call->nodes[i]].slot
-                                     : ar_scratch(&call->builder, 0);
+            present ? ar_through_reshapes(graph, call->operands[call->array_count++]) : -1;
+        call->inputs[i] =
+            present ? call->state->lifetimes[call->nodes[i]].slot : ar_scratch(&call->builder, 0);
     }
 }
 
 /* Whether the call is the last to need an input, and reads it under no other name. */
 static bool can_update_in_place(const expansion *call, int input, int draft)
 {
-    for (int i = 0; i < call->head->input_count; i++)
+    for (int i = 0; i < call->opaque->input_count; i++)
         if (i != input && call->nodes[i] == call->nodes[input])
             return false;
     return call->state->lifetimes[call->nodes[input]].last_use == draft;
 }
 
 /* `node` is -1 if nothing refers to the output. */
-static int bind_output(expansion *call, const ar_call_output *output, int node, int draft)
+static int bind_output(expansion *call, const ar_opaque_output *output, int node, int draft)
 {
     ar_assembler *state = call->state;
     int input = output->bytes ? (int)output->updates - 1 : -1, slot;
@@ -169,9 +170,9 @@ static bool release_buffers(expansion *call, const int *results, int draft)
     bool done = !call->failed;
     for (int i = 0; done && i < call->scratch_count; i++)
         done = ar_give_slot(call->state, call->scratch[i]);
-    for (int i = 0; done && i < call->head->input_count; i++)
+    for (int i = 0; done && i < call->opaque->input_count; i++)
         done = call->nodes[i] < 0 || ar_retire(call->state, call->nodes[i], draft);
-    for (int i = 0; done && i < call->head->output_count; i++)
+    for (int i = 0; done && i < call->opaque->output_count; i++)
         done = results[i] < 0 || ar_retire(call->state, results[i], draft);
     free(call->scratch);
     return done;
@@ -180,21 +181,20 @@ static bool release_buffers(expansion *call, const int *results, int draft)
 bool ar_add_opaque(ar_assembler *state, const ar_draft *draft)
 {
     const ar_planner *planner = state->planner;
-    const ar_call_head *head = (const void *)ar_graph_attributes(planner->graph, draft->opaque);
-    const ar_call_output *outputs = (const void *)(head + 1);
-    const int64_t *present = (const void *)(outputs + head->output_count);
-    expansion call = {.state = state, .head = head};
+    const ar_opaque_attributes *opaque =
+        &ar_graph_attributes(planner->graph, draft->opaque)->opaque;
+    expansion call = {.state = state, .opaque = opaque};
     call.builder = (ar_builder){planner->target, planner->checked, call.inputs, call.outputs};
     int results[AR_MAX_OPERANDS];
     memset(results, -1, sizeof results);
     for (int n = planner->facts[draft->opaque].sibling; n >= 0; n = planner->facts[n].sibling)
-        results[ar_graph_attributes(planner->graph, n)[0]] = n;
+        results[ar_graph_attributes(planner->graph, n)->result.output] = n;
     ar_list_operands(planner->graph, draft->opaque, call.operands);
-    state->plan->work += head->work;
-    bind_inputs(&call, present);
-    for (int i = 0; i < head->output_count; i++)
-        call.outputs[i] = bind_output(&call, &outputs[i], results[i], draft->number);
+    state->plan->work += opaque->work;
+    bind_inputs(&call);
+    for (int i = 0; i < opaque->output_count; i++)
+        call.outputs[i] = bind_output(&call, &opaque->outputs[i], results[i], draft->number);
     if (!call.failed)
-        head->how->build(&call.builder, ar_call_problem(head));
+        opaque->how->build(&call.builder, ar_opaque_problem(opaque));
     return release_buffers(&call, results, draft->number);
 }

@@ -4,7 +4,6 @@
 #include "base/shape.h"
 #include "base/util.h"
 #include "jit/fuse/planner.h"
-#include "jit/ir/template.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -44,7 +43,7 @@ bool ar_is_reshape(const ar_graph *graph, int node)
         return false;
     const int64_t *dims = ar_graph_dims(graph, node);
     int input = view->input[0];
-    return ar_strides_cover(view->rank, dims, dims + view->rank + 1,
+    return ar_strides_cover(view->rank, dims, ar_graph_attributes(graph, node)->view.strides,
                             ar_shape_size(graph->nodes[input].rank, ar_graph_dims(graph, input)));
 }
 
@@ -57,8 +56,8 @@ int ar_through_reshapes(const ar_graph *graph, int node)
 
 int ar_opaque_arrays(const ar_graph *graph, int call, int arrays[AR_MAX_OPERANDS])
 {
-    const ar_call_head *head = (const void *)ar_graph_attributes(graph, call);
-    int count = ar_list_operands(graph, call, arrays) - (int)head->scalar_count;
+    int count = ar_list_operands(graph, call, arrays) -
+                ar_graph_attributes(graph, call)->opaque.scalar_count;
     for (int i = 0; i < count; i++)
         // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): count is at most the number listed
         arrays[i] = ar_through_reshapes(graph, arrays[i]);

@@ -1,6 +1,5 @@
 /* Anchors around updates of small parts of arrays, which should not cost a pass or a copy each. */
 #include "jit/fuse/planner.h"
-#include "jit/ir/template.h"
 
 static bool is_patch(const ar_planner *planner, int n)
 {
@@ -20,19 +19,16 @@ static bool reads_little(const ar_planner *planner, int n)
 
 static void note_updater(const ar_graph *graph, int call, ar_update_use *uses)
 {
-    const ar_call_head *head = (const void *)ar_graph_attributes(graph, call);
-    const ar_call_output *outputs = (const void *)(head + 1);
-    const int64_t *present = (const void *)(outputs + head->output_count);
+    const ar_opaque_attributes *opaque = &ar_graph_attributes(graph, call)->opaque;
     int arrays[AR_MAX_OPERANDS];
     ar_opaque_arrays(graph, call, arrays);
-    for (const ar_call_output *output = outputs; output < outputs + head->output_count; output++) {
+    for (int i = 0; i < opaque->output_count; i++) {
+        const ar_opaque_output *output = &opaque->outputs[i];
         if (!output->updates || !output->bytes)
             continue;
-        int place = 0;
-        for (int i = 0; i < output->updates - 1; i++)
-            place += present[i] != 0;
-        if (!graph->nodes[arrays[place]].flags)
-            uses[arrays[place]].updater = call;
+        int updated = arrays[ar_operand_of_input(opaque, (int)output->updates - 1)];
+        if (!graph->nodes[updated].flags)
+            uses[updated].updater = call;
     }
 }
 

@@ -3,9 +3,7 @@
 #ifndef AR_JIT_IR_GRAPH_H
 #define AR_JIT_IR_GRAPH_H
 
-#include "jit/ir/ops.h"
-
-#define AR_MAX_OPERANDS 250
+#include "jit/ir/attributes.h"
 
 enum {
     AR_NODE_OUTPUT = 1, /* must be in memory afterwards */
@@ -17,14 +15,14 @@ enum {
 typedef struct {
     uint8_t op, dtype, rank, flags;
     int32_t input[3]; /* -1 where there is none */
-    int32_t words;    /* where its extents begin in `words`; its attributes follow them */
-    int32_t once;     /* not 0 if it is to be computed only once, however large it is */
+    int32_t data; /* where its extents begin in the graph's `data`; its attributes follow them */
+    int32_t once; /* not 0 if it is to be computed only once, however large it is */
 } ar_graph_node;
 
 typedef struct {
     const ar_graph_node *nodes;
-    const int64_t *words;
-    int count;
+    const int64_t *data;
+    int count, data_count;
     /* The nodes in the order that they were recorded. Kernels follow it, so that they need no more
      * memory than running op by op would. Any such order is valid, so it is not part of the key. */
     const int32_t *order;
@@ -32,12 +30,12 @@ typedef struct {
 
 static inline const int64_t *ar_graph_dims(const ar_graph *graph, int node)
 {
-    return graph->words + graph->nodes[node].words;
+    return graph->data + graph->nodes[node].data;
 }
 
-static inline const int64_t *ar_graph_attributes(const ar_graph *graph, int node)
+static inline const ar_op_attributes *ar_graph_attributes(const ar_graph *graph, int node)
 {
-    return ar_graph_dims(graph, node) + graph->nodes[node].rank;
+    return (const ar_op_attributes *)(ar_graph_dims(graph, node) + graph->nodes[node].rank);
 }
 
 /* Whether a part of an array is too small to be worth a pass over the whole. */

@@ -1,4 +1,5 @@
-/* The operations of graphs and of kernels. The scalar ones, from ops.def, appear in both. */
+/* The operations of graphs and of kernels. The scalar ones, from ops.def, appear in both. A graph's
+ * nodes have the attributes of attributes.h. */
 #ifndef AR_JIT_IR_OPS_H
 #define AR_JIT_IR_OPS_H
 
@@ -13,12 +14,9 @@ typedef enum {
     AR_OP_SELECT = AR_SCALAR_OP_COUNT, /* condition, then, else */
     AR_OP_CAST,
     AR_OP_SCALAR, /* a value that arrives as an argument; in a graph it has any shape */
-    AR_OP_INDEX,  /* in a graph, the row-major position; attribute: what to add to it */
-    AR_OP_REDUCE, /* attributes: the combining op, the mask of axes */
-
-    /* A user's elementwise function. In a graph its attributes are a number that identifies it, and
-     * its text. */
-    AR_OP_FUNCTION,
+    AR_OP_INDEX,  /* in a graph, each element's row-major position */
+    AR_OP_REDUCE,
+    AR_OP_FUNCTION, /* a user's elementwise function */
     AR_OP_LIST, /* as a last input: stands for its own inputs, so that there may be many operands */
 
     /* In graphs. */
@@ -26,14 +24,14 @@ typedef enum {
     AR_OP_IMAG,
     AR_OP_CONJ,
     AR_OP_LEAF,          /* an array in memory */
-    AR_OP_RANDOM,        /* seed, stream, and what its ar_draw takes; attribute: that ar_draw */
-    AR_OP_VIEW,          /* attributes: an offset and a stride an axis, into the input's elements */
-    AR_OP_DYNAMIC_SLICE, /* source, start: a VIEW that is moved on by an integer of rank 0 */
-    AR_OP_UPDATE_SLICE,  /* base, inner: base with a box replaced; attributes: the box's corner */
-    AR_OP_GATHER,  /* source, indices: rows of the source; the indices are known to be in range */
-    AR_OP_SEGMENT, /* body, pointers: sums of runs of rows; attribute: a typical run's length */
-    AR_OP_OPAQUE,  /* see template.h */
-    AR_OP_RESULT,  /* of an OPAQUE; attribute: the number of the output */
+    AR_OP_RANDOM,        /* seed, stream, and what its ar_draw takes */
+    AR_OP_VIEW,          /* the input's elements at an offset and strides */
+    AR_OP_DYNAMIC_SLICE, /* source, start: a VIEW that an integer of rank 0 moves on */
+    AR_OP_UPDATE_SLICE,  /* base, update: the base with a box replaced by the update */
+    AR_OP_GATHER,        /* source, indices: rows of the source; the indices are in range */
+    AR_OP_SEGMENT,       /* body, pointers: sums of runs of rows */
+    AR_OP_OPAQUE,        /* work that a template does: see template.h */
+    AR_OP_RESULT,        /* one output of an OPAQUE node */
 
     /* In kernels. */
     AR_OP_CONST,

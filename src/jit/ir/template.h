@@ -21,7 +21,7 @@ typedef struct {
     const int *inputs, *outputs; /* an output that updates an input starts with its elements */
 } ar_builder;
 
-typedef struct {
+typedef struct ar_template {
     void (*build)(ar_builder *builder, const void *problem);
 } ar_template;
 
@@ -56,24 +56,5 @@ void ar_add_source(ar_builder *builder, ar_text *source, const ar_pass *pass);
 /* The backend prepares a routine once for each problem, whose padding must be zero. */
 void ar_add_routine(ar_builder *builder, const char *routine, const void *problem, size_t bytes,
                     const ar_pass *pass);
-
-/* The attributes of an OPAQUE: this, an ar_call_output for each output, a word for each input that
- * is 0 if it is empty, and the problem. Its operands are the other inputs, and then the scalars. */
-typedef struct {
-    const ar_template *how;
-    int64_t input_count, scalar_count, output_count;
-    double work; /* in the units of an op's cost, without copying what it updates */
-} ar_call_head;
-
-typedef struct {
-    int64_t bytes;
-    int64_t updates; /* an input's number, counted from 1; or 0 */
-} ar_call_output;
-
-static inline const void *ar_call_problem(const ar_call_head *head)
-{
-    const ar_call_output *outputs = (const ar_call_output *)(head + 1);
-    return (const int64_t *)(outputs + head->output_count) + head->input_count;
-}
 
 #endif

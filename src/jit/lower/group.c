@@ -63,7 +63,7 @@ static domain domain_of(const ar_planner *planner, int n)
     const ar_graph *graph = planner->graph;
     const ar_graph_node *node = &graph->nodes[n];
     int shaped = node->op == AR_OP_REDUCE ? node->input[0] : n;
-    uint64_t mask = node->op == AR_OP_REDUCE ? (uint64_t)ar_graph_attributes(graph, n)[1] : 0;
+    uint64_t mask = node->op == AR_OP_REDUCE ? ar_graph_attributes(graph, n)->reduce.axes : 0;
     const int64_t *dims = ar_graph_dims(graph, shaped);
     domain result = {.pointers = -1};
     for (int d = 0; d < graph->nodes[shaped].rank; d++)
@@ -188,7 +188,7 @@ static ar_status start_draft(ar_planner *planner, int node, const domain *wanted
         draft->extent[axis] = wanted->extent[axis];
     draft->pointers = wanted->pointers;
     if (wanted->pointers >= 0)
-        draft->typical_run = ar_graph_attributes(planner->graph, node)[0];
+        draft->typical_run = ar_graph_attributes(planner->graph, node)->segment.typical_run;
     draft->now.level_count = 1;
     draft->now.level_axes[0] = ar_bit(wanted->count) - 1;
     return try_join(draft, node, wanted);

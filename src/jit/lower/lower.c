@@ -54,7 +54,7 @@ static ar_value lower_elementwise(ar_draft *draft, int n, int position)
         return ar_expand_bitcast(draft, nodes[node->input[0]].dtype, node->dtype, operands[0]);
     if (node->op == AR_OP_POWER)
         return ar_expand_power(draft, node->dtype, operands[0],
-                               (int)ar_graph_attributes(draft->planner->graph, n)[0]);
+                               (int)ar_graph_attributes(draft->planner->graph, n)->power.halves);
     return ar_expand_op(draft, node->op, node->dtype, operands);
 }
 
@@ -83,10 +83,10 @@ static ar_value lower_view(ar_draft *draft, int n, int position)
 {
     const ar_graph *graph = draft->planner->graph;
     const ar_graph_node *node = &graph->nodes[n];
-    const int64_t *attributes = ar_graph_attributes(graph, n);
+    const ar_view_attributes *view = &ar_graph_attributes(graph, n)->view;
     int64_t input_size = size_of(draft, node->input[0]);
-    position = ar_view_position(draft, position, node->rank, ar_graph_dims(graph, n),
-                                attributes + 1, attributes[0], input_size);
+    position = ar_view_position(draft, position, node->rank, ar_graph_dims(graph, n), view->strides,
+                                view->offset, input_size);
     if (node->op == AR_OP_DYNAMIC_SLICE)
         position =
             ar_gather_position(draft, position, lower(draft, node->input[1], 0).re, 1, input_size);
@@ -138,7 +138,7 @@ static ar_value compute(ar_draft *draft, int n, int position)
 {
     const ar_graph *graph = draft->planner->graph;
     const ar_graph_node *node = &graph->nodes[n];
-    const int64_t *attributes = ar_graph_attributes(graph, n);
+    const ar_op_attributes *attributes = ar_graph_attributes(graph, n);
     switch (node->op) {
     case AR_OP_SCALAR: {
         ar_value value = real_value(ar_build_scalar(draft, n, 0));
@@ -147,7 +147,7 @@ static ar_value compute(ar_draft *draft, int n, int position)
         return value;
     }
     case AR_OP_INDEX:
-        return real_value(position_value(draft, node->dtype, position, attributes[0]));
+        return real_value(position_value(draft, node->dtype, position, attributes->index.first));
     case AR_OP_RANDOM:
         return lower_random(draft, n, position);
     case AR_OP_VIEW:
@@ -209,7 +209,7 @@ static ar_value sum(ar_draft *draft, ar_value value, const int bounds[2], int le
 static ar_value lower_reduce(ar_draft *draft, int n, uint64_t domain, int level)
 {
     const ar_graph *graph = draft->planner->graph;
-    ar_op combine = (ar_op)ar_graph_attributes(graph, n)[0];
+    ar_op combine = ar_graph_attributes(graph, n)->reduce.combine;
     int input = graph->nodes[n].input[0];
     ar_position all = ar_dense_position(draft, domain);
     ar_value value = lower(draft, input, ar_position_number(draft, &all));

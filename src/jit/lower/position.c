@@ -221,7 +221,8 @@ int ar_update_position(ar_draft *draft, int position, int node, int *inside)
 {
     const ar_graph *graph = draft->planner->graph;
     int rank = graph->nodes[node].rank;
-    const int64_t *dims = ar_graph_dims(graph, node), *corner = ar_graph_attributes(graph, node);
+    const int64_t *dims = ar_graph_dims(graph, node);
+    const int64_t *corner = ar_graph_attributes(graph, node)->update_slice.corner;
     const int64_t *inner = ar_graph_dims(graph, graph->nodes[node].input[1]);
     ar_dtype type = index_type(ar_shape_size(rank, dims));
     ar_dtype natural = type == AR_I32 ? AR_U32 : AR_U64;

@@ -163,7 +163,7 @@ ar_value ar_lower_random(ar_draft *draft, int node, int position, const int inpu
     ar_position at = draft->positions[position];
     source from = {inputs[0], inputs[1], ar_build_position(draft, natural, &at), AR_NO_VALUE};
     int words[4];
-    switch ((ar_draw)ar_graph_attributes(graph, node)[0]) {
+    switch (ar_graph_attributes(graph, node)->random.draw) {
     case AR_DRAW_UNIFORM:
         return uniform(draft, &from, type, ar_dtype_parts(dtype));
     case AR_DRAW_NORMAL:

@@ -190,7 +190,7 @@ static void merge_axes(const ar_draft *draft, ar_nest *nest)
 
 static const char *function_text(const ar_draft *draft, const ar_instr *instr)
 {
-    return (const char *)(ar_graph_attributes(draft->planner->graph, (int)instr->bits) + 1);
+    return ar_graph_attributes(draft->planner->graph, (int)instr->bits)->function.text;
 }
 
 static size_t room_for_functions(const ar_draft *draft)
@@ -211,7 +211,7 @@ static void gather_functions(const ar_draft *draft, ar_kernel *kernel)
         if (instr->op != AR_OP_FUNCTION)
             continue;
         const char *text = function_text(draft, instr);
-        instr->bits = (uint64_t)ar_graph_attributes(draft->planner->graph, (int)instr->bits)[0];
+        instr->bits = ar_graph_attributes(draft->planner->graph, (int)instr->bits)->function.number;
         int twin = 0;
         while (kernel->instrs[twin].op != AR_OP_FUNCTION ||
                kernel->instrs[twin].bits != instr->bits)

@@ -44,15 +44,15 @@ static ar_node *part_to_store(ar_node *indices)
 static ar_node *without_copies(ar_call *call, ar_node *node)
 {
     while (node->op == AR_OP_VIEW && ar_may_look_through(node)) {
-        const int64_t *attributes = ar_attributes(node);
+        const ar_view_attributes *view = &ar_attributes(node)->view;
         int64_t dims[AR_MAX_RANK];
         for (int axis = 0; axis < node->rank; axis++)
-            dims[axis] = attributes[1 + axis] ? node->dims[axis] : 1;
+            dims[axis] = view->strides[axis] ? node->dims[axis] : 1;
         int64_t size = ar_shape_size(node->rank, dims);
         if (size == node->size && size != node->input[0]->size)
             break;
         if (size != node->input[0]->size)
-            return ar_view(call, node->input[0], node->rank, dims, attributes + 1, attributes[0]);
+            return ar_view(call, node->input[0], node->rank, dims, view->strides, view->offset);
         node = node->input[0];
     }
     return node;

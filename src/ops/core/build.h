@@ -36,6 +36,11 @@ bool ar_check_known(ar_call *call, int64_t value, int64_t extent);
 /* scalar.c */
 ar_node *ar_weak_int(ar_call *call, int64_t value);
 ar_node *ar_weak_num(ar_call *call, double value);
+/* A weak scalar's value, or its real part, rounded to a double. */
+double ar_weak_value(const ar_node *weak);
+/* An array with one value in every element, given in the bits of `dtype`'s compute type. */
+ar_node *ar_make_scalar(ar_call *call, ar_device *device, ar_scalar_attributes value,
+                        ar_dtype dtype, int rank, const int64_t *dims);
 /* An array with a weak scalar in every element. A float given an integer type is truncated. */
 ar_node *ar_fill(ar_call *call, ar_device *device, const ar_node *weak, ar_dtype dtype, int rank,
                  const int64_t *dims);

@@ -37,6 +37,11 @@ static ar_range range_of_type(ar_dtype dtype)
                       dtype == AR_U64 ? INT64_MAX : (int64_t)ar_dtype_highest(dtype)};
 }
 
+static ar_range exactly(int64_t value)
+{
+    return (ar_range){value, value};
+}
+
 static ar_range either(ar_range a, ar_range b)
 {
     return (ar_range){ar_min64(a.least, b.least), ar_max64(a.most, b.most)};
@@ -56,7 +61,7 @@ static ar_range over_corners(ar_op op, ar_range a, ar_range b)
                  : op == AR_OP_SUB ? __builtin_sub_overflow(x, y, &value)
                                    : __builtin_mul_overflow(x, y, &value))
             return unbounded;
-        all = either(all, (ar_range){value, value});
+        all = either(all, exactly(value));
     }
     return is_bounded(all) ? all : unbounded;
 }
@@ -87,7 +92,7 @@ static ar_range of_binary(ar_op op, ar_range a, ar_range b)
 
 static ar_range of_reduction(walk *w, ar_node *node)
 {
-    ar_op combine = (ar_op)ar_attributes(node)[0];
+    ar_op combine = ar_attributes(node)->reduce.combine;
     if (ar_op_is_arg(combine))
         return (ar_range){0, node->input[0]->size / node->size - 1};
     return combine == AR_OP_MIN || combine == AR_OP_MAX ? range_of(w, node->input[0]) : unbounded;
@@ -112,16 +117,16 @@ static ar_range of_stored(walk *w, ar_node *node)
 /* As if the type had no limits. */
 static ar_range of_op(walk *w, ar_node *node)
 {
-    const int64_t *attributes = ar_attributes(node);
+    const ar_op_attributes *attributes = ar_attributes(node);
     ar_node *const *operands = node->input + (node->op == AR_OP_SELECT);
     switch (node->op) {
     case AR_OP_LEAF:
     case AR_OP_RESULT:
         return of_stored(w, node);
     case AR_OP_SCALAR:
-        return (ar_range){attributes[0], attributes[0]};
+        return exactly((int64_t)attributes->scalar.bits[0]);
     case AR_OP_INDEX:
-        return over_corners(AR_OP_ADD, (ar_range){attributes[0], attributes[0]},
+        return over_corners(AR_OP_ADD, exactly(attributes->index.first),
                             (ar_range){0, node->size - 1});
     case AR_OP_VIEW:
     case AR_OP_DYNAMIC_SLICE:

@@ -38,25 +38,28 @@ static double work_of(const ar_invocation *invocation)
     return ELEMENT_COST * elements + MULTIPLY_ADD_COST * invocation->multiply_adds;
 }
 
-static void describe(const ar_invocation *invocation, int64_t *attributes)
+static void describe(const ar_invocation *invocation, ar_opaque_attributes *opaque)
 {
-    ar_call_head *head = (ar_call_head *)attributes;
-    *head = (ar_call_head){invocation->how, invocation->input_count, invocation->scalar_count,
-                           invocation->output_count, work_of(invocation)};
-    ar_call_output *outputs = (ar_call_output *)(head + 1);
+    *opaque = (ar_opaque_attributes){.how = invocation->how,
+                                     .work = work_of(invocation),
+                                     .input_count = invocation->input_count,
+                                     .scalar_count = invocation->scalar_count,
+                                     .output_count = invocation->output_count,
+                                     .problem_bytes = (int32_t)invocation->problem_bytes};
+    for (int i = 0; i < invocation->input_count; i++)
+        if (!invocation->inputs[i]->size)
+            opaque->empty_inputs[i / 64] |= ar_bit(i % 64);
     for (int i = 0; i < invocation->output_count; i++) {
         const ar_output *output = &invocation->outputs[i];
         int64_t size = ar_max64(ar_shape_size(output->rank, output->dims), 0);
-        outputs[i] = (ar_call_output){size * ar_dtypes[output->dtype].size, output->updates};
+        opaque->outputs[i] =
+            (ar_opaque_output){size * ar_dtypes[output->dtype].size, output->updates};
     }
-    int64_t *present = (int64_t *)(outputs + invocation->output_count);
-    for (int i = 0; i < invocation->input_count; i++)
-        present[i] = invocation->inputs[i]->size > 0;
     if (invocation->problem_bytes)
-        memcpy(present + invocation->input_count, invocation->problem, invocation->problem_bytes);
+        memcpy((void *)ar_opaque_problem(opaque), invocation->problem, invocation->problem_bytes);
 }
 
-static ar_node *make_call(ar_call *call, ar_device *device, const ar_invocation *invocation)
+static ar_node *make_opaque(ar_call *call, ar_device *device, const ar_invocation *invocation)
 {
     ar_node *operands[AR_MAX_OPERANDS], *inputs[3];
     int count = 0;
@@ -69,30 +72,28 @@ static ar_node *make_call(ar_call *call, ar_device *device, const ar_invocation 
     if (call->error)
         return NULL;
     ar_chain_operands(call, operands, count, 0, NULL, inputs);
-    size_t bytes = sizeof(ar_call_head) +
-                   (size_t)invocation->output_count * sizeof(ar_call_output) +
-                   invocation->problem_bytes;
-    int described = (int)((bytes + 7) / 8) + invocation->input_count;
-    ar_node *node = ar_make_node(call, AR_OP_OPAQUE, AR_U8, 0, NULL,
-                                 described + invocation->output_count, device, inputs);
+    size_t bytes =
+        (ar_opaque_bytes(invocation->output_count, invocation->problem_bytes) + 7) / 8 * 8;
+    size_t with_results = bytes + (size_t)invocation->output_count * sizeof(ar_node *);
+    ar_node *node = ar_make_node(call, AR_OP_OPAQUE, AR_U8, 0, NULL, with_results, device, inputs);
     if (!node)
         return NULL;
-    memset(node->dims + described - 1, 0, 8 * (1 + (size_t)invocation->output_count));
-    describe(invocation, node->dims);
-    node->word_count = described;
-    device->recorded_work += ((const ar_call_head *)node->dims)->work;
+    ar_opaque_attributes *opaque = memset(ar_attributes(node), 0, with_results);
+    describe(invocation, opaque);
+    node->attribute_bytes = (int32_t)bytes; /* the list of results is no part of a plan's key */
+    device->recorded_work += opaque->work;
     return node;
 }
 
 bool ar_invoke(ar_call *call, ar_device *device, const ar_invocation *invocation, ar_node **results)
 {
-    ar_node *node = make_call(call, device, invocation);
+    ar_node *node = make_opaque(call, device, invocation);
     for (int i = 0; node && i < invocation->output_count; i++) {
         const ar_output *output = &invocation->outputs[i];
-        results[i] = ar_make_node(call, AR_OP_RESULT, output->dtype, output->rank, output->dims, 1,
-                                  device, (ar_node *[3]){node});
+        results[i] = ar_make_node(call, AR_OP_RESULT, output->dtype, output->rank, output->dims,
+                                  sizeof(ar_result_attributes), device, (ar_node *[3]){node});
         if (results[i] && results[i]->size) {
-            ar_attributes(results[i])[0] = i;
+            ar_attributes(results[i])->result.output = i;
             ar_results_of(node)[i] = results[i];
         }
     }

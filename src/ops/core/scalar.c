@@ -6,11 +6,10 @@
 
 static ar_node *make_weak(ar_call *call, ar_dtype dtype, uint64_t first, uint64_t second)
 {
-    ar_node *node = ar_make_bare(call, AR_NODE_WEAK, 2);
+    ar_node *node = ar_make_bare(call, AR_NODE_WEAK, 0, sizeof(ar_scalar_attributes));
     if (node) {
         node->dtype = (uint8_t)dtype;
-        node->dims[0] = (int64_t)first;
-        node->dims[1] = (int64_t)second;
+        ar_attributes(node)->scalar = (ar_scalar_attributes){{first, second}};
     }
     return node;
 }
@@ -23,6 +22,16 @@ ar_node *ar_weak_int(ar_call *call, int64_t value)
 ar_node *ar_weak_num(ar_call *call, double value)
 {
     return make_weak(call, AR_F64, ar_bits_of_double(AR_F64, value), 0);
+}
+
+double ar_weak_value(const ar_node *weak)
+{
+    uint64_t bits = ar_attributes(weak)->scalar.bits[0];
+    if (!ar_dtype_is(weak->dtype, AR_KINDS_INEXACT))
+        return weak->dtype == AR_I64 ? (double)(int64_t)bits : (double)bits;
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 static ar_array weak_handle(const char *function, ar_dtype dtype, uint64_t first, uint64_t second)
@@ -99,7 +108,7 @@ static double odd_double(uint64_t size)
 static bool convert_float(ar_call *call, const ar_node *weak, ar_dtype dtype, uint64_t bits[2])
 {
     double parts[2];
-    memcpy(parts, weak->dims, sizeof parts);
+    memcpy(parts, ar_attributes(weak)->scalar.bits, sizeof parts);
     if (dtype == AR_BOOL)
         bits[0] = parts[0] != 0 || parts[1] != 0;
     else if (weak->dtype == AR_C128 && !ar_dtype_is(dtype, AR_KIND_COMPLEX))
@@ -115,7 +124,7 @@ static bool convert_float(ar_call *call, const ar_node *weak, ar_dtype dtype, ui
 
 static bool convert_integer(ar_call *call, const ar_node *weak, ar_dtype dtype, uint64_t bits[2])
 {
-    int64_t value = weak->dims[0];
+    int64_t value = (int64_t)ar_attributes(weak)->scalar.bits[0];
     bool negative = weak->dtype == AR_I64 && value < 0;
     ar_dtype compute = ar_dtypes[dtype].compute;
     if (dtype == AR_BOOL)
@@ -135,18 +144,25 @@ static bool convert_integer(ar_call *call, const ar_node *weak, ar_dtype dtype, 
     return true;
 }
 
+ar_node *ar_make_scalar(ar_call *call, ar_device *device, ar_scalar_attributes value,
+                        ar_dtype dtype, int rank, const int64_t *dims)
+{
+    ar_node *node =
+        ar_make_node(call, AR_OP_SCALAR, dtype, rank, dims, sizeof value, device, AR_NO_INPUTS);
+    if (node)
+        ar_attributes(node)->scalar = value;
+    return node;
+}
+
 ar_node *ar_fill(ar_call *call, ar_device *device, const ar_node *weak, ar_dtype dtype, int rank,
                  const int64_t *dims)
 {
-    uint64_t bits[2] = {0, 0};
-    if (call->error ||
-        !(ar_dtype_is(weak->dtype, AR_KINDS_INEXACT) ? convert_float
-                                                     : convert_integer)(call, weak, dtype, bits))
+    ar_scalar_attributes value = {{0, 0}};
+    if (call->error || !(ar_dtype_is(weak->dtype, AR_KINDS_INEXACT)
+                             ? convert_float
+                             : convert_integer)(call, weak, dtype, value.bits))
         return NULL;
-    ar_node *node = ar_make_node(call, AR_OP_SCALAR, dtype, rank, dims, 2, device, AR_NO_INPUTS);
-    if (node)
-        memcpy(ar_attributes(node), bits, sizeof bits);
-    return node;
+    return ar_make_scalar(call, device, value, dtype, rank, dims);
 }
 
 ar_node *ar_fill_int(ar_call *call, ar_device *device, int64_t value, ar_dtype dtype, int rank,

@@ -11,14 +11,11 @@ ar_node *ar_view(ar_call *call, ar_node *node, int rank, const int64_t *dims,
 {
     if (!node)
         return NULL;
-    ar_node *view = ar_make_node(call, AR_OP_VIEW, node->dtype, rank, dims, 1 + rank, node->device,
-                                 (ar_node *[3]){node});
+    ar_node *view = ar_make_node(call, AR_OP_VIEW, node->dtype, rank, dims, ar_view_bytes(rank),
+                                 node->device, (ar_node *[3]){node});
     if (!view || !view->size)
         return view;
-    int64_t *attributes = ar_attributes(view);
-    attributes[0] = offset;
-    for (int axis = 0; axis < rank; axis++)
-        attributes[1 + axis] = dims[axis] == 1 ? 0 : strides[axis];
+    ar_set_view(&ar_attributes(view)->view, rank, dims, strides, offset);
     if (!ar_strides_cover(rank, dims, strides, node->size))
         return view;
     if (rank == node->rank && memcmp(view->dims, node->dims, (size_t)rank * sizeof *dims) == 0)
@@ -183,9 +180,10 @@ ar_node *ar_update_slice(ar_call *call, ar_node *base, ar_node *inner, const int
         return call->error ? NULL : base;
     if (inner->size == base->size && inner->device == base->device)
         return inner;
-    ar_node *node = ar_make_node(call, AR_OP_UPDATE_SLICE, base->dtype, base->rank, base->dims,
-                                 base->rank, base->device, (ar_node *[3]){base, inner});
+    ar_node *node =
+        ar_make_node(call, AR_OP_UPDATE_SLICE, base->dtype, base->rank, base->dims,
+                     ar_update_slice_bytes(base->rank), base->device, (ar_node *[3]){base, inner});
     if (node)
-        memcpy(ar_attributes(node), corner, base->rank * sizeof *corner);
+        memcpy(ar_attributes(node)->update_slice.corner, corner, base->rank * sizeof *corner);
     return node;
 }

@@ -5,8 +5,10 @@
 ar_whole ar_whole_argument(ar_call *call, ar_array scalar, const char *name)
 {
     ar_node *node = ar_lookup_as(call, scalar, AR_ROLE(name));
-    if (node && node->op == AR_NODE_WEAK && ar_dtype_is(node->dtype, AR_KINDS_INTEGER))
-        return node->dtype == AR_U64 ? (ar_whole)(uint64_t)node->dims[0] : node->dims[0];
+    if (node && node->op == AR_NODE_WEAK && ar_dtype_is(node->dtype, AR_KINDS_INTEGER)) {
+        uint64_t bits = ar_attributes(node)->scalar.bits[0];
+        return node->dtype == AR_U64 ? (ar_whole)bits : (int64_t)bits;
+    }
     if (node)
         ar_raise(call, AR_ERR_TYPE, "`%s` must be an integer, from ar_int or ar_uint", name);
     return 0;

@@ -11,9 +11,10 @@
 ar_node *ar_positions(ar_call *call, ar_device *device, ar_dtype dtype, int64_t first, int rank,
                       const int64_t *dims)
 {
-    ar_node *node = ar_make_node(call, AR_OP_INDEX, dtype, rank, dims, 1, device, AR_NO_INPUTS);
+    ar_node *node = ar_make_node(call, AR_OP_INDEX, dtype, rank, dims, sizeof(ar_index_attributes),
+                                 device, AR_NO_INPUTS);
     if (node)
-        ar_attributes(node)[0] = first;
+        ar_attributes(node)->index.first = first;
     return node;
 }
 

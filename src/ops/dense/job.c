@@ -138,7 +138,7 @@ static void wait_for_flaws(ar_job *job, void (*body)(ar_job *), ar_node *const *
 static bool forgive_lack(ar_call *call, const ar_device *device)
 {
     bool lacks = call->error && call->error != ar_no_memory_node &&
-                 call->error->dims[0] == AR_ERR_UNSUPPORTED &&
+                 ar_error_of(call->error)->status == AR_ERR_UNSUPPORTED &&
                  device->target.dialect != AR_DIALECT_C;
     if (lacks)
         call->error = NULL;

@@ -3,18 +3,11 @@
 #include "ops/core/build.h"
 
 #include <math.h>
-#include <string.h>
 
 /* NaN unless the node is a weak real number. */
 static double weak_value(const ar_node *node)
 {
-    double value = NAN;
-    if (node->op != AR_NODE_WEAK || node->dtype == AR_C128)
-        return value;
-    if (node->dtype != AR_F64)
-        return node->dtype == AR_I64 ? (double)node->dims[0] : (double)(uint64_t)node->dims[0];
-    memcpy(&value, node->dims, sizeof value);
-    return value;
+    return node->op == AR_NODE_WEAK && node->dtype != AR_C128 ? ar_weak_value(node) : NAN;
 }
 
 static ar_node *in_type(ar_call *call, ar_node *node, ar_dtype dtype)
@@ -31,10 +24,10 @@ static ar_node *small_power(ar_call *call, ar_node *base, int halves)
         return ar_fill_int(call, base->device, 1, base->dtype, base->rank, base->dims);
     if (halves == 4)
         return ar_apply(call, AR_OP_MUL, base, base);
-    ar_node *power = ar_make_node(call, AR_OP_POWER, base->dtype, base->rank, base->dims, 1,
-                                  base->device, (ar_node *[3]){base});
+    ar_node *power = ar_make_node(call, AR_OP_POWER, base->dtype, base->rank, base->dims,
+                                  sizeof(ar_power_attributes), base->device, (ar_node *[3]){base});
     if (power)
-        ar_attributes(power)[0] = halves;
+        ar_attributes(power)->power.halves = halves;
     return power;
 }
 

@@ -47,7 +47,7 @@ static ar_node *slide(ar_call *call, ar_window_problem *p, ar_node *node, ar_nod
     ar_node *constant = ar_fill(call, node->device, weak, constant_type, 0, NULL);
     if (!constant)
         return NULL;
-    p->fill = ar_attributes(constant)[0];
+    p->fill = (int64_t)ar_attributes(constant)->scalar.bits[0];
     ar_shape shape = ar_node_shape(node);
     for (int i = 0; i < window->rank; i++)
         shape.dims[window->first_axis + i] = window->spans[i].count;

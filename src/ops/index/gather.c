@@ -71,17 +71,16 @@ static ar_node *dynamic_slice(ar_call *call, ar_node *node, const ar_places *pla
 {
     int64_t first = ar_first_place(places);
     ar_node *start = ar_fill_int(call, node->device, first, ar_position_dtype(node->size), 0, NULL);
-    ar_node *view = ar_make_node(call, AR_OP_DYNAMIC_SLICE, node->dtype, places->rank, places->dims,
-                                 1 + places->rank, node->device, (ar_node *[3]){node, start});
-    if (!view)
-        return NULL;
-    ar_attributes(view)[0] = places->offset - first;
-    for (int d = 0; d < places->rank; d++)
-        ar_attributes(view)[1 + d] = places->dims[d] == 1 ? 0 : places->strides[d];
+    ar_node *view =
+        ar_make_node(call, AR_OP_DYNAMIC_SLICE, node->dtype, places->rank, places->dims,
+                     ar_view_bytes(places->rank), node->device, (ar_node *[3]){node, start});
+    if (view)
+        ar_set_view(&ar_attributes(view)->view, places->rank, places->dims, places->strides,
+                    places->offset - first);
     return view;
 }
 
-static bool is_likely_to_move(const ar_node *node, const ar_places *places, int64_t size)
+static bool is_likely_to_move(ar_node *node, const ar_places *places, int64_t size)
 {
     if (size > SMALL_SLICE || size * SMALL_SHARE > node->size || ar_is_fusible(node))
         return false;

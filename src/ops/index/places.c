@@ -93,16 +93,8 @@ ar_node *ar_add_positions(ar_call *call, ar_node *sum, ar_node *indices, int64_t
     return sum ? ar_apply(call, AR_OP_ADD, sum, term) : term;
 }
 
-static bool is_reshape(const ar_node *node)
+bool ar_is_fusible(ar_node *node)
 {
-    return node->op == AR_OP_VIEW &&
-           ar_strides_cover(node->rank, node->dims, node->dims + node->rank + 1,
-                            node->input[0]->size);
-}
-
-bool ar_is_fusible(const ar_node *node)
-{
-    while (is_reshape(node))
-        node = node->input[0];
+    node = ar_under_reshapes(node);
     return node->op != AR_OP_LEAF && node->op != AR_OP_RESULT;
 }

@@ -42,7 +42,7 @@ ar_dtype ar_position_dtype(int64_t size);
 ar_node *ar_add_positions(ar_call *call, ar_node *sum, ar_node *indices, int64_t wrap,
                           int64_t scale, ar_dtype dtype);
 /* Whether a node is pending work that would fuse with what reads it. */
-bool ar_is_fusible(const ar_node *node);
+bool ar_is_fusible(ar_node *node);
 
 /* gather.c */
 ar_node *ar_read_places(ar_call *call, ar_node *node, const ar_places *places);

@@ -62,11 +62,8 @@ static ar_node *readable_indices(ar_call *call, const ar_places *places)
 /* Of rank 0, and nobody else's, so that it is never evaluated. */
 static ar_node *copy_scalar(ar_call *call, ar_node *scalar)
 {
-    ar_node *copy =
-        ar_make_node(call, AR_OP_SCALAR, scalar->dtype, 0, NULL, 2, scalar->device, AR_NO_INPUTS);
-    if (copy)
-        memcpy(copy->dims, ar_attributes(scalar), 2 * sizeof *copy->dims);
-    return copy;
+    return ar_make_scalar(call, scalar->device, ar_attributes(scalar)->scalar, scalar->dtype, 0,
+                          NULL);
 }
 
 /* A lazy array is computed straight into the result. Stored under its own name, it would have to be
@@ -124,10 +121,11 @@ ar_node *ar_record_scatter(ar_call *call, ar_node *node, const ar_places *places
 /* The problem of a pending update with no indices, or null if the node is something else. */
 static const ar_scatter_problem *pending_box(const ar_node *node)
 {
-    const ar_call_head *head = node->op == AR_OP_RESULT ? (void *)node->input[0]->dims : NULL;
-    if (!head || head->how != &ar_scatter_template)
+    const ar_opaque_attributes *opaque =
+        node->op == AR_OP_RESULT ? &ar_attributes(node->input[0])->opaque : NULL;
+    if (!opaque || opaque->how != &ar_scatter_template)
         return NULL;
-    const ar_scatter_problem *problem = ar_call_problem(head);
+    const ar_scatter_problem *problem = ar_opaque_problem(opaque);
     return problem->index_dtype ? NULL : problem;
 }
 
@@ -157,7 +155,8 @@ ar_node *ar_trace_element(ar_call *call, ar_node *node, int64_t *position)
         if (!problem || !operands[0]->handles || !ar_may_look_through(node))
             break;
         ar_node *offset = operands[problem->has_values ? 2 : 1];
-        int64_t inside = value_at(problem, *position - ar_attributes(offset)[0]);
+        int64_t inside =
+            value_at(problem, *position - (int64_t)ar_attributes(offset)->scalar.bits[0]);
         if (inside >= 0) {
             *position = inside;
             return problem->has_values ? operands[1] : copy_scalar(call, operands[2]);

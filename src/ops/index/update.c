@@ -43,7 +43,7 @@ static bool has_room_for_patch(const ar_node *node)
 /* An UPDATE_SLICE costs a pass over the array, and its box is part of the plan's key. So it is for
  * a box that is much of the array, or for one at the borders, which a loop cannot move far, when
  * the pass is to be made anyway. */
-static bool is_worth_fusing(const ar_node *node, const ar_box *box, int64_t size)
+static bool is_worth_fusing(ar_node *node, const ar_box *box, int64_t size)
 {
     if (!ar_is_thin(size, node->size))
         return true;

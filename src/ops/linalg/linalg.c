@@ -21,7 +21,7 @@ ar_node *ar_transposed_source(ar_node *stack)
     for (int axis = 0; axis <= last; axis++) {
         int from = axis < last - 1 ? axis : 2 * last - 1 - axis;
         dims[axis] = stack->dims[from];
-        strides[axis] = ar_attributes(stack)[1 + from];
+        strides[axis] = ar_attributes(stack)->view.strides[from];
     }
     ar_node *source = stack->input[0];
     return ar_strides_cover(stack->rank, dims, strides, source->size) ? source : NULL;

@@ -17,10 +17,10 @@ static ar_node *draw_on(ar_call *call, ar_device *device, const ar_rng *rng, ar_
 {
     ar_node *seed = ar_fill_whole(call, device, rng->seed, AR_U64);
     ar_node *inputs[3] = {seed, ar_fill_whole(call, device, rng->stream, AR_U64), argument};
-    ar_node *node =
-        ar_make_node(call, AR_OP_RANDOM, dtype, shape->rank, shape->dims, 1, device, inputs);
+    ar_node *node = ar_make_node(call, AR_OP_RANDOM, dtype, shape->rank, shape->dims,
+                                 sizeof(ar_random_attributes), device, inputs);
     if (node)
-        ar_attributes(node)[0] = what;
+        ar_attributes(node)->random = (ar_random_attributes){.draw = what};
     return node;
 }
 
@@ -58,15 +58,6 @@ ar_array ar_uniform(ar_rng *rng, ar_dtype dtype, ar_shape shape)
     return finish_draw(&call, rng, draw(&call, rng, AR_DRAW_UNIFORM, dtype, &shape, NULL));
 }
 
-static double value_of(const ar_node *weak)
-{
-    double value;
-    memcpy(&value, weak->dims, sizeof value);
-    return weak->dtype == AR_F64   ? value
-           : weak->dtype == AR_U64 ? (double)(uint64_t)weak->dims[0]
-                                   : (double)weak->dims[0];
-}
-
 static bool check_bounds(ar_call *call, const ar_node *low, const ar_node *high, ar_dtype real)
 {
     if (!ar_check_kind(call, low, AR_KINDS_ORDERED) || !ar_check_kind(call, high, AR_KINDS_ORDERED))
@@ -77,7 +68,8 @@ static bool check_bounds(ar_call *call, const ar_node *low, const ar_node *high,
                   : real == AR_F32 ? FLT_MAX
                   : real == AR_F16 ? 65504
                                    : 0x1.fep127;
-    double sizes[] = {value_of(low), value_of(high), value_of(high) - value_of(low)};
+    double sizes[] = {ar_weak_value(low), ar_weak_value(high),
+                      ar_weak_value(high) - ar_weak_value(low)};
     for (int i = 0; i < 3; i++)
         if (!(__builtin_fabs(sizes[i]) <= most))
             return ar_raise(call, AR_ERR_ARGUMENT,

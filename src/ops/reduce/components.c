@@ -68,11 +68,11 @@ static ar_node *component(ar_call *call, ar_node *node, int64_t size, int which)
     int64_t dims[AR_MAX_RANK];
     memcpy(dims, node->dims, node->rank * sizeof *dims);
     dims[node->rank - 1] = 1;
-    int attributes = node->word_count - node->rank;
+    size_t attributes = (size_t)node->attribute_bytes;
     ar_node *part = ar_make_node(call, node->op, node->dtype, node->rank, dims, attributes,
                                  node->device, inputs);
     if (part)
-        memcpy(ar_attributes(part), ar_attributes(node), (size_t)attributes * sizeof *dims);
+        memcpy(ar_attributes(part), ar_attributes(node), attributes);
     return part;
 }
 

@@ -29,12 +29,11 @@ ar_node *ar_reduce_in_kernel(ar_call *call, ar_op combine, ar_node *node, uint64
 {
     int64_t dims[AR_MAX_RANK];
     int rank = reduced_shape(node, mask, keep, dims);
-    ar_node *result = ar_make_node(call, AR_OP_REDUCE, ar_op_is_arg(combine) ? AR_I64 : node->dtype,
-                                   rank, dims, 2, node->device, (ar_node *[3]){node});
-    if (result) {
-        ar_attributes(result)[0] = combine;
-        ar_attributes(result)[1] = (int64_t)mask;
-    }
+    ar_node *result =
+        ar_make_node(call, AR_OP_REDUCE, ar_op_is_arg(combine) ? AR_I64 : node->dtype, rank, dims,
+                     sizeof(ar_reduce_attributes), node->device, (ar_node *[3]){node});
+    if (result)
+        ar_attributes(result)->reduce = (ar_reduce_attributes){.axes = mask, .combine = combine};
     return result;
 }
 

@@ -61,39 +61,38 @@ static ar_node *cut_rows(ar_call *call, ar_node *pointers, int64_t entries, int6
 }
 
 static ar_node *bundle_pointers(ar_call *call, ar_node *pointers, int64_t entries, int64_t longest,
-                                int64_t typical[AR_SPARSE_ATTRIBUTES])
+                                ar_sparse_attributes *typical)
 {
     if (call->error)
         return NULL;
     int64_t rows = pointers->size - 1, piece = LEAST_PIECE;
-    typical[AR_SPARSE_RUN] = ar_max64(1, ar_ceil_div(entries, ar_max64(rows, 1)));
-    typical[AR_SPARSE_PIECES] = 1;
+    typical->run = ar_max64(1, ar_ceil_div(entries, ar_max64(rows, 1)));
+    typical->pieces = 1;
     if (longest <= longest_whole_row(rows, entries))
         return ar_make_bundle(call, pointers, NULL, NULL);
     while (piece * piece < longest)
         piece *= 2;
     int64_t count = rows + ar_ceil_div(entries, piece);
     /* Sized for the long pieces as well as for the mean. */
-    typical[AR_SPARSE_RUN] = ar_max64(ar_ceil_div(entries, count), piece / SKEW);
-    typical[AR_SPARSE_PIECES] = ar_ceil_div(count, rows);
+    typical->run = ar_max64(ar_ceil_div(entries, count), piece / SKEW);
+    typical->pieces = ar_ceil_div(count, rows);
     return cut_rows(call, pointers, entries, piece);
 }
 
-static ar_node *assemble(ar_call *call, const int64_t dims[2], const int64_t *typical,
+static ar_node *assemble(ar_call *call, const int64_t dims[2], const ar_sparse_attributes *typical,
                          ar_node *pointers, ar_node *columns, ar_node *values)
 {
     if (call->error || !pointers || !ar_realize(call, &values, 1))
         return NULL;
     /* Made bare, as it keeps its parts even when the matrix has no elements. */
-    ar_node *sparse = ar_make_bare(call, AR_NODE_SPARSE, 2 + AR_SPARSE_ATTRIBUTES);
+    ar_node *sparse = ar_make_bare(call, AR_NODE_SPARSE, 2, sizeof *typical);
     if (!sparse)
         return NULL;
     sparse->dtype = values->dtype;
     sparse->device = values->device;
-    sparse->rank = 2;
     sparse->size = dims[0] * dims[1];
     memcpy(sparse->dims, dims, 2 * sizeof *dims);
-    memcpy(ar_attributes(sparse), typical, AR_SPARSE_ATTRIBUTES * sizeof *typical);
+    *ar_typical_lengths(sparse) = *typical;
     ar_node *parts[3] = {pointers, columns, values};
     for (int i = 0; i < 3; i++) {
         sparse->input[i] = parts[i];
@@ -111,15 +110,16 @@ ar_node *ar_sparse_from_host(ar_call *call, const int64_t dims[2], const int64_t
     if (ar_shape_size(2, dims) < 0)
         return ar_raise(call, AR_ERR_SHAPE, "shape %s has more than 2^58 elements",
                         ar_format_shape(2, dims).text);
-    int64_t typical[AR_SPARSE_ATTRIBUTES] = {0}, longest = 0;
+    ar_sparse_attributes typical = {0};
+    int64_t longest = 0;
     ar_unlock_graph();
     for (int64_t row = 0; row < dims[0]; row++)
         longest = ar_max64(longest, pointers[row + 1] - pointers[row]);
     ar_lock_graph();
     ar_dtype index = index_dtype(dims, values->size);
     ar_node *plain = upload_indices(call, values->device, pointers, dims[0] + 1, index);
-    ar_node *bundle = bundle_pointers(call, plain, values->size, longest, typical);
-    return assemble(call, dims, typical, bundle,
+    ar_node *bundle = bundle_pointers(call, plain, values->size, longest, &typical);
+    return assemble(call, dims, &typical, bundle,
                     upload_indices(call, values->device, columns, values->size, index), values);
 }
 
@@ -144,16 +144,16 @@ ar_node *ar_sparse_from_nodes(ar_call *call, const int64_t dims[2], ar_node *poi
     ar_node *parts[3] = {ar_cast(call, pointers, index), ar_cast(call, columns, index), values};
     if (call->error || !ar_realize(call, parts, 3))
         return NULL;
-    int64_t typical[AR_SPARSE_ATTRIBUTES] = {0};
+    ar_sparse_attributes typical = {0};
     int64_t longest = read_longest_row(call, parts[0], values->size);
-    ar_node *bundle = bundle_pointers(call, parts[0], values->size, longest, typical);
-    return assemble(call, dims, typical, bundle, parts[1], values);
+    ar_node *bundle = bundle_pointers(call, parts[0], values->size, longest, &typical);
+    return assemble(call, dims, &typical, bundle, parts[1], values);
 }
 
 ar_node *ar_sparse_with_values(ar_call *call, ar_node *sparse, ar_node *values)
 {
     ar_make_bundle(call, sparse, NULL, NULL);
-    return assemble(call, sparse->dims, ar_attributes(sparse), sparse->input[0],
+    return assemble(call, sparse->dims, ar_typical_lengths(sparse), sparse->input[0],
                     ar_sparse_columns(sparse), values);
 }
 
@@ -170,6 +170,6 @@ ar_node *ar_sparse_to_device(ar_call *call, ar_node *sparse, ar_device *device)
         pointers[i] = ar_copy_to(call, sparse->input[0]->input[i], device);
     ar_node *bundle = ar_make_bundle(call, pointers[0], pointers[1], pointers[2]);
     ar_node *columns = ar_copy_to(call, ar_sparse_columns(sparse), device);
-    return assemble(call, sparse->dims, ar_attributes(sparse), bundle, columns,
+    return assemble(call, sparse->dims, ar_typical_lengths(sparse), bundle, columns,
                     ar_copy_to(call, ar_sparse_values(sparse), device));
 }

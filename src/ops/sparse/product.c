@@ -15,26 +15,27 @@ static ar_node *with_rows(ar_call *call, ar_op op, int64_t rows, ar_node *source
     if (!source)
         return NULL;
     int64_t dims[2] = {rows, source->rank == 2 ? source->dims[1] : 1};
-    return ar_make_node(call, op, source->dtype, source->rank, dims, op == AR_OP_SEGMENT,
-                        indices->device, (ar_node *[3]){source, indices});
+    return ar_make_node(call, op, source->dtype, source->rank, dims,
+                        op == AR_OP_SEGMENT ? sizeof(ar_segment_attributes) : 0, indices->device,
+                        (ar_node *[3]){source, indices});
 }
 
 static ar_node *sum_runs(ar_call *call, ar_node *entries, ar_node *pointers, int64_t typical)
 {
     ar_node *sums = with_rows(call, AR_OP_SEGMENT, pointers->size - 1, entries, pointers);
     if (sums)
-        ar_attributes(sums)[0] = typical;
+        ar_attributes(sums)->segment.typical_run = typical;
     return sums;
 }
 
 ar_node *ar_sparse_sum_rows(ar_call *call, ar_node *sparse, ar_node *entries)
 {
     ar_node *const *pointers = sparse->input[0]->input;
-    const int64_t *typical = ar_attributes(sparse);
+    const ar_sparse_attributes *typical = ar_typical_lengths(sparse);
     if (!pointers[1])
-        return sum_runs(call, entries, pointers[0], typical[AR_SPARSE_RUN]);
-    return sum_runs(call, sum_runs(call, entries, pointers[1], typical[AR_SPARSE_RUN]), pointers[2],
-                    typical[AR_SPARSE_PIECES]);
+        return sum_runs(call, entries, pointers[0], typical->run);
+    return sum_runs(call, sum_runs(call, entries, pointers[1], typical->run), pointers[2],
+                    typical->pieces);
 }
 
 static bool suits_template(const ar_node *sparse, const ar_node *dense, ar_dtype dtype)

@@ -8,8 +8,16 @@
 
 #include "unified/call/call.h"
 
-/* The typical length of a row or piece, and the typical number of pieces in a row. */
-enum { AR_SPARSE_RUN, AR_SPARSE_PIECES, AR_SPARSE_ATTRIBUTES };
+/* The typical lengths that its kernels are scheduled for. */
+typedef struct {
+    int64_t run;    /* entries in a row, or in a piece */
+    int64_t pieces; /* in a row */
+} ar_sparse_attributes;
+
+static inline ar_sparse_attributes *ar_typical_lengths(const ar_node *sparse)
+{
+    return (ar_sparse_attributes *)ar_attributes(sparse);
+}
 
 static inline ar_node *ar_sparse_pointers(const ar_node *sparse)
 {

@@ -8,7 +8,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* An f32 holds every position among this many. */
 #define MOST_FOR_F32 ((int64_t)1 << 24)
@@ -26,23 +25,15 @@ static bool check_fraction(ar_call *call, double q)
            ar_raise(call, AR_ERR_ARGUMENT, "a quantile must be from 0 to 1, not %g", q);
 }
 
-static double number_in(const ar_node *weak)
-{
-    double number;
-    memcpy(&number, weak->dims, sizeof number);
-    if (weak->dtype == AR_F64)
-        return number;
-    return weak->dtype == AR_I64 ? (double)weak->dims[0] : (double)(uint64_t)weak->dims[0];
-}
-
 static ar_node *checked_fractions(ar_call *call, ar_node *q, ar_node *node)
 {
     ar_dtype dtype = node->device->target.has_f64 ? AR_F64 : AR_F32;
     if (!ar_check_kind(call, q, AR_KINDS_ORDERED))
         return NULL;
     if (q->op == AR_NODE_WEAK)
-        return check_fraction(call, number_in(q)) ? ar_fill(call, node->device, q, dtype, 0, NULL)
-                                                  : NULL;
+        return check_fraction(call, ar_weak_value(q))
+                   ? ar_fill(call, node->device, q, dtype, 0, NULL)
+                   : NULL;
     if (!ar_check_together(call, "the arrays", node->device, q->device) ||
         !ar_make_bundle(call, node, q, NULL))
         return NULL;

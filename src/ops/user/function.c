@@ -63,15 +63,15 @@ static ar_node *map(ar_call *call, const ar_source *source, int count, const ar_
     char *text = text_of(&bound, ar_visible_type(dtype), &number);
     if (!text)
         return ar_raise(call, AR_ERR_MEMORY, "out of host memory");
-    int words = 2 + (int)(strlen(text) / 8);
+    size_t text_bytes = strlen(text) + 1;
     ar_node *inputs[3];
     ar_chain_operands(call, bound.nodes, bound.count, shape.rank, shape.dims, inputs);
-    ar_node *node = ar_make_node(call, AR_OP_FUNCTION, ar_visible_type(dtype), shape.rank,
-                                 shape.dims, words, bound.device, inputs);
+    ar_node *node =
+        ar_make_node(call, AR_OP_FUNCTION, ar_visible_type(dtype), shape.rank, shape.dims,
+                     sizeof(ar_function_attributes) + text_bytes, bound.device, inputs);
     if (node) {
-        ar_attributes(node)[0] = (int64_t)number;
-        ar_attributes(node)[words - 1] = 0;
-        memcpy(ar_attributes(node) + 1, text, strlen(text) + 1);
+        ar_attributes(node)->function.number = number;
+        memcpy(ar_attributes(node)->function.text, text, text_bytes);
     }
     free(text);
     return ar_cast(call, node, dtype);

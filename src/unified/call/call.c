@@ -10,11 +10,11 @@
 #include <arrayrt/error.h>
 #include <string.h>
 
-ar_node *ar_make_bare(ar_call *call, int op, size_t word_count)
+ar_node *ar_make_bare(ar_call *call, int op, int rank, size_t attribute_bytes)
 {
     if (call->error)
         return NULL;
-    ar_node *node = ar_node_new(op, word_count);
+    ar_node *node = ar_node_new(op, rank, attribute_bytes);
     if (!node) {
         call->error = ar_no_memory_node;
         return NULL;
@@ -35,7 +35,7 @@ static inline void set_inputs(ar_node *node, ar_node *const inputs[3])
 
 ar_node *ar_make_bundle(ar_call *call, ar_node *a, ar_node *b, ar_node *c)
 {
-    ar_node *bundle = ar_make_bare(call, AR_NODE_BUNDLE, 0);
+    ar_node *bundle = ar_make_bare(call, AR_NODE_BUNDLE, 0, 0);
     if (bundle)
         set_inputs(bundle, (ar_node *[]){a, b, c});
     return bundle;
@@ -44,10 +44,10 @@ ar_node *ar_make_bundle(ar_call *call, ar_node *a, ar_node *b, ar_node *c)
 static ar_node *fail_with(ar_call *call, const ar_error *error)
 {
     size_t bytes = strlen(error->message) + 1;
-    ar_node *node = ar_make_bare(call, AR_NODE_ERROR, 2 + bytes / 8);
+    ar_node *node = ar_make_bare(call, AR_NODE_ERROR, 0, sizeof(ar_error_attributes) + bytes);
     if (node) {
-        node->dims[0] = error->status;
-        memcpy(node->dims + 1, error->message, bytes);
+        ar_error_of(node)->status = error->status;
+        memcpy(ar_error_of(node)->message, error->message, bytes);
         call->error = node;
     }
     return NULL;
@@ -177,7 +177,7 @@ static inline bool check_devices(ar_call *call, const ar_device *device, ar_dtyp
 }
 
 ar_node *ar_make_node(ar_call *call, int op, ar_dtype dtype, int rank, const int64_t *dims,
-                      int attribute_count, ar_device *device, ar_node *const inputs[3])
+                      size_t attribute_bytes, ar_device *device, ar_node *const inputs[3])
 {
     if (call->error || !check_devices(call, device, dtype, inputs))
         return NULL;
@@ -186,12 +186,10 @@ ar_node *ar_make_node(ar_call *call, int op, ar_dtype dtype, int rank, const int
         return ar_raise(call, AR_ERR_SHAPE,
                         "shape %s has a negative extent or more than 2^58 elements",
                         ar_format_shape(rank, dims).text);
-    ar_node *node =
-        ar_make_bare(call, size ? op : AR_OP_LEAF, (size_t)rank + (size_t)attribute_count);
+    ar_node *node = ar_make_bare(call, size ? op : AR_OP_LEAF, rank, attribute_bytes);
     if (!node)
         return NULL;
     node->dtype = (uint8_t)dtype;
-    node->rank = (uint8_t)rank;
     node->size = size;
     node->device = device;
     for (int axis = 0; axis < rank; axis++)
@@ -265,8 +263,8 @@ ar_status ar_finish_status(ar_call *call)
         status = AR_ERR_MEMORY;
         ar_set_last_error(status, "out of host memory");
     } else if (call->error) {
-        status = (ar_status)call->error->dims[0];
-        ar_set_last_error(status, (const char *)(call->error->dims + 1));
+        status = ar_error_of(call->error)->status;
+        ar_set_last_error(status, ar_error_of(call->error)->message);
     }
     ar_end(call);
     return status;

@@ -65,12 +65,12 @@ ar_device *ar_call_named_device(ar_call *call, const char *backend, int id);
 /* Fails unless the devices are the same. `subject` names what lies on them, as "the arrays". */
 bool ar_check_together(ar_call *call, const char *subject, const ar_device *a, const ar_device *b);
 
-/* A node whose words are not set. */
-ar_node *ar_make_bare(ar_call *call, int op, size_t word_count);
-/* An array node with room for `attribute_count` attributes, on the device of its inputs, of which
- * there may be fewer than three. An empty one is a LEAF at once. */
+/* A node whose extents and attributes are not set. */
+ar_node *ar_make_bare(ar_call *call, int op, int rank, size_t attribute_bytes);
+/* An array node with room for its attributes (jit/ir/attributes.h), on the device of its inputs, of
+ * which there may be fewer than three. An empty one is a LEAF at once. */
 ar_node *ar_make_node(ar_call *call, int op, ar_dtype dtype, int rank, const int64_t *dims,
-                      int attribute_count, ar_device *device, ar_node *const inputs[3]);
+                      size_t attribute_bytes, ar_device *device, ar_node *const inputs[3]);
 ar_node *ar_make_bundle(ar_call *call, ar_node *a, ar_node *b, ar_node *c);
 /* Lets go of the nodes that a call, which has not failed, has made so far. */
 void ar_release_made(ar_call *call);

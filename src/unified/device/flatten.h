@@ -12,7 +12,7 @@ typedef struct {
     struct ar_node **stack;
     int32_t *uses; /* of each node by the others, until someone takes it as scratch */
     float *shares; /* scratch, a number for each node */
-    int64_t *key;  /* the graph's nodes and then its words: the plan cache's key */
+    int64_t *key;  /* the graph's nodes and then their data: the plan cache's key */
     int source_capacity, stack_capacity, use_capacity, share_capacity, key_capacity;
     size_t key_bytes;
     struct ar_node **siblings; /* results that are in the graph only because their call is */

@@ -1,7 +1,6 @@
 #include "unified/eval/budget.h"
 
 #include "base/util.h"
-#include "jit/ir/template.h"
 #include "unified/device/log.h"
 #include "unified/eval/backlog.h"
 #include "unified/eval/flush.h"
@@ -36,11 +35,13 @@ static ar_status flush_quietly(ar_device *device, ar_node *const *nodes, int cou
  * has yet to release that handle, so to run it now would copy the array. */
 static ar_node *named_target(const ar_node *node)
 {
-    const ar_node *call = node->op == AR_OP_RESULT ? node->input[0] : NULL;
-    const ar_call_head *head = call ? (const void *)call->dims : NULL;
-    if (!head || head->output_count != 1 || ((const ar_call_output *)(head + 1))->updates != 1)
+    if (node->op != AR_OP_RESULT)
         return NULL;
-    return call->input[0]->handles ? call->input[0] : NULL;
+    const ar_opaque_attributes *opaque = &ar_attributes(node->input[0])->opaque;
+    if (opaque->output_count != 1 || opaque->outputs[0].updates != 1)
+        return NULL;
+    ar_node *target = node->input[0]->input[0];
+    return target->handles ? target : NULL;
 }
 
 /* A depth is counted when a node is recorded, and part of that chain may have run since. */

@@ -69,8 +69,9 @@ static void bind(const ar_device *device, ar_executable *executable)
                           ? device->watch
                           : executable->buffers[step->buffers[i]]->memory;
         for (int i = 0; i < step->scalar_count; i++)
-            ((int64_t *)step->arguments)[i] =
-                ar_attributes(device->flat.sources[step->scalars[i].node])[step->scalars[i].part];
+            ((uint64_t *)step->arguments)[i] =
+                ar_attributes(device->flat.sources[step->scalars[i].node])
+                    ->scalar.bits[step->scalars[i].part];
     }
 }
 
@@ -81,7 +82,7 @@ static ar_binding *find_binding(ar_device *device, ar_executable *executable)
     for (int i = 0; i < executable->plan.slot_count; i++)
         *next++ = (uintptr_t)executable->buffers[i]->memory;
     for (int i = 0; i < executable->scalar_count; i++, next += 2)
-        memcpy(next, ar_attributes(device->flat.sources[executable->scalar_nodes[i]]),
+        memcpy(next, ar_attributes(device->flat.sources[executable->scalar_nodes[i]])->scalar.bits,
                2 * sizeof *next);
     for (int i = 0; i < AR_BINDINGS; i++)
         if (memcmp(executable->bindings[i].values, executable->binding,

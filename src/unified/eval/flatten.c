@@ -1,15 +1,22 @@
 #include "unified/device/flatten.h"
 
 #include "base/util.h"
-#include "jit/ir/template.h"
 #include "unified/eval/repeats.h"
 
 #include <stdlib.h>
 
-#define NODE_WORDS ((int)(sizeof(ar_graph_node) / sizeof(int64_t)))
+/* The key is a list of int64_t, and lengths within it are counted in those. */
+#define NODE_LENGTH ((int)(sizeof(ar_graph_node) / sizeof(int64_t)))
+
+/* Of a node's extents and attributes. A leaf's layout and a scalar's value stay out of the key. */
+static int data_length(const ar_node *node)
+{
+    bool bare = node->op == AR_OP_LEAF || node->op == AR_OP_SCALAR;
+    return node->rank + (bare ? 0 : node->attribute_bytes / (int)sizeof(int64_t));
+}
 
 /* Lists the nodes, inputs first. A node's mark is its number, counted from 1. */
-static bool walk(ar_flat *flat, ar_node *root, int64_t *words)
+static bool walk(ar_flat *flat, ar_node *root, int64_t *key_length)
 {
     if (!AR_RESERVE(flat->stack, flat->stack_capacity, 1))
         return false;
@@ -31,7 +38,7 @@ static bool walk(ar_flat *flat, ar_node *root, int64_t *words)
             return false;
         flat->sources[flat->graph.count] = node;
         node->mark = ++flat->graph.count;
-        *words += NODE_WORDS + node->word_count;
+        *key_length += NODE_LENGTH + data_length(node);
         if (depth == 0)
             return true;
         node = flat->stack[--depth];
@@ -39,17 +46,17 @@ static bool walk(ar_flat *flat, ar_node *root, int64_t *words)
 }
 
 /* A call then runs once, whichever of its results is read first. */
-static bool add_siblings(ar_flat *flat, int64_t *words)
+static bool add_siblings(ar_flat *flat, int64_t *key_length)
 {
     for (int n = 0; n < flat->graph.count; n++) {
         ar_node *call = flat->sources[n];
-        for (int i = 0; call->op == AR_OP_OPAQUE && i < ((ar_call_head *)call->dims)->output_count;
+        for (int i = 0; call->op == AR_OP_OPAQUE && i < ar_attributes(call)->opaque.output_count;
              i++) {
             ar_node *result = ar_results_of(call)[i];
             if (!result || result->mark)
                 continue;
             if (!AR_RESERVE(flat->siblings, flat->sibling_capacity, flat->sibling_count + 1) ||
-                !walk(flat, result, words))
+                !walk(flat, result, key_length))
                 return false;
             result->refs++;
             flat->siblings[flat->sibling_count++] = result;
@@ -71,7 +78,7 @@ static bool is_shared(ar_node *node, int uses)
         return node->op != AR_OP_LIST &&
                (node->refs > uses ||
                 (node->buffer && (node->buffer->refs > 1 || node->buffer->external)));
-    for (int i = 0; i < ((ar_call_head *)node->dims)->output_count; i++)
+    for (int i = 0; i < ar_attributes(node)->opaque.output_count; i++)
         uses -= ar_results_of(node)[i] != NULL;
     return uses < 0;
 }
@@ -80,7 +87,7 @@ static void encode(ar_flat *flat)
 {
     int count = flat->graph.count, used = 0;
     ar_graph_node *nodes = (ar_graph_node *)flat->key;
-    int64_t *words = flat->key + (ptrdiff_t)NODE_WORDS * count;
+    int64_t *data = flat->key + (ptrdiff_t)NODE_LENGTH * count;
     for (int n = 0; n < count; n++) {
         const ar_node *node = flat->sources[n];
         nodes[n] = (ar_graph_node){node->op, node->dtype, node->rank, 0, {-1, -1, -1}, used, 0};
@@ -89,13 +96,13 @@ static void encode(ar_flat *flat)
             nodes[n].input[i] = node->input[i]->mark - 1;
             flat->uses[nodes[n].input[i]]++;
         }
-        bool bare = node->op == AR_OP_LEAF || node->op == AR_OP_SCALAR;
-        for (int i = 0; i < (bare ? node->rank : node->word_count); i++)
-            words[used++] = node->dims[i];
+        for (int i = 0, length = data_length(node); i < length; i++)
+            data[used++] = node->dims[i];
     }
     flat->graph.nodes = nodes;
-    flat->graph.words = words;
-    flat->key_bytes = (size_t)(words + used - flat->key) * sizeof *words;
+    flat->graph.data = data;
+    flat->graph.data_count = used;
+    flat->key_bytes = (size_t)(data + used - flat->key) * sizeof *data;
 }
 
 static void mark_outputs(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
@@ -121,23 +128,23 @@ static void set_flags(ar_flat *flat, ar_node *const *roots, int count, bool thri
         ar_store_repeated(flat);
 }
 
-static bool walk_all(ar_flat *flat, ar_node *const *roots, int count, int64_t *words)
+static bool walk_all(ar_flat *flat, ar_node *const *roots, int count, int64_t *key_length)
 {
     for (int i = 0; i < count; i++)
-        if (ar_node_pending(roots[i]) && !roots[i]->mark && !walk(flat, roots[i], words))
+        if (ar_node_pending(roots[i]) && !roots[i]->mark && !walk(flat, roots[i], key_length))
             return false;
     return true;
 }
 
 bool ar_flatten(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
 {
-    int64_t words = 0;
+    int64_t key_length = 0;
     flat->graph.count = 0;
     flat->has_extras = flat->extra_count;
-    bool fits = walk_all(flat, roots, count, &words) &&
-                walk_all(flat, flat->extras, flat->extra_count, &words) &&
-                (!thrifty || add_siblings(flat, &words)) &&
-                AR_RESERVE(flat->key, flat->key_capacity, words + 1) &&
+    bool fits = walk_all(flat, roots, count, &key_length) &&
+                walk_all(flat, flat->extras, flat->extra_count, &key_length) &&
+                (!thrifty || add_siblings(flat, &key_length)) &&
+                AR_RESERVE(flat->key, flat->key_capacity, key_length + 1) &&
                 AR_RESERVE(flat->uses, flat->use_capacity, flat->graph.count) &&
                 AR_RESERVE(flat->shares, flat->share_capacity, flat->graph.count);
     if (fits) {

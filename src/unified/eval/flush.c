@@ -126,7 +126,7 @@ static bool checks_a_users_kernel(const ar_flat *flat)
         return false;
     for (int n = 0; n < flat->graph.count; n++)
         if (flat->sources[n]->op == AR_OP_OPAQUE &&
-            ((const ar_call_head *)flat->sources[n]->dims)->how == &ar_user_kernel_template)
+            ar_attributes(flat->sources[n])->opaque.how == &ar_user_kernel_template)
             return true;
     return false;
 }

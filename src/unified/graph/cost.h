@@ -2,14 +2,13 @@
 #ifndef AR_UNIFIED_GRAPH_COST_H
 #define AR_UNIFIED_GRAPH_COST_H
 
-#include "jit/ir/template.h"
 #include "unified/graph/node.h"
 
 /* Of a node itself, without its inputs. */
 static inline double ar_work_of(const ar_node *node)
 {
     if (node->op == AR_OP_OPAQUE)
-        return ((const ar_call_head *)node->dims)->work;
+        return ar_attributes(node)->opaque.work;
     if (node->op == AR_OP_REDUCE || node->op == AR_OP_SEGMENT)
         return (double)node->input[0]->size;
     return (double)node->size * ar_ops[node->op].cost;

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Nodes with up to this many words are recycled: malloc would be a third of recording an op. */
-#define SMALL_WORDS 6
+/* Nodes with up to this many bytes of extents and attributes are recycled, since malloc would be a
+ * third of the cost of recording an op. */
+#define SMALL_TAIL_BYTES 48
 #ifdef __SANITIZE_ADDRESS__
 #define MAX_SPARE 0
 #else
@@ -29,20 +30,30 @@ void ar_unlock_graph(void)
     pthread_mutex_unlock(&graph_lock);
 }
 
-ar_node *ar_node_new(int op, size_t word_count)
+static size_t tail_bytes(int rank, size_t attribute_bytes)
 {
+    return (size_t)rank * sizeof(int64_t) + attribute_bytes;
+}
+
+ar_node *ar_node_new(int op, int rank, size_t attribute_bytes)
+{
+    size_t padded = (attribute_bytes + 7) / 8 * 8, tail = tail_bytes(rank, padded);
     ar_node *node = spare;
-    if (word_count <= SMALL_WORDS && node) {
+    if (tail <= SMALL_TAIL_BYTES && node) {
         spare = node->link;
         spare_count--;
     } else {
-        node = malloc(sizeof *node + 8 * (word_count < SMALL_WORDS ? SMALL_WORDS : word_count));
+        node = malloc(sizeof *node + (tail < SMALL_TAIL_BYTES ? SMALL_TAIL_BYTES : tail));
         if (!node)
             return NULL;
     }
+    /* The padding becomes part of a plan's key. */
+    if (padded != attribute_bytes)
+        node->dims[tail / 8 - 1] = 0;
     node->op = (uint8_t)op;
-    node->word_count = (int32_t)word_count;
-    node->dtype = node->rank = node->computed = 0;
+    node->rank = (uint8_t)rank;
+    node->attribute_bytes = (int32_t)padded;
+    node->dtype = node->computed = 0;
     node->ranged = node->strided = node->withdrawn = false;
     node->refs = 1;
     node->handles = node->kept = node->depth = node->mark = 0;
@@ -96,7 +107,8 @@ void ar_node_note_handles(ar_node *node, int handles)
 ar_node *ar_under_reshapes(ar_node *node)
 {
     while (node->op == AR_OP_VIEW &&
-           ar_strides_cover(node->rank, node->dims, ar_attributes(node) + 1, node->input[0]->size))
+           ar_strides_cover(node->rank, node->dims, ar_attributes(node)->view.strides,
+                            node->input[0]->size))
         node = node->input[0];
     return node;
 }
@@ -104,7 +116,7 @@ ar_node *ar_under_reshapes(ar_node *node)
 static void detach_result(ar_node *node)
 {
     if (node->op == AR_OP_RESULT)
-        ar_results_of(node->input[0])[ar_attributes(node)[0]] = NULL;
+        ar_results_of(node->input[0])[ar_attributes(node)->result.output] = NULL;
 }
 
 static void unlink_edge(ar_edge *edge)
@@ -127,7 +139,8 @@ static void destroy(ar_node *node)
         else if (node->buffer->refs == 0)
             ar_pool_give(&device->pool, node->buffer);
     }
-    if (node->word_count > SMALL_WORDS || spare_count >= MAX_SPARE) {
+    if (tail_bytes(node->rank, (size_t)node->attribute_bytes) > SMALL_TAIL_BYTES ||
+        spare_count >= MAX_SPARE) {
         free(node);
         return;
     }

@@ -7,8 +7,8 @@
 
 /* Nodes that the planner never sees. */
 enum {
-    AR_NODE_ERROR = AR_OP_COUNT, /* `words` is its status, then its message */
-    AR_NODE_WEAK,                /* `words` is an integer, or the bits of two doubles */
+    AR_NODE_ERROR = AR_OP_COUNT, /* see ar_error_of */
+    AR_NODE_WEAK,                /* has the attributes of a SCALAR: an integer, or two doubles */
     AR_NODE_SPARSE,              /* see ops/sparse/sparse.h */
     AR_NODE_BUNDLE,              /* only holds its inputs */
 };
@@ -29,13 +29,13 @@ typedef struct ar_node {
     bool ranged;      /* whether `range` is set */
     bool strided;     /* a LEAF with the attributes of a VIEW of its buffer: see external.h */
     bool withdrawn;   /* a flush that it joined unasked has failed, so it joins no other */
-    int32_t word_count;
-    int32_t refs;    /* from handles, other nodes and running calls */
-    int32_t handles; /* a sparse matrix counts as one to each of its parts */
-    int32_t kept;    /* handles that no scope owns, or that have outlived a sweep */
-    int32_t depth;   /* the longest chain of pending work that it was recorded on */
-    int32_t mark;    /* scratch for walks; 0 between them */
-    float passes;    /* how many times over the flushes in `computed` have made its elements */
+    int32_t attribute_bytes; /* a multiple of 8 */
+    int32_t refs;            /* from handles, other nodes and running calls */
+    int32_t handles;         /* a sparse matrix counts as one to each of its parts */
+    int32_t kept;            /* handles that no scope owns, or that have outlived a sweep */
+    int32_t depth;           /* the longest chain of pending work that it was recorded on */
+    int32_t mark;            /* scratch for walks; 0 between them */
+    float passes; /* how many times over the flushes in `computed` have made its elements */
     int64_t size;
     uint64_t serial; /* counts the nodes made before it */
     ar_device *device;
@@ -46,14 +46,14 @@ typedef struct ar_node {
     struct ar_node *newer, *older; /* in the device's ring of kept pending values */
     struct ar_node *link;          /* in a call's list, or in a list of nodes to free */
     ar_range range;                /* bounds on its elements: see range.h */
-    int64_t dims[];                /* extents, then attributes; for a SCALAR, its two parts */
+    int64_t dims[];                /* its attributes follow them */
 } ar_node;
 
 void ar_lock_graph(void);
 void ar_unlock_graph(void);
 
-/* With one reference, and `words` unset. Null if memory ran out. */
-ar_node *ar_node_new(int op, size_t word_count);
+/* With one reference, and its extents and attributes unset. Null if memory ran out. */
+ar_node *ar_node_new(int op, int rank, size_t attribute_bytes);
 /* Frees what no longer has a reference, without recursion. */
 void ar_node_release(ar_node *node);
 /* Makes a node a LEAF with this buffer, and lets go of its inputs. */
@@ -104,19 +104,31 @@ static inline void ar_node_count_handles(ar_node *node, int handles, int kept)
         ar_node_note_handles(node, handles);
 }
 
-static inline int64_t *ar_attributes(ar_node *node)
+/* They are set once, by whoever makes the node. */
+static inline ar_op_attributes *ar_attributes(const ar_node *node)
 {
-    return node->dims + node->rank;
+    return (ar_op_attributes *)(node->dims + node->rank);
+}
+
+typedef struct {
+    ar_status status;
+    char message[];
+} ar_error_attributes;
+
+/* Of an ERROR node. */
+static inline ar_error_attributes *ar_error_of(const ar_node *node)
+{
+    return (ar_error_attributes *)node->dims;
 }
 
 /* The node whose elements a pending reshape leaves where they are; else the node itself. */
 ar_node *ar_under_reshapes(ar_node *node);
 
-/* After its words an OPAQUE has its results, without references: null for one that no longer waits.
- */
-static inline ar_node **ar_results_of(ar_node *call)
+/* After its attributes an OPAQUE node has its results, without references: null for one that is no
+ * longer pending. */
+static inline ar_node **ar_results_of(const ar_node *opaque)
 {
-    return (ar_node **)(call->dims + call->word_count);
+    return (ar_node **)((char *)ar_attributes(opaque) + opaque->attribute_bytes);
 }
 
 #endif

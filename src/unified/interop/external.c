@@ -27,14 +27,10 @@ static ar_node *leaf_over(ar_call *call, const ar_node *model, int rank, const i
 static ar_node *make_strided(ar_call *call, int op, const ar_node *model, ar_node *input,
                              const int64_t *strides, int64_t offset)
 {
-    ar_node *node = ar_make_node(call, op, model->dtype, model->rank, model->dims, 1 + model->rank,
-                                 model->device, (ar_node *[3]){input});
-    if (!node)
-        return NULL;
-    int64_t *attributes = ar_attributes(node);
-    attributes[0] = offset;
-    for (int axis = 0; axis < node->rank; axis++)
-        attributes[1 + axis] = node->dims[axis] == 1 ? 0 : strides[axis];
+    ar_node *node = ar_make_node(call, op, model->dtype, model->rank, model->dims,
+                                 ar_view_bytes(model->rank), model->device, (ar_node *[3]){input});
+    if (node)
+        ar_set_view(&ar_attributes(node)->view, node->rank, node->dims, strides, offset);
     return node;
 }
 
@@ -62,7 +58,7 @@ void ar_strides_of_leaf(const ar_node *leaf, int64_t *strides)
 {
     ar_shape_strides(leaf->rank, leaf->dims, strides);
     for (int axis = 0; leaf->strided && axis < leaf->rank; axis++)
-        strides[axis] = leaf->dims[leaf->rank + 1 + axis];
+        strides[axis] = ar_attributes(leaf)->view.strides[axis];
 }
 
 /* The same elements, as pending work: evaluating it makes a copy. */

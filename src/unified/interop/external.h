@@ -15,7 +15,7 @@
 static inline size_t ar_skew_of(const ar_node *leaf)
 {
     if (leaf->strided)
-        return (size_t)leaf->dims[leaf->rank] * (size_t)ar_dtypes[leaf->dtype].size;
+        return (size_t)ar_attributes(leaf)->view.offset * (size_t)ar_dtypes[leaf->dtype].size;
     return leaf->buffer->wrapped ? leaf->buffer->bytes - ar_bytes_of(leaf) : 0;
 }
 
