@@ -1,5 +1,5 @@
 /* Interpolation at given coordinates, and at evenly spread ones. */
-#include "jit/templates/sample.h"
+#include "jit/templates/filters/sample.h"
 #include "ops/core/invoke.h"
 #include "ops/filters/window.h"
 

@@ -1,6 +1,6 @@
 /* A filter without feedback is a sliding window; one with it is a recurrence. */
 #include "base/util.h"
-#include "jit/templates/recurrence.h"
+#include "jit/templates/filters/recurrence.h"
 #include "ops/core/invoke.h"
 #include "ops/filters/window.h"
 

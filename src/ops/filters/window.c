@@ -2,7 +2,7 @@
 #include "ops/filters/window.h"
 
 #include "base/util.h"
-#include "jit/templates/window.h"
+#include "jit/templates/filters/window.h"
 #include "ops/core/invoke.h"
 
 #include <string.h>

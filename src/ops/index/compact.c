@@ -1,5 +1,5 @@
 /* Selection by a mask. The mask is counted at once, and the rest waits like any other work. */
-#include "jit/templates/compact.h"
+#include "jit/templates/index/compact.h"
 #include "base/util.h"
 #include "ops/core/invoke.h"
 #include "ops/core/views.h"

@@ -1,5 +1,5 @@
 /* Recording a call of the scatter template, and looking into one that is pending. */
-#include "jit/templates/scatter.h"
+#include "jit/templates/index/scatter.h"
 
 #include "base/util.h"
 #include "ops/core/invoke.h"

@@ -1,7 +1,7 @@
 /* Scans, and scans and reductions over runs of equal keys. */
 #include "ops/reduce/scan.h"
 
-#include "jit/templates/scan.h"
+#include "jit/templates/scan/scan.h"
 #include "ops/core/invoke.h"
 #include "ops/core/views.h"
 

@@ -1,5 +1,5 @@
 /* Binary search in a sorted array. */
-#include "jit/templates/sort.h"
+#include "jit/templates/sort/sort.h"
 #include "ops/core/bounds.h"
 #include "ops/core/invoke.h"
 #include "ops/index/gather.h"

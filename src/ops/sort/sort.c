@@ -1,7 +1,7 @@
 /* Sorts along an axis. The template sorts rows, so any other axis is moved to the end and back. */
 #include "ops/sort/sort.h"
 
-#include "jit/templates/sort.h"
+#include "jit/templates/sort/sort.h"
 #include "ops/core/invoke.h"
 #include "ops/core/views.h"
 #include "ops/index/gather.h"

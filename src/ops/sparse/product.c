@@ -1,7 +1,7 @@
 /* Products with a CSR matrix, as a gather and a sum over each row, which fuse with their
  * neighbours. On a GPU, a large matrix of very uneven rows has a template instead. */
 #include "base/util.h"
-#include "jit/templates/skewed.h"
+#include "jit/templates/sparse/skewed.h"
 #include "ops/core/invoke.h"
 #include "ops/core/views.h"
 #include "ops/sparse/sparse.h"

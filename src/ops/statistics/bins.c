@@ -1,6 +1,6 @@
 #include "ops/statistics/bins.h"
 
-#include "jit/templates/histogram.h"
+#include "jit/templates/statistics/histogram.h"
 
 #include <inttypes.h>
 #include <math.h>

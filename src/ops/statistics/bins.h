@@ -8,7 +8,7 @@ typedef struct {
     int64_t count;
     ar_node *edges;       /* for the user */
     ar_node *compared;    /* the same, in the type that values are compared as */
-    double scale, margin; /* see jit/templates/histogram.h */
+    double scale, margin; /* see jit/templates/statistics/histogram.h */
 } ar_bins;
 
 /* Both let go of the lock, as ar_realize does. The edges are null if the call has failed. */

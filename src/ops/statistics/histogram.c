@@ -1,5 +1,5 @@
 /* Counts and weights by bin. */
-#include "jit/templates/histogram.h"
+#include "jit/templates/statistics/histogram.h"
 #include "base/util.h"
 #include "ops/core/invoke.h"
 #include "ops/core/options.h"

@@ -1,12 +1,12 @@
-/* A tile of jit/templates/window.h. */
+/* A tile of jit/templates/filters/window.h. */
 #include "backend/cpu/loops/loops.h"
 #include "base/util.h"
-#include "jit/templates/window.h"
+#include "jit/templates/filters/window.h"
 
 typedef ar_window_problem argument_list;
 #define AR_PORTABLE(...) __VA_ARGS__
-#include "jit/templates/fold.def"
-#include "jit/templates/window.def"
+#include "jit/templates/filters/fold.def"
+#include "jit/templates/filters/window.def"
 
 /* Vectors of outputs that stay in registers while a piece of the window passes. */
 #define VECTORS 8

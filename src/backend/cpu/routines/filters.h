@@ -3,9 +3,9 @@
 #define AR_BACKEND_CPU_ROUTINES_FILTERS_H
 
 #include "base/error.h"
-#include "jit/templates/recurrence.h"
-#include "jit/templates/sample.h"
-#include "jit/templates/window.h"
+#include "jit/templates/filters/recurrence.h"
+#include "jit/templates/filters/sample.h"
+#include "jit/templates/filters/window.h"
 
 ar_status ar_cpu_window(ar_context *context, const void *problem, ar_program **program,
                         ar_error *error);

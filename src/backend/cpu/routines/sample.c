@@ -20,12 +20,12 @@ typedef union {
 #define INLINE static inline __attribute__((always_inline))
 #define GLOBAL
 #define EACH(i, n) _Pragma("GCC unroll 4") for (uint32_t i = 0; (i) < (n); (i)++)
-#include "jit/templates/fold.def"
+#include "jit/templates/filters/fold.def"
 
 #define real float
 #define REAL_OF(bits) (bit_pattern){.narrow_bits = (uint32_t)(bits)}.narrow
 #define NAMED(name) name##_f32
-#include "jit/templates/sample.def"
+#include "jit/templates/filters/sample.def"
 #undef real
 #undef REAL_OF
 #undef NAMED
@@ -33,7 +33,7 @@ typedef union {
 #define real double
 #define REAL_OF(bits) (bit_pattern){.wide_bits = (uint64_t)(bits)}.wide
 #define NAMED(name) name##_f64
-#include "jit/templates/sample.def"
+#include "jit/templates/filters/sample.def"
 
 typedef struct {
     const argument_list *problem;

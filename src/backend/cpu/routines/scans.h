@@ -3,9 +3,9 @@
 #define AR_BACKEND_CPU_ROUTINES_SCANS_H
 
 #include "base/error.h"
-#include "jit/templates/compact.h"
-#include "jit/templates/histogram.h"
-#include "jit/templates/scan.h"
+#include "jit/templates/index/compact.h"
+#include "jit/templates/scan/scan.h"
+#include "jit/templates/statistics/histogram.h"
 
 ar_status ar_cpu_scan(ar_context *context, const void *problem, ar_program **program,
                       ar_error *error);

@@ -2,7 +2,7 @@
 #define AR_BACKEND_CPU_ROUTINES_SCATTER_H
 
 #include "base/error.h"
-#include "base/scatter.h"
+#include "jit/templates/index/scatter_problem.h"
 
 ar_status ar_cpu_scatter(ar_context *context, const void *problem, ar_program **program,
                          ar_error *error);

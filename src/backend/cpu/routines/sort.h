@@ -1,9 +1,9 @@
-/* The routines of base/order.h, and what their files share. */
+/* The routines of jit/templates/sort/order.h, and what their files share. */
 #ifndef AR_BACKEND_CPU_ROUTINES_SORT_H
 #define AR_BACKEND_CPU_ROUTINES_SORT_H
 
 #include "base/error.h"
-#include "base/order.h"
+#include "jit/templates/sort/order.h"
 
 ar_status ar_cpu_sort(ar_context *context, const void *problem, ar_program **program,
                       ar_error *error);
