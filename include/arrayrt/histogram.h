@@ -30,6 +30,13 @@ typedef struct {
  * results are errors. */
 AR_API ar_histogram_result ar_histogram(ar_array a, const ar_histogram_options *options);
 
+/* The counts of points in the cells of a grid with `count` axes, from 1 to AR_MAX_RANK. For each
+ * axis there is a vector of the points' coordinates, and one of edges, which are as in ar_histogram
+ * and are evaluated at once. A point that is outside on any axis is left out. There may be fewer
+ * than 2^30 cells. `weights` may be AR_NONE. */
+AR_API ar_array ar_histogramdd(int count, const ar_array *coordinates, const ar_array *edges,
+                               ar_array weights);
+
 /* How often each of 0, 1, ... is in a vector of integers or bools, up to the greatest, or to make
  * `minlength` bins. `weights` may be AR_NONE. `a` is evaluated at once, and a negative value gives
  * AR_ERR_ARGUMENT. */

@@ -83,6 +83,10 @@ AR_API ar_array ar_linalg_diagonal(ar_array a, int64_t offset);
 AR_API ar_array ar_trace(ar_array a, int64_t offset, ar_dtype dtype);
 /* a[i] * b[j], of two vectors. */
 AR_API ar_array ar_outer(ar_array a, ar_array b);
+/* The Kronecker product: a block for each element of `a`, which is that element times `b`. The one
+ * of lower rank is given leading axes of length 1. */
+AR_API ar_array ar_kron(ar_array a, ar_array b);
+
 /* The cross product along an axis that has length 3 in both, and lies as far from the end in both.
  * Their other axes broadcast. */
 AR_API ar_array ar_cross(ar_array a, ar_array b, int axis);

@@ -17,6 +17,16 @@ typedef enum {
     AR_QUANTILE_HIGHER = 2,   /* the second */
     AR_QUANTILE_NEAREST = 3,  /* the nearer, or of two as near the one at an even position */
     AR_QUANTILE_MIDPOINT = 4, /* their mean */
+    /* The definitions 1 to 6, 8 and 9 of Hyndman and Fan (1996), which place q otherwise, by
+     * NumPy's names for them. The first and the third give an element. */
+    AR_QUANTILE_INVERTED_CDF = 5,
+    AR_QUANTILE_AVERAGED_INVERTED_CDF = 6,
+    AR_QUANTILE_CLOSEST_OBSERVATION = 7,
+    AR_QUANTILE_INTERPOLATED_INVERTED_CDF = 8,
+    AR_QUANTILE_HAZEN = 9,
+    AR_QUANTILE_WEIBULL = 10,
+    AR_QUANTILE_MEDIAN_UNBIASED = 11,
+    AR_QUANTILE_NORMAL_UNBIASED = 12,
 } ar_quantile_method;
 
 /* The middle element, or the mean of the middle two. NaN if any element is. */

@@ -30,6 +30,18 @@ typedef struct {
  * to the axis's length. A small one costs little more than reading the array once. */
 AR_API ar_top_k_result ar_top_k(ar_array a, int axis, int64_t k, bool largest);
 
+/* The elements rearranged along `axis`, so that positions `first` to `last` hold what they do in
+ * ar_sort, with no larger element before them and no smaller one after. The order is otherwise not
+ * set. 0 <= first <= last < the axis's length. Near either end it costs about as much as ar_top_k
+ * and a copy, and elsewhere as much as a sort. */
+AR_API ar_array ar_partition(ar_array a, int axis, int64_t first, int64_t last);
+/* The i64 positions along `axis` that the elements of such a partition come from. */
+AR_API ar_array ar_argpartition(ar_array a, int axis, int64_t first, int64_t last);
+
+/* ar_argsort by the last of the keys, where that ties by the one before it, and so on. There is at
+ * least one. They have one shape, and each its own type. */
+AR_API ar_array ar_lexsort(int count, const ar_array *keys, int axis);
+
 typedef enum { AR_SIDE_LEFT = 0, AR_SIDE_RIGHT = 1 } ar_side;
 
 /* For each of `values`, an array or a weak scalar, the i64 position at which it could be inserted

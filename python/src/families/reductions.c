@@ -3,16 +3,38 @@
 
 FAMILY(reductions);
 
-BIND(sum, ar_sum_as, ARRAY, REDUCED, DTYPE)
-BIND(prod, ar_prod_as, ARRAY, REDUCED, DTYPE)
+/* NumPy lets all but the means and spreads reduce an array of rank 0 along axis 0 or -1. */
+static ar_axes lenient(ar_array a, ar_axes axes)
+{
+    if (axes.count == 1 && (axes.axes[0] == 0 || axes.axes[0] == -1) && ar_ndim(a) == 0)
+        axes.count = 0;
+    return axes;
+}
+
+#define BIND_FOLD(name)                                                                            \
+    static ar_array fold_##name(ar_array a, ar_axes axes, ar_dtype dtype)                          \
+    {                                                                                              \
+        return ar_##name##_as(a, lenient(a, axes), dtype);                                         \
+    }                                                                                              \
+    BIND(name, fold_##name, ARRAY, REDUCED, DTYPE)
+
+#define BIND_REDUCTION(name)                                                                       \
+    static ar_array reduce_##name(ar_array a, ar_axes axes)                                        \
+    {                                                                                              \
+        return ar_##name(a, lenient(a, axes));                                                     \
+    }                                                                                              \
+    BIND(name, reduce_##name, ARRAY, REDUCED)
+
+BIND_FOLD(sum)
+BIND_FOLD(prod)
+BIND_REDUCTION(min)
+BIND_REDUCTION(max)
+BIND_REDUCTION(argmin)
+BIND_REDUCTION(argmax)
+BIND_REDUCTION(all)
+BIND_REDUCTION(any)
+BIND_REDUCTION(count_nonzero)
 BIND(mean, ar_mean, ARRAY, REDUCED)
-BIND(min, ar_min, ARRAY, REDUCED)
-BIND(max, ar_max, ARRAY, REDUCED)
-BIND(argmin, ar_argmin, ARRAY, REDUCED)
-BIND(argmax, ar_argmax, ARRAY, REDUCED)
-BIND(all, ar_all, ARRAY, REDUCED)
-BIND(any, ar_any, ARRAY, REDUCED)
-BIND(count_nonzero, ar_count_nonzero, ARRAY, REDUCED)
 BIND(var, ar_var, ARRAY, REDUCED, DOUBLE)
 BIND(std, ar_std, ARRAY, REDUCED, DOUBLE)
 

@@ -5,6 +5,9 @@ FAMILY(searching);
 
 BIND(sort, ar_sort, ARRAY, INT, FLAG)
 BIND(argsort, ar_argsort, ARRAY, INT, FLAG)
+BIND(partition, ar_partition, ARRAY, INT, INT64, INT64)
+BIND(argpartition, ar_argpartition, ARRAY, INT, INT64, INT64)
+BIND(lexsort, ar_lexsort, ARRAYS, INT)
 BIND(searchsorted, ar_searchsorted, ARRAY, ARRAY, OPTIONAL_ARRAY, INT)
 BIND(isin, ar_isin, ARRAY, ARRAY, FLAG)
 BIND(unique_all, ar_unique_all, ARRAY)

@@ -21,6 +21,7 @@ BIND(nanstd, ar_nanstd, ARRAY, REDUCED, DOUBLE)
 BIND(average, ar_average, ARRAY, OPTIONAL_ARRAY, REDUCED)
 BIND(cov, ar_cov, ARRAY, INT, DOUBLE)
 BIND(corrcoef, ar_corrcoef, ARRAY, INT)
+BIND(interp, ar_interp, ARRAY, ARRAY, ARRAY, OPTIONAL_ARRAY, OPTIONAL_ARRAY)
 
 static ar_histogram_result count_in_bins(ar_array a, ar_array weights, ar_array edges, int64_t bins,
                                          bool has_range, double low, double high)
@@ -29,5 +30,11 @@ static ar_histogram_result count_in_bins(ar_array a, ar_array weights, ar_array 
     return ar_histogram(a, &options);
 }
 
+static ar_array count_in_cells(int count, const ar_array *both, ar_array weights)
+{
+    return ar_histogramdd(count / 2, both, both + count / 2, weights);
+}
+
+BIND(histogramdd, count_in_cells, ARRAYS, OPTIONAL_ARRAY)
 BIND(histogram, count_in_bins, ARRAY, OPTIONAL_ARRAY, OPTIONAL_ARRAY, INT64, FLAG, DOUBLE, DOUBLE)
 BIND(bincount, ar_bincount, ARRAY, OPTIONAL_ARRAY, INT64)

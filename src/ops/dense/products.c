@@ -1,4 +1,4 @@
-/* Diagonals, traces, and outer and cross products. None of them factorises. */
+/* Diagonals, traces, and outer, Kronecker and cross products. None of them factorises. */
 #include "ops/dense/routine.h"
 
 #include "base/util.h"
@@ -37,6 +37,42 @@ ar_array ar_outer(ar_array a, ar_array b)
                  AR_SHAPE_OF(right));
     return ar_finish(&call,
                      ar_apply(&call, AR_OP_MUL, ar_with_new_axes(&call, left, ar_bit(1)), right));
+}
+
+/* Each axis of `a` goes before the same one of `b`. Those of length 1 are left out meanwhile, to
+ * stay within the limit on rank. */
+static ar_node *kron(ar_call *call, ar_node *a, ar_node *b)
+{
+    if (!a || !b)
+        return NULL;
+    ar_node *pair[] = {a, b};
+    int rank = a->rank > b->rank ? a->rank : b->rank, used = 0;
+    int64_t dims[AR_MAX_RANK], spread[2][2 * AR_MAX_RANK];
+    for (int axis = 0; axis < rank; axis++) {
+        dims[axis] = 1;
+        for (int i = 0; i < 2; i++) {
+            int own = axis - rank + pair[i]->rank;
+            int64_t extent = own < 0 ? 1 : pair[i]->dims[own];
+            if (__builtin_mul_overflow(dims[axis], extent, &dims[axis]))
+                return ar_raise(call, AR_ERR_SHAPE, "shapes %s and %s give too long an axis",
+                                AR_SHAPE_OF(a), AR_SHAPE_OF(b));
+            spread[i][used] = extent;
+            spread[!i][used] = 1;
+            used += extent != 1;
+        }
+    }
+    if (!ar_check_room_for_axes(call, used))
+        return NULL;
+    ar_node *left = ar_reshaped(call, a, used, spread[0]);
+    ar_node *blocks = ar_apply(call, AR_OP_MUL, left, ar_reshaped(call, b, used, spread[1]));
+    return ar_reshaped(call, blocks, rank, dims);
+}
+
+ar_array ar_kron(ar_array a, ar_array b)
+{
+    ar_call call = ar_begin(__func__);
+    ar_node *left = ar_dense(&call, a);
+    return ar_finish(&call, kron(&call, left, ar_dense(&call, b)));
 }
 
 static ar_node *cross(ar_call *call, ar_node *a, ar_node *b, int axis)

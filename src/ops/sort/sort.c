@@ -8,6 +8,7 @@
 #include "unified/graph/range.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 ar_node *ar_with_axis_moved(ar_call *call, ar_node *node, int from, int to)
@@ -127,4 +128,36 @@ ar_sort_by_key_result ar_sort_by_key(ar_array keys, ar_array values, int axis, b
         return finish_pairs(&call, NULL, NULL);
     return finish_pairs(&call, sorted.values,
                         (whole ? ar_gather : ar_gather_along)(&call, node, sorted.positions, axis));
+}
+
+/* Each stable sort keeps the order of the ones before it among its ties. */
+static ar_node *lexsort(ar_call *call, int count, ar_node *const *keys, int axis)
+{
+    if ((axis = ar_resolve_axis(call, keys[0], axis)) < 0)
+        return NULL;
+    ar_node *order = NULL;
+    for (int i = 0; i < count && !call->error; i++) {
+        ar_node *key = keys[i];
+        if (key->rank != keys[0]->rank ||
+            memcmp(key->dims, keys[0]->dims, key->rank * sizeof *key->dims) != 0)
+            return ar_raise(call, AR_ERR_SHAPE, "the keys must have one shape, not %s and %s",
+                            AR_SHAPE_OF(keys[0]), AR_SHAPE_OF(key));
+        if (!ar_check_together(call, "the keys", keys[0]->device, key->device))
+            return NULL;
+        key = order ? ar_gather_along(call, key, order, axis) : key;
+        ar_node *moves = ar_sort_along(call, key, axis, false, AR_SORTED_POSITIONS).positions;
+        order = order && moves ? ar_gather_along(call, order, moves, axis) : moves;
+    }
+    return order && order->size ? ar_vouch_range(order, 0, order->dims[axis] - 1) : order;
+}
+
+ar_array ar_lexsort(int count, const ar_array *keys, int axis)
+{
+    ar_call call = ar_begin(__func__);
+    if (count < 1)
+        return ar_finish(&call, ar_raise(&call, AR_ERR_ARGUMENT, "needs at least one key"));
+    ar_node **nodes = ar_dense_list(&call, count, keys);
+    ar_node *order = nodes ? lexsort(&call, count, nodes, axis) : NULL;
+    free(nodes);
+    return ar_finish(&call, order);
 }

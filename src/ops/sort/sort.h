@@ -20,6 +20,12 @@ ar_node *ar_as_keys(ar_call *call, ar_node *node);
 /* The node with one axis in another place, and the others in their order. */
 ar_node *ar_with_axis_moved(ar_call *call, ar_node *node, int from, int to);
 
+/* top_k.c */
+/* The first k, at least one, of each row of a matrix in its sorted order. */
+ar_sorted ar_best_of_rows(ar_call *call, ar_node *rows, int64_t k, bool largest);
+/* Whether that takes much less than a sort. */
+bool ar_is_few(int64_t k, int64_t length);
+
 /* search.c */
 /* For each of `queries`, as i64: how many of `sorted`, which ascends and has their type, are less,
  * or with `right` are not greater. */

@@ -54,10 +54,15 @@ static ar_node *candidates(ar_call *call, ar_node *rows, int64_t k, bool largest
                    1);
 }
 
-static ar_sorted best_of_rows(ar_call *call, ar_node *rows, int64_t k, bool largest)
+bool ar_is_few(int64_t k, int64_t length)
+{
+    return length >= LEAST_LENGTH && length / LEAST_RATIO >= k;
+}
+
+ar_sorted ar_best_of_rows(ar_call *call, ar_node *rows, int64_t k, bool largest)
 {
     int both = AR_SORTED_VALUES | AR_SORTED_POSITIONS;
-    if (!rows || rows->dims[1] < LEAST_LENGTH || rows->dims[1] / LEAST_RATIO < k)
+    if (!rows || !ar_is_few(k, rows->dims[1]))
         return leading(call, rows, k, largest, both);
     ar_node *positions = candidates(call, rows, k, largest);
     if (!positions)
@@ -87,9 +92,9 @@ static ar_sorted top_k(ar_call *call, ar_node *node, int axis, int64_t k, bool l
     shape.dims[last] = k;
     ar_sorted best;
     if (k && node->size)
-        best = best_of_rows(call,
-                            ar_reshaped(call, moved, 2, (int64_t[]){node->size / length, length}),
-                            k, largest);
+        best = ar_best_of_rows(
+            call, ar_reshaped(call, moved, 2, (int64_t[]){node->size / length, length}), k,
+            largest);
     else
         best = (ar_sorted){ar_fill_int(call, node->device, 0, node->dtype, shape.rank, shape.dims),
                            ar_fill_int(call, node->device, 0, AR_I64, shape.rank, shape.dims)};

@@ -3,9 +3,12 @@
 #include "base/util.h"
 #include "ops/core/invoke.h"
 #include "ops/core/options.h"
+#include "ops/core/views.h"
+#include "ops/sort/sort.h"
 #include "ops/statistics/bins.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define DEFAULT_BINS 10
@@ -124,6 +127,83 @@ ar_histogram_result ar_histogram(ar_array a, const ar_histogram_options *options
     ar_finish_all(&call, 2, (ar_node *[]){counts, bins.edges},
                   (ar_array *[]){&result.counts, &result.edges});
     return result;
+}
+
+/* The points so far: each one's cell in row-major order, and whether it is in any. */
+typedef struct {
+    ar_node *cell, *inside;
+    ar_shape shape;
+    int64_t cells;
+} grid;
+
+static void add_axis(ar_call *call, grid *so_far, ar_node *values, ar_node *edges)
+{
+    ar_bins bins = ar_given_bins(call, values, edges);
+    if (call->error)
+        return;
+    so_far->shape.dims[so_far->shape.rank++] = bins.count;
+    so_far->cells *= bins.count;
+    if (so_far->cells >= AR_MAX_BINS)
+        ar_raise(call, AR_ERR_ARGUMENT, "the grid must have fewer than %d cells", AR_MAX_BINS);
+    values = ar_cast(call, values, bins.compared->dtype);
+    ar_node *first = ar_run_along(call, bins.compared, 0, 0, 1);
+    ar_node *last = ar_run_along(call, bins.compared, 0, bins.count, 1);
+    ar_node *inside = ar_apply(call, AR_OP_AND, ar_apply(call, AR_OP_LE, first, values),
+                               ar_apply(call, AR_OP_LE, values, last));
+    so_far->inside = ar_apply(call, AR_OP_AND, so_far->inside, inside);
+    ar_node *passed = ar_search(call, bins.compared, values, true);
+    ar_node *count = ar_weak_int(call, bins.count);
+    ar_node *bin =
+        ar_apply(call, AR_OP_SUB, ar_apply(call, AR_OP_MIN, passed, count), ar_weak_int(call, 1));
+    so_far->cell = ar_apply(call, AR_OP_ADD, ar_apply(call, AR_OP_MUL, so_far->cell, count), bin);
+}
+
+/* Reading edges lets go of the lock, so the call takes hold of every operand first. */
+static bool check_grid(ar_call *call, int count, ar_node **coordinates, ar_node **edges,
+                       ar_node *weights)
+{
+    for (int axis = 0; axis < count && !call->error; axis++) {
+        ar_node *values = coordinates[axis];
+        if (values->rank != 1 || values->size != coordinates[0]->size)
+            ar_raise(call, AR_ERR_SHAPE, "coordinates must be vectors of one length, not %s and %s",
+                     AR_SHAPE_OF(coordinates[0]), AR_SHAPE_OF(values));
+        else if (ar_check_kind(call, values, AR_KINDS_ORDERED))
+            ar_make_bundle(call, values, edges[axis], weights);
+    }
+    return !call->error;
+}
+
+/* The points outside go to one more bin, which is dropped. */
+static ar_node *histogramdd(ar_call *call, int count, ar_node **coordinates, ar_node **edges,
+                            ar_array given)
+{
+    ar_node *weights = check_weights(call, coordinates[0], given);
+    if (!check_grid(call, count, coordinates, edges, weights))
+        return NULL;
+    ar_device *device = coordinates[0]->device;
+    grid all = {.cell = ar_fill_int(call, device, 0, AR_I64, 0, NULL),
+                .inside = ar_fill_int(call, device, 1, AR_BOOL, 0, NULL),
+                .cells = 1};
+    for (int axis = 0; axis < count && !call->error; axis++)
+        add_axis(call, &all, coordinates[axis], edges[axis]);
+    ar_node *cell = ar_select(call, all.inside, all.cell, ar_weak_int(call, all.cells));
+    ar_node *sums = tally(call, cell, &(ar_bins){.count = all.cells + 1}, weights);
+    return ar_reshaped(call, ar_run_along(call, sums, 0, 0, all.cells), count, all.shape.dims);
+}
+
+ar_array ar_histogramdd(int count, const ar_array *coordinates, const ar_array *edges,
+                        ar_array weights)
+{
+    ar_call call = ar_begin(__func__);
+    if (count < 1 || count > AR_MAX_RANK)
+        return ar_finish(&call, ar_raise(&call, AR_ERR_ARGUMENT, "a grid has 1 to %d axes, not %d",
+                                         AR_MAX_RANK, count));
+    ar_node **values = ar_dense_list(&call, count, coordinates);
+    ar_node **limits = values ? ar_dense_list(&call, count, edges) : NULL;
+    ar_node *counts = limits ? histogramdd(&call, count, values, limits, weights) : NULL;
+    free(values);
+    free(limits);
+    return ar_finish(&call, counts);
 }
 
 static ar_node *bincount(ar_call *call, ar_node *values, ar_array given, int64_t minlength)

@@ -45,9 +45,15 @@ static ar_node *checked_fractions(ar_call *call, ar_node *q, ar_node *node)
     return call->error ? NULL : q;
 }
 
+static bool takes_mean(ar_quantile_method method)
+{
+    return method == AR_QUANTILE_MIDPOINT || method == AR_QUANTILE_AVERAGED_INVERTED_CDF;
+}
+
 static bool interpolates(ar_quantile_method method)
 {
-    return method == AR_QUANTILE_LINEAR || method == AR_QUANTILE_MIDPOINT;
+    return method == AR_QUANTILE_LINEAR || takes_mean(method) ||
+           method >= AR_QUANTILE_INTERPOLATED_INVERTED_CDF;
 }
 
 /* A matrix with a row for each result. */
@@ -110,6 +116,43 @@ static ar_node *between(ar_call *call, ar_node *low, ar_node *high, ar_node *sha
                      ar_select(call, at_high, high, ar_select(call, finite, near, weighted)));
 }
 
+static ar_node *plus(ar_call *call, ar_node *node, double number)
+{
+    return ar_apply(call, AR_OP_ADD, node, ar_weak_num(call, number));
+}
+
+/* Where Hyndman and Fan put q among n elements, counting from 1. */
+static ar_node *rank_of(ar_call *call, ar_quantile_method method, ar_node *q, ar_node *n)
+{
+    ar_node *share = ar_apply(call, AR_OP_MUL, n, q);
+    ar_node *up = ar_apply(call, AR_OP_CEIL, share, NULL);
+    switch (method) {
+    case AR_QUANTILE_INVERTED_CDF:
+        return up;
+    case AR_QUANTILE_AVERAGED_INVERTED_CDF:
+        return ar_select(call, ar_apply(call, AR_OP_EQ, up, share), plus(call, up, 0.5), up);
+    case AR_QUANTILE_CLOSEST_OBSERVATION:
+        return ar_apply(call, AR_OP_ROUND, share, NULL);
+    case AR_QUANTILE_INTERPOLATED_INVERTED_CDF:
+        return share;
+    default: {
+        double alpha = (const double[]){0.5, 0, 1.0 / 3, 0.375}[method - AR_QUANTILE_HAZEN];
+        return ar_apply(call, AR_OP_ADD, share, plus(call, scaled(call, q, 1 - 2 * alpha), alpha));
+    }
+    }
+}
+
+/* From 0 to `last`. */
+static ar_node *position_of(ar_call *call, const request *asked, ar_node *last)
+{
+    ar_node *q = ar_as_vector(call, asked->q);
+    if (asked->method <= AR_QUANTILE_MIDPOINT)
+        return ar_apply(call, AR_OP_MUL, last, q);
+    last = ar_cast(call, last, asked->q->dtype);
+    ar_node *at = plus(call, rank_of(call, asked->method, q, plus(call, last, 1)), -1);
+    return ar_apply(call, AR_OP_MIN, ar_apply(call, AR_OP_MAX, at, ar_weak_int(call, 0)), last);
+}
+
 /* These two give a row of results, in `dtype`, for each sorted row. */
 static ar_node *medians(ar_call *call, ar_node *sorted, ar_node *last, ar_dtype dtype)
 {
@@ -122,7 +165,7 @@ static ar_node *medians(ar_call *call, ar_node *sorted, ar_node *last, ar_dtype 
 static ar_node *quantiles(ar_call *call, const request *asked, ar_node *sorted, ar_node *last,
                           ar_dtype dtype)
 {
-    ar_node *at = ar_apply(call, AR_OP_MUL, last, ar_as_vector(call, asked->q));
+    ar_node *at = position_of(call, asked, last);
     ar_node *below = ar_apply(call, AR_OP_FLOOR, at, NULL);
     ar_node *above = ar_apply(call, AR_OP_CEIL, at, NULL);
     if (asked->method == AR_QUANTILE_NEAREST)
@@ -131,7 +174,7 @@ static ar_node *quantiles(ar_call *call, const request *asked, ar_node *sorted, 
         return pick(call, sorted, asked->method == AR_QUANTILE_LOWER ? below : above);
     ar_node *low = ar_cast(call, pick(call, sorted, below), dtype);
     ar_node *high = ar_cast(call, pick(call, sorted, above), dtype);
-    if (asked->method == AR_QUANTILE_MIDPOINT)
+    if (takes_mean(asked->method))
         return halfway(call, low, high);
     return between(call, low, high, ar_cast(call, ar_apply(call, AR_OP_SUB, at, below), dtype));
 }
@@ -191,7 +234,7 @@ static ar_array statistic(const char *function, ar_array a, const ar_array *q, c
     request asked = {.method = method, .skip_nan = skip_nan};
     if (!ar_read_reduction(&call, a, AR_KINDS_ORDERED, axes, &asked.over))
         return ar_finish(&call, NULL);
-    if ((unsigned)method > AR_QUANTILE_MIDPOINT)
+    if ((unsigned)method > AR_QUANTILE_NORMAL_UNBIASED)
         ar_raise(&call, AR_ERR_ARGUMENT, "%d is not an ar_quantile_method", (int)method);
     if (q)
         asked.q = checked_fractions(&call, ar_operand_as(&call, *q, AR_ROLE("q")), asked.over.node);

@@ -322,6 +322,13 @@ static void diagonals_traces_and_products(void **state)
     assert_int_equal(ar_dtype_of(ar_trace(a, 0, AR_F32)), AR_F32);
     assert_values(trace, 6, 18);
     assert_values(ar_outer(v, v), 1, 0, -2, 0, 0, 0, -2, 0, 4);
+    ar_array blocks = ar_kron(v, ar_reshape(above, AR_SHAPE(2, 2)));
+    assert_shape(blocks, 2, 6);
+    assert_values(blocks, 2, 6, 0, 0, -4, -12, 8, 12, 0, 0, -16, -24);
+    assert_values(ar_kron(ar_int(2), v), 2, 0, -4);
+    assert_shape(ar_kron(a, ar_zeros(AR_I8, AR_SHAPE(0, 1))), 2, 0, 3);
+    ar_array vast = ar_zeros(AR_I8, AR_SHAPE(INT64_C(1) << 40));
+    assert_error(ar_kron(vast, vast), AR_ERR_SHAPE, "too long");
     assert_values(ar_cross(a, v, -1), -4, 5, -2, -10, 14, -5, -16, 23, -8, -22, 32, -11);
     assert_error(ar_cross(a, a, 0), AR_ERR_SHAPE, "length 3");
     assert_error(ar_outer(a, v), AR_ERR_SHAPE, "two vectors");

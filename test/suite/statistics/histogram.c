@@ -193,6 +193,29 @@ static void empty_scalar_strided_and_broadcast(void **state)
                   2);
 }
 
+static void cells_of_a_grid(void **state)
+{
+    (void)state;
+    const ar_array points[] = {VECTOR(AR_F32, 0, 1, 2, 2, 0.5, NAN, -1, 1),
+                               VECTOR(AR_F32, 0, 5, 9, 9, 4, 0, 0, 10)};
+    const ar_array edges[] = {VECTOR(AR_F32, 0, 1, 2), VECTOR(AR_F32, 0, 4, 5, 9)};
+    ar_array counts = ar_histogramdd(2, points, edges, AR_NONE);
+    assert_shape(counts, 2, 3);
+    assert_int_equal(ar_dtype_of(counts), AR_I64);
+    assert_values(counts, 1, 1, 0, 0, 0, 3);
+    assert_values(ar_histogramdd(2, points, edges, points[1]), 0, 4, 0, 0, 0, 23);
+
+    ar_array none = ar_zeros(AR_F32, AR_SHAPE(0)), fine = ar_arange(AR_F32, 0, 2000, 1);
+    assert_values(ar_histogramdd(1, &none, edges, AR_NONE), 0, 0);
+    assert_error(ar_histogramdd(0, points, edges, AR_NONE), AR_ERR_ARGUMENT, "not 0");
+    assert_error(ar_histogramdd(2, (ar_array[]){points[0], none}, edges, AR_NONE), AR_ERR_SHAPE,
+                 "one length");
+    assert_error(ar_histogramdd(2, points, edges, none), AR_ERR_SHAPE, "weights");
+    assert_error(ar_histogramdd(1, points, points, AR_NONE), AR_ERR_ARGUMENT, "edges");
+    const ar_array three[] = {fine, fine, fine};
+    assert_error(ar_histogramdd(3, three, three, AR_NONE), AR_ERR_ARGUMENT, "cells");
+}
+
 static void refusals(void **state)
 {
     (void)state;
@@ -221,15 +244,11 @@ static void refusals(void **state)
 int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
-        TEST(values_of_every_type),
-        TEST(weights_of_every_kind),
-        TEST(edges_are_numpys),
-        TEST(values_on_and_beside_each_edge),
-        TEST(given_edges),
-        TEST(sizes_around_every_limit),
-        TEST(long_vectors),
-        TEST(empty_scalar_strided_and_broadcast),
-        TEST(refusals),
+        TEST(values_of_every_type), TEST(weights_of_every_kind),
+        TEST(edges_are_numpys),     TEST(values_on_and_beside_each_edge),
+        TEST(given_edges),          TEST(sizes_around_every_limit),
+        TEST(long_vectors),         TEST(empty_scalar_strided_and_broadcast),
+        TEST(cells_of_a_grid),      TEST(refusals),
     };
     if (count > 1)
         cmocka_set_skip_filter(arguments[1]);

@@ -86,6 +86,30 @@ static void every_method_in_every_type(void **state)
                    (ar_quantile_method)(of[i] / 2 % METHODS), of[i] % 2);
 }
 
+/* The elements are ten times their ranks, so each result tells where the method put q. */
+static void the_definitions_of_hyndman_and_fan(void **state)
+{
+    (void)state;
+    ar_array a = upload_doubles((double[]){30, 10, 40, NAN, 20}, AR_F32, AR_SHAPE(5));
+    ar_array q = upload_doubles((double[]){0, 0.375, 0.5, 0.625, 1}, AR_F32, AR_SHAPE(5));
+    const double expected[][5] = {
+        {10, 20, 20, 30, 40},               /* n q, rounded up */
+        {10, 20, 25, 30, 40},               /* likewise, but halfway to the next if it is whole */
+        {10, 20, 20, 20, 40},               /* n q, rounded to the nearest or the even one */
+        {10, 15, 20, 25, 40},               /* n q */
+        {10, 20, 25, 30, 40},               /* n q + 1/2 */
+        {10, 18.75, 25, 31.25, 40},         /* (n + 1) q */
+        {10, 235 / 12., 25, 365 / 12., 40}, /* (n + 1/3) q + 1/3 */
+        {10, 19.6875, 25, 30.3125, 40},     /* (n + 1/4) q + 3/8 */
+    };
+    for (int i = 0; i < COUNT(expected); i++) {
+        ar_quantile_method method = (ar_quantile_method)(AR_QUANTILE_INVERTED_CDF + i);
+        ar_array found = ar_nanquantile(a, q, AR_ALL_AXES, method);
+        for (int j = 0; j < COUNT(expected[i]); j++)
+            assert_near(read_element(found, j), expected[i][j], 1e-6);
+    }
+}
+
 static void axes_and_shapes(void **state)
 {
     (void)state;
@@ -135,7 +159,7 @@ static void refusals(void **state)
     assert_error(ar_nanquantile(a, q, all, AR_QUANTILE_LINEAR), AR_ERR_ARGUMENT, "ar_nanquantile",
                  "nan");
     assert_error(ar_quantile(a, ar_complex(0, 1), all, AR_QUANTILE_LINEAR), AR_ERR_TYPE, "c128");
-    assert_error(ar_quantile(a, ar_int(0), all, (ar_quantile_method)9), AR_ERR_ARGUMENT, "9");
+    assert_error(ar_quantile(a, ar_int(0), all, (ar_quantile_method)13), AR_ERR_ARGUMENT, "13");
     assert_error(ar_median(ar_zeros(AR_C64, AR_SHAPE(2)), all), AR_ERR_TYPE, "ar_median", "c64");
     assert_error(ar_median(a, AR_AXES(2)), AR_ERR_SHAPE, "axis 2");
 }
@@ -144,6 +168,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_method_in_every_type),
+        TEST(the_definitions_of_hyndman_and_fan),
         TEST(axes_and_shapes),
         TEST(infinities_and_the_ends_of_the_range),
         TEST(refusals),
