@@ -16,6 +16,7 @@ from . import sparse as sparse
 from . import special as special
 from ._array import methods as _methods
 from ._array import shaping as _shaping  # noqa: F401
+from ._array import sorting as _sorting  # noqa: F401
 from ._base.dlpack import from_dlpack as from_dlpack
 from ._base.dtypes import *
 from ._base.runtime import *
@@ -25,13 +26,23 @@ from ._core import Array as Array
 from ._core.elementwise import round as round
 from ._core.elementwise import where as where
 from ._io.files import *
-from ._maths.counting import *
+from ._maths.calculus import *
+from ._maths.contractions import *
+from ._maths.covariances import *
+from ._maths.einsum import *
+from ._maths.histograms import *
 from ._maths.kernels import *
 from ._maths.keyed import *
+from ._maths.moments import *
+from ._maths.nans import *
+from ._maths.poly1d import *
+from ._maths.polynomials import *
 from ._maths.products import *
+from ._maths.quantiles import *
 from ._maths.reductions import *
-from ._maths.searching import *
-from ._maths.statistics import *
+from ._maths.scans import *
+from ._maths.sets import *
+from ._maths.sorting import *
 from ._shape.conversion import *
 from ._shape.creation import *
 from ._shape.manipulation import *
@@ -41,7 +52,6 @@ from ._types import Device as Device
 from ._ufuncs.catalog import *
 from ._ufuncs.elementwise import *
 from .linalg import matrix_transpose as matrix_transpose
-from .linalg import tensordot as tensordot
 
 # isort: split
 from ._array import functions as _functions  # noqa: F401

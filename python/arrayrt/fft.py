@@ -1,4 +1,4 @@
-"""Discrete Fourier transforms: the standard's fft extension, the two-axis forms and next_fast_len."""
+"""Discrete Fourier transforms, as numpy.fft, and next_fast_len."""
 
 from __future__ import annotations
 
@@ -6,7 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Literal, TypeAlias
 
 from ._base.choices import choose
+from ._base.operands import axes_of
+from ._base.results import Out, deliver
 from ._base.runtime import default_float, on
+from ._convert import asarray
 from ._core import Array
 from ._core import fft as _fft
 from ._types import ArrayLike, DeviceLike, DTypeLike, Ints
@@ -26,99 +29,120 @@ def _points(n: int) -> int:
     return n
 
 
-def _transform(function: Callable[..., Array], x: ArrayLike, lengths: Several, axes: Several, norm: Norm) -> Array:
+def _transform(
+    function: Callable[..., Array], a: ArrayLike, lengths: Several, axes: Several, norm: Norm, out: Out
+) -> Array:
     if lengths is not None and axes is None:
         axes = range(-len(lengths), 0)
     scaling = 0 if norm is None else choose("norm", norm, ("backward", "ortho", "forward"))
-    return function(x, axes, () if lengths is None else lengths, scaling)
+    result = function(a, axes, () if lengths is None else [-1 if n is None else n for n in lengths], scaling)
+    return result if out is None else deliver(result, out)
 
 
-def fft(x: ArrayLike, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def _several(last: Callable[..., Array], a: ArrayLike, lengths: Several, axes: Several, norm: Norm, out: Out) -> Array:
+    """Along several axes. NumPy lets an axis come again, and transforms it again."""
+    x = a if type(a) is Array else asarray(a)
+    listed = [axes_of(x, axis)[0] for axis in (range(x.ndim) if axes is None else axes)]
+    if not listed and last in (_fft.rfftn, _fft.irfftn):
+        raise IndexError("a transform of real data needs an axis")
+    if len(set(listed)) == len(listed):
+        return _transform(last, x, lengths, axes, norm, out)
+    inverse = last in (_fft.ifftn, _fft.irfftn)
+    points = [x.shape[axis] for axis in listed] if lengths is None else lengths
+    steps = [(_fft.ifftn if inverse else _fft.fftn, n, axis) for n, axis in zip(points, listed, strict=True)]
+    steps[-1] = (last, -1 if lengths is None else lengths[-1], listed[-1])
+    for function, n, axis in steps if last is _fft.irfftn else reversed(steps):
+        x = _transform(function, x, (n,), (axis,), norm, None)
+    delivered: Array = deliver(x, out)
+    return delivered
+
+
+def fft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The discrete Fourier transform, along one axis."""
-    return _transform(_fft.fftn, x, None if n is None else (_points(n),), (axis,), norm)
+    return _transform(_fft.fftn, a, None if n is None else (_points(n),), (axis,), norm, out)
 
 
-def ifft(x: ArrayLike, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def ifft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The inverse of fft, along one axis."""
-    return _transform(_fft.ifftn, x, None if n is None else (_points(n),), (axis,), norm)
+    return _transform(_fft.ifftn, a, None if n is None else (_points(n),), (axis,), norm, out)
 
 
-def rfft(x: ArrayLike, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def rfft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The transform of real data, to the frequencies from 0 up, along one axis."""
-    return _transform(_fft.rfftn, x, None if n is None else (_points(n),), (axis,), norm)
+    return _transform(_fft.rfftn, a, None if n is None else (_points(n),), (axis,), norm, out)
 
 
-def irfft(x: ArrayLike, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def irfft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The inverse of rfft, along one axis."""
-    return _transform(_fft.irfftn, x, None if n is None else (_points(n),), (axis,), norm)
+    return _transform(_fft.irfftn, a, None if n is None else (_points(n),), (axis,), norm, out)
 
 
-def hfft(x: ArrayLike, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def hfft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The real transform of half of a Hermitian signal, along one axis."""
-    return _transform(_fft.hfftn, x, None if n is None else (_points(n),), (axis,), norm)
+    return _transform(_fft.hfftn, a, None if n is None else (_points(n),), (axis,), norm, out)
 
 
-def ihfft(x: ArrayLike, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def ihfft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The inverse of hfft, along one axis."""
-    return _transform(_fft.ihfftn, x, None if n is None else (_points(n),), (axis,), norm)
+    return _transform(_fft.ihfftn, a, None if n is None else (_points(n),), (axis,), norm, out)
 
 
-def fftn(x: ArrayLike, /, *, s: Several = None, axes: Several = None, norm: Norm = "backward") -> Array:
+def fftn(a: ArrayLike, s: Several = None, axes: Several = None, norm: Norm = None, out: Out = None) -> Array:
     """fft along several axes, by default all."""
-    return _transform(_fft.fftn, x, s, axes, norm)
+    return _several(_fft.fftn, a, s, axes, norm, out)
 
 
-def ifftn(x: ArrayLike, /, *, s: Several = None, axes: Several = None, norm: Norm = "backward") -> Array:
+def ifftn(a: ArrayLike, s: Several = None, axes: Several = None, norm: Norm = None, out: Out = None) -> Array:
     """ifft along several axes, by default all."""
-    return _transform(_fft.ifftn, x, s, axes, norm)
+    return _several(_fft.ifftn, a, s, axes, norm, out)
 
 
-def rfftn(x: ArrayLike, /, *, s: Several = None, axes: Several = None, norm: Norm = "backward") -> Array:
+def rfftn(a: ArrayLike, s: Several = None, axes: Several = None, norm: Norm = None, out: Out = None) -> Array:
     """rfft along several axes, by default all."""
-    return _transform(_fft.rfftn, x, s, axes, norm)
+    return _several(_fft.rfftn, a, s, axes, norm, out)
 
 
-def irfftn(x: ArrayLike, /, *, s: Several = None, axes: Several = None, norm: Norm = "backward") -> Array:
+def irfftn(a: ArrayLike, s: Several = None, axes: Several = None, norm: Norm = None, out: Out = None) -> Array:
     """irfft along several axes, by default all."""
-    return _transform(_fft.irfftn, x, s, axes, norm)
+    return _several(_fft.irfftn, a, s, axes, norm, out)
 
 
-def fft2(x: ArrayLike, /, *, s: Several = None, axes: Several = (-2, -1), norm: Norm = "backward") -> Array:
+def fft2(a: ArrayLike, s: Several = None, axes: Several = (-2, -1), norm: Norm = None, out: Out = None) -> Array:
     """fftn, by default along the last two axes."""
-    return _transform(_fft.fftn, x, s, axes, norm)
+    return _several(_fft.fftn, a, s, axes, norm, out)
 
 
-def ifft2(x: ArrayLike, /, *, s: Several = None, axes: Several = (-2, -1), norm: Norm = "backward") -> Array:
+def ifft2(a: ArrayLike, s: Several = None, axes: Several = (-2, -1), norm: Norm = None, out: Out = None) -> Array:
     """ifftn, by default along the last two axes."""
-    return _transform(_fft.ifftn, x, s, axes, norm)
+    return _several(_fft.ifftn, a, s, axes, norm, out)
 
 
-def rfft2(x: ArrayLike, /, *, s: Several = None, axes: Several = (-2, -1), norm: Norm = "backward") -> Array:
+def rfft2(a: ArrayLike, s: Several = None, axes: Several = (-2, -1), norm: Norm = None, out: Out = None) -> Array:
     """rfftn, by default along the last two axes."""
-    return _transform(_fft.rfftn, x, s, axes, norm)
+    return _several(_fft.rfftn, a, s, axes, norm, out)
 
 
-def irfft2(x: ArrayLike, /, *, s: Several = None, axes: Several = (-2, -1), norm: Norm = "backward") -> Array:
+def irfft2(a: ArrayLike, s: Several = None, axes: Several = (-2, -1), norm: Norm = None, out: Out = None) -> Array:
     """irfftn, by default along the last two axes."""
-    return _transform(_fft.irfftn, x, s, axes, norm)
+    return _several(_fft.irfftn, a, s, axes, norm, out)
 
 
-def fftfreq(n: int, /, *, d: float = 1.0, dtype: DTypeLike | None = None, device: DeviceLike | None = None) -> Array:
+def fftfreq(n: int, d: float = 1.0, device: DeviceLike | None = None, *, dtype: DTypeLike | None = None) -> Array:
     """The frequency of each entry of fft, for `n` samples that lie `d` apart."""
     return on(device, _fft.fftfreq, default_float(device) if dtype is None else dtype, n, d)
 
 
-def rfftfreq(n: int, /, *, d: float = 1.0, dtype: DTypeLike | None = None, device: DeviceLike | None = None) -> Array:
+def rfftfreq(n: int, d: float = 1.0, device: DeviceLike | None = None, *, dtype: DTypeLike | None = None) -> Array:
     """The frequency of each entry of rfft, for `n` samples that lie `d` apart."""
     return on(device, _fft.rfftfreq, default_float(device) if dtype is None else dtype, n, d)
 
 
-def fftshift(x: ArrayLike, /, *, axes: Ints | None = None) -> Array:
+def fftshift(x: ArrayLike, axes: Ints | None = None) -> Array:
     """`x` with frequency 0 rolled to the middle of the axes."""
     return _fft.fftshift(x, axes)
 
 
-def ifftshift(x: ArrayLike, /, *, axes: Ints | None = None) -> Array:
+def ifftshift(x: ArrayLike, axes: Ints | None = None) -> Array:
     """The inverse of fftshift."""
     return _fft.ifftshift(x, axes)
 

@@ -7,7 +7,7 @@ from .._core import Array
 # Each takes the array first, and then what NumPy's method of that name takes. _core/__init__.pyi has their types.
 METHODS = (
     "all", "any", "argmax", "argmin", "max", "mean", "min", "prod", "std", "sum", "var",
-    "argsort", "nonzero", "searchsorted",
+    "argpartition", "argsort", "cumprod", "cumsum", "trace", "nonzero", "searchsorted",
     "clip", "dot",
     "put", "ravel", "repeat", "squeeze", "take",
 )  # fmt: skip

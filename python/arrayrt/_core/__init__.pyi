@@ -4,9 +4,11 @@ from typing import Any, ClassVar, SupportsIndex, TypeAlias, final
 
 from .._base.orders import Order
 from .._base.results import Casting
-from .._maths import products as _products
+from .._maths import contractions as _contractions
+from .._maths import moments as _moments
 from .._maths import reductions as _reductions
-from .._maths import searching as _searching
+from .._maths import scans as _scans
+from .._maths import sorting as _sorting
 from .._shape import manipulation as _manipulation
 from .._shape import selection as _selection
 from .._types import ArrayLike as ArrayLike
@@ -62,19 +64,23 @@ class Array:
     argmax = _reductions.argmax
     argmin = _reductions.argmin
     max = _reductions.max
-    mean = _reductions.mean
+    mean = _moments.mean
     min = _reductions.min
     prod = _reductions.prod
-    std = _reductions.std
+    std = _moments.std
     sum = _reductions.sum
-    var = _reductions.var
+    trace = _reductions.trace
+    var = _moments.var
+    cumprod = _scans.cumprod
+    cumsum = _scans.cumsum
 
-    argsort = _searching.argsort
-    nonzero = _searching.nonzero
-    searchsorted = _searching.searchsorted
+    argpartition = _sorting.argpartition
+    argsort = _sorting.argsort
+    nonzero = _sorting.nonzero
+    searchsorted = _sorting.searchsorted
 
     clip = _elementwise.clip
-    dot = _products.dot
+    dot = _contractions.dot
 
     put = _selection.put
     ravel = _manipulation.ravel
@@ -82,6 +88,10 @@ class Array:
     squeeze = _manipulation.squeeze
     take = _manipulation.take
 
+    def sort(
+        self, /, axis: int = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None
+    ) -> None: ...
+    def partition(self, kth: ArrayLike, /, axis: int = -1, kind: str = "introselect", order: None = None) -> None: ...
     def copy(self, order: Order = "C") -> Array: ...
     def astype(
         self,

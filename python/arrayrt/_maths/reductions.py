@@ -1,105 +1,141 @@
-"""The standard's reductions, running sums and differences."""
+"""Sums, products, extremes and truth over axes. A plain call goes to the extension, and any other to its ufunc."""
 
 from __future__ import annotations
 
-from .._base.operands import as_arrays
-from .._base.promotion import promoted
+from typing import Any
+
+from .._base.results import Out, deliver
 from .._convert import asarray
-from .._core import Array, reductions
-from .._types import ArrayLike, DTypeLike, Ints
+from .._core import Array, manipulation, reductions, views
+from .._types import COMPLEXES, ArrayLike, DTypeLike, Ints, bool_
+from .._ufuncs.catalog import add, logical_and, logical_or, maximum, minimum, multiply
+from .._ufuncs.folds import IDENTITY
+from .._ufuncs.operands import as_array
+from .axes import give
+from .ordering import complex_position
 
 __all__ = [
-    "all", "any", "argmax", "argmin", "count_nonzero", "cumulative_prod", "cumulative_sum", "diff", "max", "mean",
-    "min", "prod", "std", "sum", "var",
+    "all", "amax", "amin", "any", "argmax", "argmin", "count_nonzero", "max", "min", "prod", "ptp", "sum", "trace",
 ]  # fmt: skip
 
 
-def all(x: ArrayLike, /, *, axis: Ints | None = None, keepdims: bool = False) -> Array:
+def all(
+    a: ArrayLike, axis: Ints | None = None, out: Out = None, keepdims: bool = False, *, where: ArrayLike = True
+) -> Array:
     """Whether every element is true."""
-    return reductions.all(x, axis, keepdims)
+    if out is None and where is True:
+        return reductions.all(a, axis, keepdims)
+    return logical_and.reduce(a, axis, bool_, out, keepdims, where=where)
 
 
-def any(x: ArrayLike, /, *, axis: Ints | None = None, keepdims: bool = False) -> Array:
+def any(
+    a: ArrayLike, axis: Ints | None = None, out: Out = None, keepdims: bool = False, *, where: ArrayLike = True
+) -> Array:
     """Whether any element is true."""
-    return reductions.any(x, axis, keepdims)
+    if out is None and where is True:
+        return reductions.any(a, axis, keepdims)
+    return logical_or.reduce(a, axis, bool_, out, keepdims, where=where)
 
 
-def argmax(x: ArrayLike, /, *, axis: Ints | None = None, keepdims: bool = False) -> Array:
-    """The position of the first largest element, or of the first NaN."""
-    return reductions.argmax(x, axis, keepdims)
-
-
-def argmin(x: ArrayLike, /, *, axis: Ints | None = None, keepdims: bool = False) -> Array:
-    """The position of the first smallest element, or of the first NaN."""
-    return reductions.argmin(x, axis, keepdims)
-
-
-def count_nonzero(x: ArrayLike, /, *, axis: Ints | None = None, keepdims: bool = False) -> Array:
+def count_nonzero(a: ArrayLike, axis: Ints | None = None, *, keepdims: bool = False) -> Array:
     """How many elements are not 0."""
-    return reductions.count_nonzero(x, axis, keepdims)
+    return reductions.count_nonzero(a, axis, keepdims)
 
 
-def max(x: ArrayLike, /, *, axis: Ints | None = None, keepdims: bool = False) -> Array:
-    """The largest element. NaN propagates."""
-    return reductions.max(x, axis, keepdims)
-
-
-def min(x: ArrayLike, /, *, axis: Ints | None = None, keepdims: bool = False) -> Array:
-    """The smallest element. NaN propagates."""
-    return reductions.min(x, axis, keepdims)
-
-
-def mean(x: ArrayLike, /, *, axis: Ints | None = None, keepdims: bool = False) -> Array:
-    """The arithmetic mean."""
-    return reductions.mean(x, axis, keepdims)
-
-
-def sum(x: ArrayLike, /, *, axis: Ints | None = None, dtype: DTypeLike | None = None, keepdims: bool = False) -> Array:
+def sum(
+    a: ArrayLike,
+    axis: Ints | None = None,
+    dtype: DTypeLike | None = None,
+    out: Out = None,
+    keepdims: bool = False,
+    initial: Any = IDENTITY,
+    where: ArrayLike = True,
+) -> Array:
     """The sum. Integers widen to 64 bits, unless `dtype` is given."""
-    return reductions.sum(x, axis, keepdims, dtype)
+    if dtype is None and out is None and initial is IDENTITY and where is True:
+        return reductions.sum(a, axis, keepdims, None)
+    return add.reduce(a, axis, dtype, out, keepdims, initial, where)
 
 
-def prod(x: ArrayLike, /, *, axis: Ints | None = None, dtype: DTypeLike | None = None, keepdims: bool = False) -> Array:
+def prod(
+    a: ArrayLike,
+    axis: Ints | None = None,
+    dtype: DTypeLike | None = None,
+    out: Out = None,
+    keepdims: bool = False,
+    initial: Any = IDENTITY,
+    where: ArrayLike = True,
+) -> Array:
     """The product. Integers widen to 64 bits, unless `dtype` is given."""
-    return reductions.prod(x, axis, keepdims, dtype)
+    if dtype is None and out is None and initial is IDENTITY and where is True:
+        return reductions.prod(a, axis, keepdims, None)
+    return multiply.reduce(a, axis, dtype, out, keepdims, initial, where)
 
 
-def var(x: ArrayLike, /, *, axis: Ints | None = None, correction: float = 0.0, keepdims: bool = False) -> Array:
-    """The variance, with the count less `correction` as its divisor."""
-    return reductions.var(x, axis, keepdims, correction)
-
-
-def std(x: ArrayLike, /, *, axis: Ints | None = None, correction: float = 0.0, keepdims: bool = False) -> Array:
-    """The square root of the variance."""
-    return reductions.std(x, axis, keepdims, correction)
-
-
-def _only_axis(x: ArrayLike, axis: int | None) -> int:
-    if axis is None and asarray(x).ndim > 1:
-        raise ValueError("an array of several axes needs `axis`")
-    return 0 if axis is None else axis
-
-
-def cumulative_sum(
-    x: ArrayLike, /, *, axis: int | None = None, dtype: DTypeLike | None = None, include_initial: bool = False
+def max(
+    a: ArrayLike,
+    axis: Ints | None = None,
+    out: Out = None,
+    keepdims: bool = False,
+    initial: Any = IDENTITY,
+    where: ArrayLike = True,
 ) -> Array:
-    """The running sums along an axis."""
-    return reductions.cumulative_sum(x, _only_axis(x, axis), dtype, include_initial)
+    """The largest element. NaN propagates."""
+    if out is None and initial is IDENTITY and where is True and type(a) is Array and a.dtype not in COMPLEXES:
+        return reductions.max(a, axis, keepdims)
+    return maximum.reduce(a, axis, None, out, keepdims, initial, where)
 
 
-def cumulative_prod(
-    x: ArrayLike, /, *, axis: int | None = None, dtype: DTypeLike | None = None, include_initial: bool = False
+def min(
+    a: ArrayLike,
+    axis: Ints | None = None,
+    out: Out = None,
+    keepdims: bool = False,
+    initial: Any = IDENTITY,
+    where: ArrayLike = True,
 ) -> Array:
-    """The running products along an axis."""
-    return reductions.cumulative_prod(x, _only_axis(x, axis), dtype, include_initial)
+    """The smallest element. NaN propagates."""
+    if out is None and initial is IDENTITY and where is True and type(a) is Array and a.dtype not in COMPLEXES:
+        return reductions.min(a, axis, keepdims)
+    return minimum.reduce(a, axis, None, out, keepdims, initial, where)
 
 
-def diff(
-    x: ArrayLike, /, *, axis: int = -1, n: int = 1, prepend: ArrayLike | None = None, append: ArrayLike | None = None
+amax = max
+amin = min
+
+
+def ptp(a: ArrayLike, axis: Ints | None = None, out: Out = None, keepdims: bool = False) -> Array:
+    """The largest element less the smallest."""
+    x = as_array(a)
+    spread: Array = deliver(max(x, axis, None, keepdims) - min(x, axis, None, keepdims), out)
+    return spread
+
+
+def give_positions(positions: Array, out: Out) -> Array:
+    if (dtype := getattr(out, "dtype", None)) is not None and dtype.kind not in "biu":
+        raise TypeError(f"positions cannot go to an out of {dtype}")
+    return give(positions, out)
+
+
+def argmax(a: ArrayLike, axis: Ints | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
+    """The position of the first largest element, or of the first NaN."""
+    x = a if type(a) is Array else asarray(a)
+    found = complex_position(x, axis, keepdims, True) if x.dtype in COMPLEXES else reductions.argmax(x, axis, keepdims)
+    return found if out is None else give_positions(found, out)
+
+
+def argmin(a: ArrayLike, axis: Ints | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
+    """The position of the first smallest element, or of the first NaN."""
+    x = a if type(a) is Array else asarray(a)
+    found = complex_position(x, axis, keepdims, False) if x.dtype in COMPLEXES else reductions.argmin(x, axis, keepdims)
+    return found if out is None else give_positions(found, out)
+
+
+def trace(
+    a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: DTypeLike | None = None, out: Out = None
 ) -> Array:
-    """The differences between neighbours, taken `n` times over."""
-    if prepend is not None or append is not None:
-        parts = iter(promoted(*as_arrays(*(part for part in (x, prepend, append) if part is not None))))
-        x = next(parts)
-        prepend, append = (None if part is None else next(parts) for part in (prepend, append))
-    return reductions.diff(x, prepend, append, axis, n)
+    """The sum of the diagonal of two axes that lies `offset` above the main one."""
+    x = as_array(a)
+    if x.ndim != 2 or axis1 != 0 or axis2 != 1:
+        x = manipulation.moveaxis(x, (axis1, axis2), (-2, -1))
+    return sum(views.diagonal(x, offset), -1, dtype, out)

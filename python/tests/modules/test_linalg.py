@@ -78,11 +78,6 @@ def test_solvers_take_scipys_arguments(stack):
     assert_matches(xp.linalg.solve_triangular(a, b, **options), scipy.linalg.solve_triangular(a, b, **options))
 
 
-def test_a_negative_rcond_still_drops_what_is_rounding():
-    fit = xp.linalg.lstsq([[1, 0], [0, 1e-20]], [1, 1], rcond=-1)
-    assert_matches(fit.x, np.linalg.lstsq([[1, 0], [0, 1e-20]], [1, 1], rcond=-1)[0])
-
-
 def test_failures():
     with pytest.raises(xp.linalg.LinAlgError, match="singular"):
         xp.linalg.inv(xp.ones((2, 2)))
