@@ -1,7 +1,8 @@
 """The libraries that peers.py times, each behind the same few names.
 
 `put(a)` places an input on the device, `prepare(function, inputs)` returns the call to time, and
-`wait(result)` blocks until that call's work is done.
+`wait(result)` blocks until that call's work is done. `assign(a, index, value)` is `a[index] = value`, and
+returns the updated array, since JAX makes a new one.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,7 +14,13 @@ import scipy.sparse
 from sets.rows import BINDING, Array, Peer, Workload
 
 
+def assign(a: Array, index: Any, value: Array) -> Array:
+    a[index] = value
+    return a
+
+
 def eager(L: Peer) -> Peer:
+    L.assign = assign
     L.prepare = lambda f, args: lambda: f(L, *args)
     return L
 
@@ -40,11 +47,21 @@ def binding_peer(backend: str) -> Peer:
         eye=lambda n: xp.eye(n, dtype=xp.float32),
         fft2=xp.fft.fft2,
         put=put,
+        assign=assign,
         prepare=prepare,
         wait=lambda _: xp.sync(),
-        launches=lambda: xp.stats()["launches"],
+        stats=xp.stats,
     )
     return L
+
+
+def describe_device(backend: str) -> tuple[str, bool]:
+    """The name of the backend's first device, and whether it is a GPU."""
+    import arrayrt as xp
+
+    xp.set_backend(backend)
+    device = next(each for each in xp.info()["backends"] if each["name"] == backend)["devices"][0]
+    return device["name"], device["is_gpu"]
 
 
 def numpy_peer(device: str) -> Peer:
@@ -144,20 +161,39 @@ def jax_peer(device: str) -> Peer:
 
     jax.config.update("jax_default_matmul_precision", "highest")
     jax.config.update("jax_bcoo_cusparse_lowering", device == "cuda")
-    L = SimpleNamespace(
-        xp=jnp,
-        erf=jax.scipy.special.erf,
-        eye=jnp.eye,
-        fft2=jnp.fft.fft2,
-        wait=jax.block_until_ready,
-        put=lambda a: sparse.BCSR.from_scipy_sparse(a) if scipy.sparse.issparse(a) else jnp.asarray(a),
-    )
+    jax.config.update("jax_enable_x64", False)
+
+    def put(a: Array) -> Array:
+        if a.dtype == np.float64:  # JAX would otherwise round it to f32
+            jax.config.update("jax_enable_x64", True)
+        return sparse.BCSR.from_scipy_sparse(a) if scipy.sparse.issparse(a) else jnp.asarray(a)
 
     def prepare(f: Workload, args: Sequence[Array]) -> Any:
         compiled = jax.jit(lambda *a: f(L, *a))
         return lambda: compiled(*args)
 
-    L.prepare = prepare
+    def prepare_in_place(f: Workload, args: Sequence[Array]) -> Any:
+        """JAX updates an array in place only if the caller gives it up."""
+        compiled, updated = jax.jit(lambda *a: f(L, *a), donate_argnums=0), jnp.copy(args[0])
+
+        def call() -> Array:
+            nonlocal updated
+            updated = compiled(updated, *args[1:])
+            return updated
+
+        return call
+
+    L = SimpleNamespace(
+        xp=jnp,
+        erf=jax.scipy.special.erf,
+        eye=jnp.eye,
+        fft2=jnp.fft.fft2,
+        put=put,
+        assign=lambda a, index, value: a.at[index].set(value),
+        prepare=prepare,
+        prepare_in_place=prepare_in_place,
+        wait=jax.block_until_ready,
+    )
     return L
 
 
@@ -179,5 +215,11 @@ PEERS = {
     },
 }
 
-# Those that a named set is timed on by default.
-SET_PEERS = {"cuda": [BINDING, "cupy", "torch"], "cpu": [BINDING, "numpy"]}
+
+def default_peers(device: str, set_name: str | None) -> list[str]:
+    """Whole expressions are timed against compilers, and single functions against the libraries that have them."""
+    if set_name is None:
+        return list(PEERS[device])
+    if set_name in ("simulations", "patterns", "variants"):
+        return [BINDING, *(["torch.graph"] if device == "cuda" else ["numpy", "torch.compile"]), "jax.jit"]
+    return [BINDING, *(["cupy", "torch"] if device == "cuda" else ["numpy"])]

@@ -12,11 +12,12 @@ OURS, OPENCL, BINDING, FLOOR = "arrayrt", "arrayrt.opencl", "arrayrt.python", "f
 
 @dataclass
 class Results:
-    """Every run's figures: times by workload and peer, and GB/s by workload."""
+    """Every run's figures: times by workload and peer, and GB/s and launches by workload."""
 
     device: str = ""
     times: dict[str, dict[str, list[float]]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(list)))
     bandwidths: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    launches: dict[str, int] = field(default_factory=dict)
     failed: set[str] = field(default_factory=set)
 
     def time(self, workload: str, peer: str) -> float | None:
@@ -61,7 +62,11 @@ def summary(results: Results) -> list[str]:
     if ratios := results.ratios():
         worst = min(ratios, key=ratios.__getitem__)
         lines.append(f"Geometric mean of {len(ratios)} rows: {geometric_mean(ratios.values()):.2f}x.")
+        lines.append(f"Median: {median(ratios.values()):.2f}x.")
         lines.append(f"Worst row: {worst}, {ratios[worst]:.2f}x.")
+    if shares := {name: other / time for name, time in results.ours().items() if (other := results.time(name, OPENCL))}:
+        mean, most = geometric_mean(shares.values()), max(shares, key=shares.__getitem__)
+        lines.append(f"OpenCL takes {mean:.2f}x CUDA's time in the geometric mean, and {shares[most]:.2f}x in {most}.")
     if copies := results.bandwidths.get("memcpy"):
         lines.append(f"memcpy moves {median(copies):,.1f} GB/s, reads and writes together.")
     small, launch = results.time("fma_small", OURS), results.time("bare_launch", FLOOR)
@@ -89,12 +94,13 @@ def table(results: Results) -> str:
 def set_table(results: Results) -> str:
     """With a column for every peer."""
     columns = list(dict.fromkeys([OURS, *(peer for peers in results.times.values() for peer in peers)]))
-    rows = [["Workload", *(f"{peer} (us)" for peer in columns), "Ratio to the best"]]
-    rows.append(["---", *["---:"] * (len(columns) + 1)])
+    rows = [["Workload", *(f"{peer} (us)" for peer in columns), "Ratio to the best", "Launches"]]
+    rows.append(["---", *["---:"] * (len(columns) + 2)])
     ratios = results.ratios()
     for name in results.ours():
         times = [microseconds(time) if (time := results.time(name, peer)) else "" for peer in columns]
-        rows.append([name, *times, f"{ratios[name]:.2f}x" if name in ratios else ""])
+        ratio = f"{ratios[name]:.2f}x" if name in ratios else ""
+        rows.append([name, *times, ratio, str(results.launches.get(name, ""))])
     return markdown(results, rows)
 
 
@@ -106,10 +112,10 @@ def chart(results: Results) -> str:
     """A bar a row, on a logarithmic axis, growing from a ratio of 1."""
     ratios = results.ratios()
     if ratios:
-        ratios["geometric mean"] = geometric_mean(ratios.values())
+        ratios |= {"geometric mean": geometric_mean(ratios.values()), "median": median(ratios.values())}
     powers = [math.log2(ratio) for ratio in ratios.values()]
     low, high = math.floor(min([0, *powers])), math.ceil(max([1, *powers]))
-    left, span, top, pitch = 130, 540, 56, 22
+    left, span, top, pitch = 170, 540, 56, 22
     bottom = top + pitch * len(ratios)
 
     def position(power: float) -> float:

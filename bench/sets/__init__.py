@@ -1,4 +1,4 @@
-"""The sets of rows, a module each, and the options that choose one. bench_suite takes those options too."""
+"""The sets of rows, a module each, and the options that choose one."""
 
 import argparse
 import importlib
@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .rows import Row
 
-SETS = ["vocabulary", "numerics", "simulations", "loading"]  # bench_suite has the same ones in C
-PYTHON_SETS = [*SETS, "calls"]
+C_SETS = ["vocabulary", "numerics", "simulations", "loading"]  # bench_suite has the same ones
+PYTHON_SETS = ["patterns", "variants"]  # arrayrt runs these from Python only
 
 
 def chosen_rows(options: argparse.Namespace) -> "dict[str, Row]":
@@ -19,7 +19,7 @@ def chosen_rows(options: argparse.Namespace) -> "dict[str, Row]":
 
 def add_set_options(parser: argparse.ArgumentParser, names: list[str]) -> None:
     parser.add_argument("--set", choices=names, help="these rows, in place of the main ones")
-    parser.add_argument("--shrink", metavar="N", type=int, default=1, help="divide the first extent of its rows by N")
+    parser.add_argument("--shrink", metavar="N", type=int, default=1, help="make its rows about N times smaller")
     parser.add_argument("--files", metavar="DIR", type=Path, help="the folder with 1138_bus.mtx and bcsstk13.mtx")
 
 

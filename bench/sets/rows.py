@@ -25,6 +25,8 @@ class Row:
     common: Sequence[Workload]
     own: Mapping[str, Sequence[Workload]] = field(default_factory=dict)
     steps: int = 1  # a call has this many like steps, and the time is for one
+    in_place: bool = False  # a call updates its first input and returns it
+    make_checked_inputs: Maker | None = None  # if given, arrayrt's results on these are compared with NumPy's
 
     def ways(self, peer: str) -> Sequence[Workload]:
         return self.own.get(peer, self.common)

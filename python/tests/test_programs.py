@@ -1,5 +1,7 @@
 """The Python examples, and the benchmark's peer, each on a small size."""
 
+import functools
+import importlib
 import os
 import pathlib
 import re
@@ -7,6 +9,7 @@ import subprocess
 import sys
 
 import arrayrt as xp
+import numpy as np
 import pytest
 
 CHECKOUT = pathlib.Path(__file__).resolve().parents[2]
@@ -49,9 +52,9 @@ def test_bench_fft():
 
 @needs_suite
 def test_the_peer_makes_the_launches_of_the_c_suite():
-    rows = ["--backend", xp.get_backend(), "--only", "fma_small,cg_dense_128,fft2_256"]
-    in_c = run(PROGRAMS / "bench_suite", "--memory", *rows)
-    in_python = run("bench/peers.py", "cpu", "--peers", "arrayrt.python", *rows)
+    rows = ["--only", "fma_small,cg_dense_128,fft2_256"]
+    in_c = run(PROGRAMS / "bench_suite", "--backend", xp.get_backend(), "--memory", *rows)
+    in_python = run("bench/peers.py", xp.get_backend(), "--peers", "arrayrt.python", *rows)
     expected, got = (re.findall(r"^(\w+)\t.*launches (\d+)", done.stderr, re.MULTILINE) for done in (in_c, in_python))
     assert len(expected) == 3
     assert got == expected
@@ -64,6 +67,33 @@ def test_compare_times_loading_in_c_and_python_beside_scipy(tmp_path):
     rows = [line.split("\t") for line in (tmp_path / "rows.tsv").read_text().splitlines()]
     files, peers = ("load_dense", "load_random", "load_rows"), ("arrayrt", "arrayrt.python", "numpy")
     assert sorted(row[:2] for row in rows) == [[file, peer] for file in files for peer in peers]
+
+
+def test_compare_times_a_set_from_python_alone(tmp_path):
+    options = ["--set", "variants", "--shrink", "1000", "--only", "store_box,pair_m*", "--peers", "numpy"]
+    table = run("bench/compare.py", "cpu", *options, "--bin", PROGRAMS, "--out", tmp_path).stdout
+    assert re.findall(r"^\| (\w+) \|.*x \| [1-9] \|$", table, re.MULTILINE) == ["store_box", "pair_marginals"]
+    assert re.findall(r"^- (Median|Worst row):", table, re.MULTILINE) == ["Median", "Worst row"]
+    assert "pair_marginals" in (tmp_path / "chart.svg").read_text()
+
+
+@pytest.fixture
+def bench(monkeypatch):
+    monkeypatch.syspath_prepend(CHECKOUT / "bench")
+    check, libraries = map(importlib.import_module, ["check", "libraries"])
+    return functools.partial(check.check, libraries.binding_peer(xp.get_backend()))
+
+
+@pytest.mark.parametrize("name", ["patterns", "variants"])
+def test_the_benchmark_programs_agree_with_numpy(bench, name):
+    for row in importlib.import_module(f"sets.{name}").table(1).values():
+        for function in row.ways("arrayrt.python"):
+            bench(function, row.make_inputs())
+
+
+def test_the_benchmark_finds_a_wrong_result(bench):
+    with pytest.raises(ValueError, match="wrong result"):
+        bench(lambda L, a: a + (0 if L.xp is np else 1e-3), [np.ones(3, "f4")])
 
 
 def test_one_operator_is_timed_without_a_launch():
