@@ -100,7 +100,7 @@ class LinAlgError(numpy.linalg.LinAlgError):
     """A matrix is singular, indefinite or not finite, or a method did not converge."""
 
 
-class AxisError(ValueError, IndexError):
+class AxisError(numpy.exceptions.AxisError):
     """An axis is out of range."""
 
 
