@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy
 
-from .._base.results import Casting, deliver, refuse
+from .._base.operands import as_arrays, is_single
+from .._base.results import Casting, deliver
 from .._convert import asarray
 from .._core import Array, elementwise, manipulation, views
-from .._types import DType, DTypeLike, as_dtype, bool_
+from .._types import AxisError, DType, DTypeLike, Ints, as_dtype, bool_
 from .operands import as_result, cast, loop_types, plain_operands, sort_of
 
 if TYPE_CHECKING:
@@ -105,20 +108,39 @@ def _call_on_cores(
     inputs: Any,
     out: Any,
     /,
-    axes: object = None,
+    axes: Sequence[Ints] | None = None,
     axis: int | None = None,
     keepdims: bool = False,
     casting: Casting = "same_kind",
     **options: Any,
 ) -> Any:
     """For the products, which take whole rows and matrices of their operands."""
-    refuse(axes=axes)
+    if axes is not None:
+        if axis is not None or keepdims:
+            raise NotImplementedError("the argument axes is not offered with axis or keepdims")
+        return deliver(_along(function, inputs, axes, casting, options), _outs(function, out)[0], casting)
     if (axis is not None or keepdims) and function.__name__ != "vecdot":
         raise TypeError(f"{function.__name__} takes neither axis nor keepdims")
     result = function._function(*_converted(function, inputs, casting, **options), *([] if axis is None else [axis]))
     result = views.expand_dims(result, -1 if axis is None else axis) if keepdims else result
     (out,) = _outs(function, out)
     return views.never_scalar(result) if out is ... else deliver(result, out, casting)
+
+
+def _along(function: ufunc[Any], inputs: Any, axes: Sequence[Ints], casting: Casting, options: dict[str, Any]) -> Array:
+    """`axes` says where each operand has its rows or matrices, and then where the result is to have its own."""
+    cores: list[Any] = [[core] if is_single(core) else core for core in axes]
+    if function.__name__ == "vecdot" and len(cores) == 2:
+        cores.append(())
+    if len(cores) != 3:
+        raise ValueError(f"axes must have an item for each operand and for the result, not {len(cores)}")
+    counts = [sum(map(bool, core.split(","))) for core in re.findall(r"\((.*?)\)", function.signature or "")]
+    operands = as_arrays(*inputs)
+    if any(len(core) != min(count, x.ndim) for core, count, x in zip(cores, counts, operands, strict=False)):
+        raise AxisError(f"axes {axes} do not fit the signature {function.signature}")
+    moved = [views.moveaxis(x, core, range(-len(core), 0)) for x, core in zip(operands, cores, strict=False)]
+    result = function._function(*_converted(function, moved, casting, **options))
+    return manipulation.moveaxis(result, range(-len(cores[2]), 0), cores[2])
 
 
 def as_mask(where: Any, like: Array) -> Array:
