@@ -107,6 +107,9 @@ def convolve(a: ArrayLike, v: ArrayLike, mode: Mode = "full") -> Array:
 
 def correlate(a: ArrayLike, v: ArrayLike, mode: Mode = "valid") -> Array:
     """sum(a[n + k] * conj(v[n])) for each shift k, with the modes of convolve."""
+    a, v = as_arrays(a, v)
+    if not a.ndim or not v.ndim:
+        raise ValueError("a correlation needs vectors, not numbers")
     a, v = _vectors(a, v)
     if a.size >= v.size:
         return _slide(a, v, mode, False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .._base.operands import as_arrays
 from .._base.promotion import common_dtype
 from .._core import Array, elementwise, manipulation, reductions, statistics, views
-from .._types import ArrayLike, DTypeLike, as_dtype, float64
+from .._types import INEXACT, ArrayLike, DTypeLike, as_dtype, float64
 from .._ufuncs.operands import cast
 
 __all__ = ["corrcoef", "cov"]
@@ -16,6 +16,8 @@ def _variables(m: ArrayLike, y: ArrayLike | None, rowvar: bool, dtype: DTypeLike
     parts = as_arrays(m) if y is None else as_arrays(m, y)
     if dtype is None:
         dtype = common_dtype([float64, *(part.dtype for part in parts)], parts[0].device)
+    if as_dtype(dtype) not in INEXACT:
+        raise TypeError(f"dtype must be a floating type, not {as_dtype(dtype)}")
     if any(part.ndim > 2 for part in parts):
         raise ValueError("the observations must be a vector or a matrix")
     parts = [manipulation.reshape(part, (1, -1)) if part.ndim < 2 else part if rowvar else part.T for part in parts]

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._base.results import Out
 from .._core import Array, elementwise, reductions, statistics
-from .._types import COMPLEXES, INEXACT, ArrayLike, DTypeLike, Ints
+from .._types import COMPLEXES, FLOATS, INEXACT, ArrayLike, DTypeLike, Ints
 from .._ufuncs.catalog import fmax, fmin
 from .._ufuncs.folds import IDENTITY
 from .._ufuncs.operands import as_array
@@ -74,6 +74,8 @@ def nanmax(
     where: ArrayLike = True,
 ) -> Array:
     """The largest element that is not NaN."""
+    if out is None and initial is IDENTITY and where is True and type(a) is Array and a.dtype in FLOATS and a.ndim:
+        return statistics.nanmax(a, axis, keepdims)
     return fmax.reduce(a, axis, None, out, keepdims, initial, where)
 
 
@@ -86,6 +88,8 @@ def nanmin(
     where: ArrayLike = True,
 ) -> Array:
     """The smallest element that is not NaN."""
+    if out is None and initial is IDENTITY and where is True and type(a) is Array and a.dtype in FLOATS and a.ndim:
+        return statistics.nanmin(a, axis, keepdims)
     return fmin.reduce(a, axis, None, out, keepdims, initial, where)
 
 

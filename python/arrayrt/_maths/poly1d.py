@@ -42,7 +42,7 @@ class poly1d:
         c = c if c.ndim else c[None]
         places = selection.flatnonzero(c)
         self.coeffs = c[int(places[0]) :] if places.size else selection.pad(c[:0], 0, 1, 0)
-        self.variable = variable or "x"
+        self.variable = variable or getattr(c_or_r, "variable", "x")
 
     @property
     def c(self) -> Array:

@@ -13,7 +13,7 @@ from .._base.operands import as_arrays, as_pair
 from .._base.promotion import common_dtype, inexact, promoted
 from .._base.runtime import default_float, on
 from .._core import Array, creation, elementwise, manipulation, reductions, selection
-from .._types import COMPLEXES, ArrayLike, float64, int64
+from .._types import COMPLEXES, HALVES, ArrayLike, float64, int64
 from .._ufuncs.operands import as_array, cast
 from ..linalg import eigvals, inv, lstsq, norm
 from . import poly1d as objects
@@ -49,7 +49,8 @@ def poly(seq_of_zeros: ArrayLike) -> Any:
     real_matrix = zeros.ndim == 2 and zeros.dtype not in COMPLEXES
     if zeros.ndim == 2 and zeros.shape[0] == zeros.shape[1] > 0:
         zeros = eigvals(zeros)
-    zeros = inexact(_vectors(zeros)[0])
+    (zeros,) = _vectors(zeros)
+    zeros = cast(zeros, float64) if zeros.dtype in HALVES else inexact(zeros)
     if not zeros.size:
         return 1.0
     factors = manipulation.stack([on(zeros.device, creation.ones, zeros.dtype, zeros.size), -zeros], 1)
@@ -109,6 +110,8 @@ def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
 def polyval(p: Any, x: Any) -> Any:
     """The polynomial at each of `x`, by Horner's rule. With a poly1d as `x`, it is their composition."""
     coefficients, at = as_arrays(_plain(p), _plain(x))
+    if not coefficients.ndim:
+        raise TypeError("a polynomial is a sequence of coefficients, not a number")
     if isinstance(x, objects.poly1d):
         return functools.reduce(lambda y, c: y * x + c, coefficients, objects.poly1d(coefficients[:0]))
     y = on(at.device, creation.zeros, at.dtype, at.shape)

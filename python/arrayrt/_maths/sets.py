@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from .._base.choices import choose
 from .._base.operands import as_arrays, as_pair, axes_of
 from .._base.runtime import on
-from .._core import Array, creation, elementwise, manipulation, reductions, searching, views
+from .._core import Array, creation, elementwise, manipulation, reductions, searching, selection, views
 from .._types import COMPLEXES, INEXACT, ArrayLike, int64
 from .._ufuncs.operands import as_array
 from .axes import flat
@@ -165,5 +165,6 @@ def setdiff1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Ar
 
 def setxor1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Array:
     """The distinct elements that are in just one of the arrays, ascending."""
-    first, second = (_distinct(x, assume_unique) for x in as_pair(ar1, ar2))
-    return sort(manipulation.concat([setdiff1d(first, second, True), setdiff1d(second, first, True)], 0))
+    both = sort(manipulation.concat([_distinct(x, assume_unique) for x in as_pair(ar1, ar2)], 0))
+    repeated = both[1:] == both[:-1]
+    return both[~(selection.pad(repeated, 1, 0, 0) | selection.pad(repeated, 0, 1, 0))] if both.size else both

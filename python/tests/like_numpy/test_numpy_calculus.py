@@ -37,11 +37,12 @@ test_convolutions = cases("""
     np.convolve(2, [1, 2]), np.correlate(v, w), np.convolve(n, k)
     np.convolve(v, [])
     np.convolve(m, v)
+    np.correlate(2, v)
     np.correlate(v, w, "most")
 """)
 
 test_polynomials = cases("""
-    np.poly(v), np.poly(i), np.poly(z), np.poly([1j, -1j]), np.poly(s), np.poly([])
+    np.poly(v), np.poly(i), np.poly(z), np.poly([1j, -1j]), np.poly(s), np.poly([]), np.poly(k.astype("f2"))
     np.poly(m)
     np.sort(np.roots([1, -6, 11, -6])), np.sort(np.roots([0, 2, -2, 0])), np.roots([3])
     np.roots([0]), np.sort(abs(np.roots(z)))
@@ -52,6 +53,7 @@ test_polynomials = cases("""
     np.polyval(z, 0.5), np.polyval([], v), np.polyval(m, s[0])
     np.polyval([1, 2], f), np.polyval(f[0], 2.0)
     np.polyder(v), np.polyder(i, 2), np.polyder(k, 9), np.polyint(i), np.polyint(v, 2, [1, 2]), np.polyint(k, 2, 3)
+    np.polyval(2, v)
     np.polyder(v, -1)
     np.polyint(v, 3, [1, 2])
     np.polyfit(w, v, 2), np.polyfit(k, m.T, 1), np.polyfit(i, z, 1, w=w), np.polyfit([0, 1], [1, 3], 1)

@@ -118,3 +118,8 @@ def test_the_spread_of_complex_numbers_in_a_real_type_keeps_the_whole_mean(dtype
 
 def test_a_variance_with_nothing_to_divide_by_is_nan_as_the_standard_asks():
     assert_matches(xp.var(INPUTS["v"], ddof=6), numpy.nan)
+
+
+def test_a_wrong_axis_is_caught_as_numpys_error():
+    with pytest.raises(numpy.exceptions.AxisError, match="axis 2"):
+        xp.sum(INPUTS["m"], 2)

@@ -209,10 +209,12 @@ ar_array ar_histogramdd(int count, const ar_array *coordinates, const ar_array *
 static ar_node *bincount(ar_call *call, ar_node *values, ar_array given, int64_t minlength)
 {
     ar_node *weights = check_weights(call, values, given);
-    if (call->error || !ar_check_kind(call, values, AR_KINDS_INTEGER | AR_KIND_BOOL))
+    if (call->error)
         return NULL;
     if (values->rank != 1)
         return ar_raise(call, AR_ERR_SHAPE, "takes a vector, not shape %s", AR_SHAPE_OF(values));
+    if (!ar_check_kind(call, values, AR_KINDS_INTEGER | AR_KIND_BOOL))
+        return NULL;
     if (minlength < 0 || minlength > AR_MAX_ELEMENTS)
         return ar_raise(call, AR_ERR_ARGUMENT, "minlength %" PRId64 " is not from 0 to 2^58",
                         minlength);
