@@ -91,7 +91,8 @@ def pinv(
 def lstsq(a: ArrayLike, b: ArrayLike, rcond: ArrayLike | None = None) -> LstsqResult:
     """The shortest x that makes |b - a @ x| least; the squared residuals, the rank, and the singular values.
 
-    The residuals are empty unless `a` is tall and of full rank. A negative `rcond` is the type's epsilon.
+    The residuals are empty unless `a` is tall and of full rank, which it waits to see. A negative `rcond` is the
+    type's epsilon.
     """
     a, b = _system(a, b)
     if a.ndim != 2 or b.ndim not in (1, 2) or len(a) != len(b):
