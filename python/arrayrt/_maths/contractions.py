@@ -11,7 +11,7 @@ from .._base.operands import as_arrays, as_pair, is_single
 from .._base.promotion import product
 from .._base.results import Out, deliver
 from .._core import Array, elementwise, filters, linalg, manipulation, maths, selection, views
-from .._types import ArrayLike, Ints
+from .._types import ArrayLike, Ints, bool_
 from .._ufuncs.operands import cast
 from .axes import flat
 
@@ -52,7 +52,8 @@ def outer(a: ArrayLike, b: ArrayLike, out: Out = None) -> Array:
     """a[i] * b[j], of the two flattened."""
     if type(a) is not Array or type(b) is not Array:
         a, b = as_arrays(a, b)
-    result = manipulation.reshape(a, (-1, 1)) * (b if b.ndim == 1 else flat(b))
+    plain = a.ndim == b.ndim == 1 and a.dtype is b.dtype and a.dtype is not bool_
+    result = linalg.outer(a, b) if plain else manipulation.reshape(a, (-1, 1)) * flat(b)
     return result if out is None else deliver(result, out)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from .._base.results import Out, deliver
 from .._convert import asarray
-from .._core import Array, manipulation, reductions, views
+from .._core import Array, linalg, manipulation, reductions, views
 from .._types import COMPLEXES, ArrayLike, DTypeLike, Ints, bool_
 from .._ufuncs.catalog import add, logical_and, logical_or, maximum, minimum, multiply
 from .._ufuncs.folds import IDENTITY
@@ -138,4 +138,6 @@ def trace(
     x = as_array(a)
     if x.ndim != 2 or axis1 != 0 or axis2 != 1:
         x = manipulation.moveaxis(x, (axis1, axis2), (-2, -1))
+    if dtype is None and out is None:
+        return linalg.trace(x, offset, None)
     return sum(views.diagonal(x, offset), -1, dtype, out)

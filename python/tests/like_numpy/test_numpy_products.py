@@ -14,6 +14,7 @@ test_products = cases("""
     np.vdot(z, z * w), np.vdot(m, j.T), np.vdot(2, 3), np.vdot(b, b)
     np.inner(z, z), np.inner(t, m), np.inner(2.5, i), np.inner(b, b)
     np.inner(m, v)
+    np.outer(z, z), np.outer(u, u)
     np.outer(v, z), np.outer(j, k), np.outer(2, b), np.outer(b, b), np.outer(k, k, s)
     np.matmul(t, s), np.matmul(k, s, out=m[0]), np.vecdot(z, z), np.vecdot(t, m, axis=-2)
     np.tensordot(t, m), np.tensordot(t, s, 1), np.tensordot(v, k, 0)

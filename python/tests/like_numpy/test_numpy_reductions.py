@@ -23,6 +23,7 @@ test_sums_and_products = cases("""
     np.prod(m), m.prod(1), np.prod(u), np.prod(b), np.prod(z[:4]), np.prod(e, 0), np.prod(u, dtype="u1"), np.prod([])
     np.prod(m, 0, where=[True, False, True, True], initial=2), np.prod(i, dtype=bool), np.prod(m, 0, out=s[1])
     np.trace(m), m.trace(1), np.trace(t, -1, 2, 1), np.trace(j, dtype=float), np.trace(e), np.trace(t, out=s[0])
+    np.trace(j > 0), np.trace(u.reshape(2, 3))
     np.trace(v)
     np.trace(m, 0, 1, 1)
 """)
