@@ -3,7 +3,7 @@ from types import EllipsisType, ModuleType
 from typing import Any, ClassVar, SupportsIndex, TypeAlias, final
 
 from .._base.orders import Order
-from .._base.results import Casting
+from .._base.results import Casting, Out
 from .._maths import contractions as _contractions
 from .._maths import moments as _moments
 from .._maths import reductions as _reductions
@@ -67,10 +67,8 @@ class Array:
     mean = _moments.mean
     min = _reductions.min
     prod = _reductions.prod
-    std = _moments.std
     sum = _reductions.sum
     trace = _reductions.trace
-    var = _moments.var
     cumprod = _scans.cumprod
     cumsum = _scans.cumsum
 
@@ -88,6 +86,19 @@ class Array:
     squeeze = _manipulation.squeeze
     take = _manipulation.take
 
+    def var(
+        self,
+        axis: Ints | None = None,
+        dtype: DTypeLike | None = None,
+        out: Out = None,
+        ddof: float = 0,
+        keepdims: bool = False,
+        *,
+        where: ArrayLike = True,
+        mean: ArrayLike | None = None,
+        correction: float | None = None,
+    ) -> Array: ...
+    std = var
     def sort(
         self, /, axis: int = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None
     ) -> None: ...

@@ -26,7 +26,7 @@ class _Identity:
         return "<identity>"
 
 
-IDENTITY = _Identity()
+IDENTITY: object = _Identity()
 
 # Their operands may be combined in any grouping and order.
 ASSOCIATIVE = frozenset((
