@@ -13,7 +13,7 @@
 
 #include <arrayrt/device.h>
 
-#define AR_BACKEND_ABI 6
+#define AR_BACKEND_ABI 7
 #define AR_KERNEL_NAME "ar_kernel"
 /* Only a kernel with this in its source may start early. */
 #define AR_EARLY_LAUNCH_WAIT "griddepcontrol.wait"
@@ -39,16 +39,15 @@ typedef enum {
 
 /* What the fft routine takes besides. The core builds any other transform from those. */
 typedef struct {
-    int64_t longest; /* along one axis; 0 for no limit */
-    int64_t
-        longest_rough;   /* likewise, of lengths with a prime factor above 13; at most `longest` */
-    bool strided;        /* `inner` may be above 1 */
-    int64_t least_slice; /* if `batch` is too, the elements that each of the batch must have */
-    bool
-        ignores_edges; /* AR_FFT_HALF_REAL takes any half, and treats its edges as ar_irfftn does */
+    int64_t longest;       /* along one axis; 0 for no limit */
+    int64_t longest_rough; /* likewise, with a prime factor above 13; at most `longest` */
+    bool strided;          /* `inner` may be above 1 */
+    bool ignores_edges;    /* AR_FFT_HALF_REAL takes any half, and treats it as ar_irfftn does */
 } ar_fft_limits;
 
-/* What the JIT needs to know of a device. */
+typedef enum { AR_VENDOR_OTHER, AR_VENDOR_INTEL } ar_vendor;
+
+/* The facts of a device. What pays on it is for the core to judge, in src/jit/tuning. */
 typedef struct {
     ar_dialect dialect;
     int compute_units;     /* on the CPU, threads */
@@ -58,16 +57,18 @@ typedef struct {
     size_t cache_bytes;    /* the last-level cache */
     uint64_t memory_bytes;
     int vector_bytes; /* CPU: 16, or 32 for AVX2 with FMA */
+    ar_vendor vendor; /* CPU */
+    bool is_host;     /* it is where work falls back to, so its own has nowhere to go */
     bool host_memory; /* its memory is the process's own, as on a CPU or an integrated GPU */
+    bool compiles_in_process; /* `compile` runs a compiler on the caller's stack */
     bool has_f64;
+    int f64_slowdown;     /* how many times slower f64 arithmetic is than f32; 0 if not known */
     bool has_ptx;         /* GPU: inline PTX compiles, so warps can shuffle */
     bool coherent_groups; /* GPU: after a fence and an atomic, one group sees another's stores */
     bool early_launch;    /* CUDA: a kernel may start before the one ahead of it has ended */
     unsigned fft_kinds;   /* bit k: the fft routine takes ar_fft_kind k */
     ar_fft_limits fft_limits;
-    unsigned gemm_halves;      /* bit d: GEMM takes the half type d, and sums it in f32 */
-    int wide_svd_side;         /* if not 0, singular vectors of this many are best found in f64 */
-    bool fetches_across_pages; /* CPU: it pays to fetch one stream ahead in several pages at once */
+    unsigned gemm_halves; /* bit d: GEMM takes the half type d, and sums it in f32 */
 } ar_target;
 
 typedef struct ar_program ar_program;

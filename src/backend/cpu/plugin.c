@@ -46,9 +46,10 @@ static ar_status open_device(int device, ar_counters *counters, ar_context **con
                           .cache_bytes = ar_cpu_cache_bytes(),
                           .memory_bytes = info.memory_bytes,
                           .vector_bytes = the_context.primitives->vector_bytes,
+                          .vendor = ar_cpu_vendor(),
+                          .is_host = true,
                           .host_memory = true,
-                          .has_f64 = true,
-                          .fetches_across_pages = ar_cpu_fetches_across_pages()};
+                          .has_f64 = true};
 #ifdef AR_HAVE_FFTW
     target->fft_kinds =
         1 << AR_FFT_COMPLEX | 1 << AR_FFT_REAL_HALF | 1 << AR_FFT_REAL_FULL | 1 << AR_FFT_HALF_REAL;

@@ -3,12 +3,10 @@
 #include "backend/cpu/common/threads.h"
 #include "backend/cpu/native/compiler.h"
 #include "base/util.h"
+#include "jit/tuning/cpu.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Summed over threads. */
-#define HOT_SECONDS 0.04
 
 typedef struct {
     ar_program program;
@@ -24,7 +22,7 @@ static ar_status launch_program(ar_program *program, const ar_launch *launch, ar
 {
     cpu_program *self = (cpu_program *)program;
     /* If the compiler fails, the interpreter still gives the right result. */
-    if (self->source && self->seconds >= HOT_SECONDS) {
+    if (self->source && self->seconds >= ar_cpu_tuning.hot_seconds) {
         if (ar_build_native(self->context, self->source, &self->native, error) == AR_OK)
             self->context->host->log("cpu:0: a kernel has proved hot, and is compiled");
         else

@@ -87,20 +87,18 @@ ar_status ar_cuda_describe_target(int id, ar_context *context, ar_target *target
                     .argument_bytes = 4096,
                     .cache_bytes = (size_t)attribute(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
                     .memory_bytes = total,
+                    .compiles_in_process = true,
                     .has_f64 = true,
                     .has_ptx = true,
                     .coherent_groups = true,
                     .early_launch = context->toolchain->architecture.number >= 90};
     target->gemm_halves = (context->toolchain->capability >= 53) << AR_F16 |
                           (context->toolchain->capability >= 80) << AR_BF16;
-    /* In f32, cuSOLVER's quickest SVD breaks down on large matrices. */
-    int slowdown = attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO);
-    if (slowdown >= 1 && slowdown <= 4)
-        target->wide_svd_side = 512;
+    target->f64_slowdown =
+        attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO);
 #ifdef AR_HAVE_CUFFT
     target->fft_kinds = 1 << AR_FFT_COMPLEX | 1 << AR_FFT_REAL_HALF | 1 << AR_FFT_HALF_REAL;
-    /* Each strided slice is a launch, which for a smaller one costs more than two transposes. */
-    target->fft_limits = (ar_fft_limits){.strided = true, .least_slice = 1 << 18};
+    target->fft_limits = (ar_fft_limits){.strided = true};
 #endif
     return AR_OK;
 }

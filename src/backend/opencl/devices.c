@@ -171,6 +171,7 @@ ar_status ar_opencl_describe_target(int id, ar_context *context, ar_target *targ
         .memory_bytes = info.memory_bytes,
         .host_memory = number(device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU ||
                        number(device, CL_DEVICE_HOST_UNIFIED_MEMORY),
+        .compiles_in_process = true,
         .has_f64 = info.has_f64,
         .has_ptx = nvidia,
         .coherent_groups =

@@ -10,6 +10,7 @@
 #define AR_JIT_FUSE_PLANNER_H
 
 #include "jit/ir/plan.h"
+#include "jit/tuning/thresholds.h"
 
 typedef struct ar_draft ar_draft;
 
@@ -80,12 +81,6 @@ int ar_opaque_arrays(const ar_graph *graph, int call, int arrays[AR_MAX_OPERANDS
 
 /* AR_ERR_UNSUPPORTED if an anchor alone passes the device's limits. */
 ar_status ar_group_anchors(ar_planner *planner, ar_error *error);
-
-/* The longest row that a kernel goes over several times, holding values in between. */
-static inline int64_t ar_row_limit(const ar_target *target)
-{
-    return target->dialect == AR_DIALECT_C ? 16384 : 16 * (int64_t)target->max_group_size;
-}
 
 static inline size_t ar_node_bytes(const ar_planner *planner, int node)
 {

@@ -1,4 +1,5 @@
 /* Cholesky, LU, QR and the SVD. */
+#include "jit/tuning/thresholds.h"
 #include "ops/dense/routine.h"
 
 #include "base/util.h"
@@ -106,8 +107,7 @@ bool ar_decompose(ar_job *job, bool vectors, bool full, ar_node *factors[3])
         return ar_raise(call, AR_ERR_UNSUPPORTED,
                         "finds singular vectors only if one side is at most %d, not for shape %s",
                         MAX_SVD_SIDE, AR_SHAPE_OF(job->a));
-    int wide_side = job->a->device->target.wide_svd_side;
-    if (vectors && wide_side && k >= wide_side)
+    if (vectors && ar_widens_svd(&job->a->device->target, k))
         dtype = ar_promote(dtype, AR_F64);
     ar_node *a = ar_cast(call, ar_checked_finite(job), dtype), *scale = ar_normalise(call, &a);
     ar_part parts[AR_DENSE_ROLES] = {

@@ -138,8 +138,7 @@ static void wait_for_flaws(ar_job *job, void (*body)(ar_job *), ar_node *const *
 static bool forgive_lack(ar_call *call, const ar_device *device)
 {
     bool lacks = call->error && call->error != ar_no_memory_node &&
-                 ar_error_of(call->error)->status == AR_ERR_UNSUPPORTED &&
-                 device->target.dialect != AR_DIALECT_C;
+                 ar_error_of(call->error)->status == AR_ERR_UNSUPPORTED && !device->target.is_host;
     if (lacks)
         call->error = NULL;
     return lacks;
@@ -174,8 +173,7 @@ static void run(ar_job *job, void (*body)(ar_job *), int count)
                  "matrices of shape %s need more memory than the device has", AR_SHAPE_OF(job->a));
         return;
     }
-    if (!job->uses_routine || home->target.dialect == AR_DIALECT_C ||
-        ar_find_routine(home, AR_ROUTINE_DENSE)) {
+    if (!job->uses_routine || home->target.is_host || ar_find_routine(home, AR_ROUTINE_DENSE)) {
         wait_for_flaws(job, body, inputs, home);
         if (!forgive_lack(&job->call, home))
             return;

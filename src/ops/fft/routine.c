@@ -1,5 +1,6 @@
 /* Hands the axes of a transform to the backend's routine, in as few calls as it allows. */
 #include "base/util.h"
+#include "jit/tuning/thresholds.h"
 #include "ops/core/invoke.h"
 #include "ops/fft/steps.h"
 
@@ -74,9 +75,10 @@ static bool can_stride(const ar_node *node, const ar_fft_problem *problem)
 {
     const ar_fft_limits *limits = &node->device->target.fft_limits;
     int64_t slice = ar_shape_size(problem->rank, problem->dims) * problem->inner;
+    int64_t least = ar_thresholds_of(&node->device->target)->least_fft_slice;
     bool aligned = problem->kind == AR_FFT_COMPLEX || slice % 2 == 0;
     return limits->strided && problem->kind != AR_FFT_REAL_FULL &&
-           (problem->batch == 1 || (slice >= limits->least_slice && aligned));
+           (problem->batch == 1 || (slice >= least && aligned));
 }
 
 /* The inner axes join the batch, and go back afterwards. */

@@ -1,4 +1,5 @@
 /* Filters that choose an element of each window. */
+#include "jit/tuning/thresholds.h"
 #include "ops/filters/window.h"
 
 #include "base/util.h"
@@ -8,9 +9,6 @@
 /* The extreme of a wider window is built up in passes, each over this many narrower ones. */
 #define WIDEST_AT_ONCE 256
 #define TAPS_A_PASS 8
-/* A rank along one axis is quicker through sorted blocks if both window and axis are this long. */
-#define LONG_WINDOW 128
-#define LONG_GPU_WINDOW 32
 
 /* The arguments, with a span for every axis of the array. */
 typedef struct {
@@ -138,10 +136,9 @@ static ar_node *ranked(ar_call *call, const box *asked, int64_t rank)
             order[placed++] = axis;
     for (int i = 0; i < placed; i++)
         back[order[i]] = i;
-    bool on_cpu = asked->node->device->target.dialect == AR_DIALECT_C;
-    bool is_long =
-        window.rank == 1 && asked->node->size &&
-        ar_min64(asked->taps, window.spans[0].count) >= (on_cpu ? LONG_WINDOW : LONG_GPU_WINDOW);
+    int64_t long_window = ar_thresholds_of(&asked->node->device->target)->long_rank_window;
+    bool is_long = window.rank == 1 && asked->node->size &&
+                   ar_min64(asked->taps, window.spans[0].count) >= long_window;
     ar_node *node = (is_long ? ar_long_window_ranked : ar_window_ranked)(
         call, ar_with_axes_in_order(call, asked->node, order), asked->dtype,
         rank < 0 ? rank + asked->taps : rank, &window);

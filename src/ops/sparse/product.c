@@ -2,12 +2,10 @@
  * neighbours. On a GPU, a large matrix of very uneven rows has a template instead. */
 #include "base/util.h"
 #include "jit/templates/sparse/skewed.h"
+#include "jit/tuning/thresholds.h"
 #include "ops/core/invoke.h"
 #include "ops/core/views.h"
 #include "ops/sparse/sparse.h"
-
-/* With fewer entries, the launches of the template for skewed rows cost more than it saves. */
-#define LEAST_SKEWED 32768
 
 /* Replaces the first extent of a vector or matrix. */
 static ar_node *with_rows(ar_call *call, ar_op op, int64_t rows, ar_node *source, ar_node *indices)
@@ -41,9 +39,9 @@ ar_node *ar_sparse_sum_rows(ar_call *call, ar_node *sparse, ar_node *entries)
 static bool suits_template(const ar_node *sparse, const ar_node *dense, ar_dtype dtype)
 {
     return sparse->input[0]->input[1] && dense->rank == 1 &&
-           sparse->device->target.dialect != AR_DIALECT_C &&
-           ar_sparse_values(sparse)->size >= LEAST_SKEWED && ar_dtype_is(dtype, AR_KINDS_INEXACT) &&
-           sparse->dtype == dtype &&
+           ar_sparse_values(sparse)->size >=
+               ar_thresholds_of(&sparse->device->target)->skewed_entries &&
+           ar_dtype_is(dtype, AR_KINDS_INEXACT) && sparse->dtype == dtype &&
            dense->size <= ar_sparse_values(sparse)->size; /* or storing it might cost more */
 }
 

@@ -5,7 +5,7 @@ void ar_count_fallback(ar_device *device)
     ar_error ignored;
     ar_unlock_graph();
     ar_enter_device(device, &ignored);
-    device->stats.host_fallbacks += device->target.dialect != AR_DIALECT_C;
+    device->stats.host_fallbacks += !device->target.is_host;
     ar_leave_device(device, AR_OK, NULL);
     ar_lock_graph();
 }

@@ -116,7 +116,7 @@ static ar_status build_with_room(ar_device *device, const ar_step *step, ar_prog
     build_job job = {device, step, program, error, AR_OK};
     pthread_attr_t roomy;
     pthread_t thread;
-    bool started = device->target.dialect != AR_DIALECT_C && pthread_attr_init(&roomy) == 0;
+    bool started = device->target.compiles_in_process && pthread_attr_init(&roomy) == 0;
     if (started) {
         pthread_attr_setstacksize(&roomy, COMPILER_STACK_BYTES);
         started = pthread_create(&thread, &roomy, run_build, &job) == 0;

@@ -119,7 +119,8 @@ static ar_status make_zeros(ar_device *device, size_t bytes, ar_memory *made, ar
 /* The device's own buffers are made when a step first needs them. */
 static ar_status make_fixtures(ar_device *device, const ar_step *step, ar_error *error)
 {
-    size_t counter_bytes = device->target.dialect == AR_DIALECT_C ? 4 : (size_t)4 * AR_MAX_COUNTERS;
+    /* Only groups use the counters. */
+    size_t counter_bytes = sizeof(uint32_t) * (device->target.max_group_size ? AR_MAX_COUNTERS : 1);
     for (int i = 0; i < step->buffer_count; i++) {
         if (step->buffers[i] == AR_SLOT_COUNTERS && !device->counters)
             AR_TRY(make_zeros(device, counter_bytes, &device->counters, error));

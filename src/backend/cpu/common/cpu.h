@@ -16,7 +16,7 @@ struct ar_context {
 const ar_primitives *ar_cpu_primitives(void);
 void ar_cpu_describe_device(ar_device_info *info);
 size_t ar_cpu_cache_bytes(void);
-bool ar_cpu_fetches_across_pages(void);
+ar_vendor ar_cpu_vendor(void);
 /* Fills in the table of vector maths routines. */
 void ar_cpu_load_math(ar_context *context);
 

@@ -74,14 +74,13 @@ size_t ar_cpu_cache_bytes(void)
     return bytes < most ? bytes : most;
 }
 
-/* Large sums gain 10 to 25% by it on a Xeon, and lose about as much on an EPYC. */
-bool ar_cpu_fetches_across_pages(void)
+ar_vendor ar_cpu_vendor(void)
 {
 #if defined(__x86_64__)
-    return __builtin_cpu_is("intel");
-#else
-    return false;
+    if (__builtin_cpu_is("intel"))
+        return AR_VENDOR_INTEL;
 #endif
+    return AR_VENDOR_OTHER;
 }
 
 void ar_cpu_describe_device(ar_device_info *info)

@@ -2,6 +2,7 @@
 
 #include "backend/cpu/common/threads.h"
 #include "base/util.h"
+#include "jit/tuning/cpu.h"
 
 typedef struct {
     const ar_context *context;
@@ -186,8 +187,8 @@ static job describe_job(const ar_interpreter *interpreter, ar_native_kernel nati
     work.points = value_of(&work, kernel->levels[0].size);
     work.boxes = work.points / (work.nx * work.ny) * work.across * work.down;
     work.splits = value_of(&work, kernel->splits);
-    /* The interpreter is slower, so the same work is worth more threads. */
-    work.threads = ar_min64(launch->groups * (native ? 1 : 4), ar_thread_count());
+    work.threads = ar_min64(launch->groups * (native ? 1 : ar_cpu_tuning.interpreter_slowdown),
+                            ar_thread_count());
     work.scratch_bytes = plan_scratch(&work);
     return work;
 }
@@ -208,8 +209,9 @@ void ar_run_tasks(const ar_context *context, const ar_interpreter *interpreter,
 
     ar_parallel_for(work.boxes * work.splits, work.threads, value_of(&work, work.kernel->backwards),
                     run_task, &work);
+    if (!work.kernel->split)
+        return;
+    int64_t worth = 1 + work.points * work.splits / ar_cpu_tuning.thread_instrs;
     work.finish = true;
-    if (work.kernel->split)
-        ar_parallel_for(work.boxes, ar_min64(work.threads, 1 + work.points * work.splits / 16384),
-                        false, run_task, &work);
+    ar_parallel_for(work.boxes, ar_min64(work.threads, worth), false, run_task, &work);
 }

@@ -2,6 +2,7 @@
 #include "jit/emit/cpu/cpu.h"
 
 #include "base/util.h"
+#include "jit/tuning/cpu.h"
 
 /* What the body of level 0 does with the loop inside it. */
 typedef enum {
@@ -98,7 +99,8 @@ static void print_whole_vectors(ar_cpu_writer *writer, int stage, mode how, bool
 /* Whether a loop is worth unrolling. */
 static bool is_small(const ar_kernel *kernel, int stage)
 {
-    return kernel->stage_first[ar_loop_end(kernel, stage)] - kernel->stage_first[stage] <= 12;
+    return kernel->stage_first[ar_loop_end(kernel, stage)] - kernel->stage_first[stage] <=
+           ar_cpu_tuning.unrolled_instrs;
 }
 
 /* The last axis of a level, from where its coordinate stands up to stop<t>. */

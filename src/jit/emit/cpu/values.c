@@ -1,9 +1,7 @@
 /* The statements of a CPU kernel: loads, scalar ops and stores. */
 #include "jit/emit/cpu/cpu.h"
 #include "jit/ir/user.h"
-
-#define PREFETCH_BYTES 2048
-#define FEW_STREAMS 2
+#include "jit/tuning/cpu.h"
 
 bool ar_cpu_is_vector(const ar_cpu_writer *writer, int value)
 {
@@ -140,8 +138,10 @@ void ar_cpu_print_prefetch(const ar_cpu_writer *writer)
             kernel->instrs[i].op == AR_OP_LOAD && access_of(writer, &kernel->instrs[i])->distant;
     if (kernel->abreast)
         return;
-    if (streams > FEW_STREAMS || !writer->target->fetches_across_pages)
-        ar_text_add(writer->out, "__builtin_prefetch((char *)at + %d); ", PREFETCH_BYTES);
+    if (streams > ar_cpu_tuning.page_prefetch_streams ||
+        !(ar_cpu_tuning.page_prefetch_vendors >> writer->target->vendor & 1))
+        ar_text_add(writer->out, "__builtin_prefetch((char *)at + %d); ",
+                    ar_cpu_tuning.prefetch_bytes);
     else
         ar_text_add(writer->out, "u64 u = (u64)at; __builtin_prefetch((char *)((u | 32767) + 1 + "
                                  "(u & 448) * 64 + (u & 32767) / 8), 0, 2); ");

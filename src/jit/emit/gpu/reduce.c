@@ -2,10 +2,9 @@
  * order is fixed, so a kernel gives the same bits on every run. */
 #include "base/util.h"
 #include "jit/emit/gpu/gpu.h"
+#include "jit/tuning/gpu.h"
 
 #define WARP 32
-/* Values that a thread combines from shared memory between two barriers. */
-#define RADIX 16
 
 /* One copy of a reduction. ARGMIN and ARGMAX have a second variable, for the position. */
 typedef struct {
@@ -153,8 +152,8 @@ static void share(ar_gpu_writer *writer, const accumulator *sum, int lanes, int 
         shuffle(writer->out, sum, 1, warps);
         return;
     }
-    for (; step < span; step *= RADIX) {
-        int count = (int)ar_min64(RADIX, span / step);
+    for (; step < span; step *= (int)ar_gpu_tuning.shared_radix) {
+        int count = (int)ar_min64(ar_gpu_tuning.shared_radix, span / step);
         ar_label first = ar_label_of("thread & ~%du", step * (count - 1)), cell[2];
         exchange(writer, sum, "", "thread", first.text);
         cells(writer, sum, ar_label_of("(%s) + k * %d", first.text, step).text, cell);

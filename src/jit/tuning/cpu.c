@@ -1,0 +1,84 @@
+/* The thresholds of the CPU, for both of its tiers, with the reason for each. */
+#include "jit/tuning/cpu.h"
+
+const ar_cpu_thresholds ar_cpu_tuning = {
+    /* They stay in a core's own caches: 128 KiB at most for each value. */
+    .common.held_row_points = 16384,
+    /* Loading again is cheaper than carrying a value between loops, through memory. */
+    .common.loads_early = false,
+    /* Less data than this is still cached wherever the next kernel starts. */
+    .common.reversal_share = 0.5,
+    /* A smaller transposed read touches so few cache lines that it needs no tile. */
+    .common.tile_least_columns = 16,
+    .common.tile_least_rows = 8,
+    /* That many f32 fill a vector. */
+    .common.shared_run_columns = 8,
+    /* The rounding error of a sum grows with the terms that one accumulator takes. */
+    .common.longest_chain = 1024,
+    /* Partial results take at most 16 MiB for each reduction, or a small multiple of the result. */
+    .common.partial_results = 1 << 20,
+    .common.free_splits = 8,
+    /* A short loop of known length is unrolled whole, but each length costs a compilation. */
+    .common.specialised_points = 1 << 20,
+    .common.specialised_extent = 32,
+    /* Sorted blocks cost a sort, and then little more for a longer window. */
+    .common.long_rank_window = 128,
+    /* Threads take tasks as they become free, so uneven rows need no template. */
+    .common.skewed_entries = AR_NEVER,
+    /* The backend's FFT takes any batch of strided slices in one call. */
+    .common.least_fft_slice = 0,
+    /* LAPACK's SVD holds in f32. */
+    .common.wide_svd_side = AR_NEVER,
+
+    /* A shorter axis does not fill the accumulators' vectors, and a tiny one not even one. */
+    .short_axis = 32,
+    .tiny_axis = 8,
+    /* A shorter sparse row is quicker one entry at a time. */
+    .short_run = 12,
+    /* The width suits the type that does most of the work, which is in the inner loops. A 64-bit
+     * value in 32-bit lanes takes two registers, so it counts for more. */
+    .inner_weight = 8,
+    .narrow_per_wide = 3,
+    /* They hide the latency of adding. */
+    .accumulator_vectors = 4,
+    /* Only in a small body do the loop's own count and branch matter. */
+    .unrolled_instrs = 12,
+
+    /* Tens of microseconds, so that tasks balance and cost little to hand out. */
+    .task_points = 16384,
+    /* Several whole vectors, however long the loops inside are. */
+    .task_columns = 64,
+    /* Long pieces of rows are read in order, while their sums stay in the L1 cache. */
+    .column_sum_columns = 2048,
+    /* Each chunk leaves a partial result, which should stand for several terms. */
+    .least_chunk = 16,
+    /* The rows alone then make enough tasks. */
+    .many_rows = 64,
+    /* A tile of f32 takes 128 KiB, and so stays in a core's own caches. */
+    .tile_columns = 256,
+    .tile_rows = 128,
+    /* A thread must get more work than it costs to wake. */
+    .thread_instrs = 16384,
+
+    /* The kernel's other arrays need the rest. */
+    .uncached_share = 0.5,
+    /* A core reads main memory faster in several streams than in one. On an EPYC, a product with a
+     * 4096 x 4096 matrix takes 0.8 ms with jammed rows, and 1.35 ms without. */
+    .streams = 4,
+    /* What is left of a row, and the rows that are left over, run alone. */
+    .jam_least_cycles = 4,
+    .jam_least_groups = 2,
+    /* Far enough to hide the latency of main memory. */
+    .prefetch_bytes = 2048,
+    /* That too makes several streams of one. Large sums and matrix-vector products gain 10 to 25%
+     * by it on a Xeon, and lose about as much on an EPYC. */
+    .page_prefetch_vendors = 1 << AR_VENDOR_INTEL,
+    .page_prefetch_streams = 2,
+    /* The ends of a row are stored plainly, and a cache line written both ways is slow. */
+    .streaming_columns = 1024,
+
+    /* A kernel is compiled once the time that it has taken would have paid for that. */
+    .hot_seconds = 0.04,
+    /* It is slower, so the same work is worth more threads. */
+    .interpreter_slowdown = 4,
+};

@@ -1,0 +1,46 @@
+/* What each threshold of the CPU means, and its unit. cpu.c has the values and the reasons. */
+#ifndef AR_JIT_TUNING_CPU_H
+#define AR_JIT_TUNING_CPU_H
+
+#include "jit/tuning/thresholds.h"
+
+typedef struct {
+    ar_thresholds common;
+
+    /* Vectors. */
+    int64_t short_axis;      /* points: vectors leave a shorter reduced axis for one this long */
+    int64_t tiny_axis;       /* likewise, a shorter parallel axis */
+    int64_t short_run;       /* points of a typical ragged loop, below which it has no vectors */
+    int64_t inner_weight;    /* how many times more an instruction counts in the next loop in */
+    int64_t narrow_per_wide; /* 32-bit instructions for each 64-bit one, to get 32-bit lanes */
+    int64_t accumulator_vectors; /* that a reduction along the vector axis cycles over */
+    int64_t unrolled_instrs;     /* the most instructions of a loop that is unrolled */
+
+    /* Tasks. */
+    int64_t task_points;        /* in one task */
+    int64_t task_columns;       /* the fewest in a task, if vectors run along level 0 */
+    int64_t column_sum_columns; /* likewise, if it adds whole rows to partial sums */
+    int64_t least_chunk;        /* points of level 1 in a task, if it has a loop inside */
+    int64_t many_rows;          /* from which rows within `longest_chain` are never split */
+    int64_t tile_columns;       /* of a task that stages a transposed load */
+    int64_t tile_rows;          /* likewise */
+    int64_t thread_instrs;      /* vector instructions that are worth one more thread */
+
+    /* Memory. */
+    double uncached_share;    /* of the cache: a larger array is taken to come from main memory */
+    int64_t streams;          /* of loads that a reduction should have, by jamming rows */
+    int64_t jam_least_cycles; /* of the accumulators, that a row needs to be jammed */
+    int64_t jam_least_groups; /* of jammed rows, that a kernel needs */
+    int prefetch_bytes;       /* how far ahead an uncached load is fetched */
+    unsigned page_prefetch_vendors; /* bit v: ar_vendor v fetches ahead across pages instead... */
+    int page_prefetch_streams;      /* ...in a kernel with at most this many uncached loads */
+    int64_t streaming_columns;      /* the shortest row whose stores may bypass the caches */
+
+    /* The two tiers. */
+    double hot_seconds;           /* that a kernel is interpreted for, summed over threads */
+    int64_t interpreter_slowdown; /* how many times more threads the interpreter gets */
+} ar_cpu_thresholds;
+
+extern const ar_cpu_thresholds ar_cpu_tuning;
+
+#endif

@@ -1,0 +1,96 @@
+/* The thresholds of GPUs, under CUDA and OpenCL alike, with the reason for each. */
+#include "jit/tuning/gpu.h"
+
+const ar_gpu_thresholds ar_gpu_tuning = {
+    /* They stay in registers. */
+    .common.held_row_points = 16,
+    /* All of a thread's loads then wait for memory together. */
+    .common.loads_early = true,
+    /* Less data than this is still in the L2 cache wherever the next kernel starts. */
+    .common.reversal_share = 0.5,
+    /* Most of a tile's threads would idle on anything smaller. */
+    .common.tile_least_columns = 16,
+    .common.tile_least_rows = 8,
+    /* That many neighbouring f32 fill a sector of memory. */
+    .common.shared_run_columns = 8,
+    /* The rounding error of a sum grows with the terms that one accumulator takes. */
+    .common.longest_chain = 2048,
+    /* Partial results take at most 16 MiB for each reduction, or a small multiple of the result. */
+    .common.partial_results = 1 << 20,
+    .common.free_splits = 8,
+    /* A short loop of known length is unrolled whole, but each length costs a compilation. */
+    .common.specialised_points = 1 << 22,
+    .common.specialised_extent = 32,
+    /* Sorted blocks cost a sort, and then little more for a longer window. */
+    .common.long_rank_window = 32,
+    /* Threads that are dealt out by row mostly idle on uneven rows. With fewer entries, the
+     * template's launches cost more than it saves. */
+    .common.skewed_entries = 32768,
+    /* In cuFFT each strided slice is a launch, which for a smaller one costs more than two
+     * transposes. */
+    .common.least_fft_slice = 1 << 18,
+    /* In f32, cuSOLVER's quickest SVD breaks down on large matrices (at order 2,048, on all that
+     * were tried), and the work is then done twice. In f64 it holds, and takes no longer where f64
+     * is fast. */
+    .common.wide_svd_side = 512,
+    .common.wide_svd_slowdown = 4,
+
+    /* Nearly every device allows it, and several such groups fit a compute unit. */
+    .group_threads = 256,
+    /* Some threads compute while the others wait for memory. */
+    .busy_threads = 1024,
+    /* More code takes more registers, and longer to compile. */
+    .unrolled_instrs = 1200,
+    /* Beside vectors, a load of single elements coalesces several times worse than it would alone.
+     * A stencil's left and right are affordable, since the vectors bring them into the L1 cache. */
+    .vectors_per_stray = 2,
+
+    /* A warp reads one row of the tile. */
+    .tile_side = 32,
+    /* Narrow elements need longer rows to move as many bytes. A thread then has four times the
+     * points, so the kernel must be small. */
+    .large_tile_side = 64,
+    .large_tile_bytes = 4,
+    .large_tile_instrs = 48,
+
+    /* A smaller map needs a thread for each vector to fill the device. */
+    .map_waves = 8,
+    /* A thread waits no longer for several loads than for one, so narrow types take more. */
+    .bytes_in_flight = 16,
+    .map_unroll = 4,
+
+    /* A thread that walks down a column finds most of its loads in the L1 cache, if they are of
+     * nearby rows, and the rows are long and many enough to keep groups whole. */
+    .stencil_reach = 4,
+    .stencil_columns = 64,
+    .stencil_rows = 64,
+    /* Every load takes registers, so a stencil with many gets one vector for each thread. */
+    .stencil_accesses = 32,
+    .stencil_unroll = 8,
+    .stencil_least_scalar_unroll = 2,
+    /* A sector of memory is 32 bytes, and stores should stay aligned to one. */
+    .sector_points = 8,
+
+    /* A thread's own terms should outweigh combining the threads. */
+    .row_thread_points = 16,
+    .ragged_thread_points = 8,
+    .column_thread_points = 4,
+    /* Across rows, runs of 128 to 256 bytes keep the memory system efficient. */
+    .column_threads = 32,
+    .column_vector_threads = 16,
+    /* The loads of a trip wait for memory together. */
+    .reduce_unroll = 4,
+    .ragged_unroll = 8,
+    /* Two points of a thread share whatever the inner loops load for both. That halves the
+     * threads, so there must be some to spare. */
+    .jam_waves = 4,
+    .jam_points = 2,
+    /* A group of 256 is combined in two rounds. */
+    .shared_radix = 16,
+
+    /* Several waves of groups, so that the compute units end at about the same time. */
+    .busy_groups = 16,
+    /* A split costs a round through memory for the partial results. */
+    .unsplit_trips = 4,
+    .least_fill_gain = 4,
+};

@@ -1,0 +1,55 @@
+/* What each threshold of a GPU means, and its unit. gpu.c has the values and the reasons. */
+#ifndef AR_JIT_TUNING_GPU_H
+#define AR_JIT_TUNING_GPU_H
+
+#include "jit/tuning/thresholds.h"
+
+typedef struct {
+    ar_thresholds common;
+
+    /* Every kernel. A wave is `busy_threads` on each compute unit. */
+    int64_t group_threads;     /* in a group, if the device allows as many */
+    int64_t busy_threads;      /* that keep one compute unit busy */
+    int64_t unrolled_instrs;   /* the most instructions that unrolling may make */
+    int64_t vectors_per_stray; /* vector accesses that a map needs for each unaligned load */
+
+    /* Tiles for transposed loads. */
+    int64_t tile_side, large_tile_side; /* elements */
+    int64_t large_tile_bytes;           /* the most that a large tile stages for each point */
+    int64_t large_tile_instrs;          /* the most instructions of a kernel with a large tile */
+
+    /* Maps. Unrolling is counted in vectors for each thread. */
+    int64_t map_waves;       /* of points, from which a map is unrolled */
+    int64_t bytes_in_flight; /* of each array, that a thread should load at once */
+    int64_t map_unroll;      /* the most */
+
+    /* Stencils, where a thread's vectors lie one below another. */
+    int64_t stencil_reach;               /* rows: loads that are nearer than this make a stencil */
+    int64_t stencil_columns;             /* the fewest */
+    int64_t stencil_rows;                /* it has more than this many */
+    int64_t stencil_accesses;            /* that a thread makes for all its vectors together */
+    int64_t stencil_unroll;              /* the most */
+    int64_t stencil_least_scalar_unroll; /* the least, where vectors have one point */
+    int64_t sector_points;               /* the gap between its vectors is a multiple of this */
+
+    /* Reductions. */
+    int64_t row_thread_points;     /* terms for each thread that shares a contiguous row */
+    int64_t ragged_thread_points;  /* likewise, in a ragged loop */
+    int64_t column_thread_points;  /* the fewest terms for each thread that shares a column */
+    int64_t column_threads;        /* neighbouring columns that a group takes at least */
+    int64_t column_vector_threads; /* likewise, in vectors */
+    int64_t reduce_unroll;         /* vectors that a thread takes in a trip of the inner loop */
+    int64_t ragged_unroll;         /* the most trips of a typical ragged loop that become one */
+    int64_t jam_waves;             /* of level 0, from which a thread takes several of its points */
+    int64_t jam_points;            /* how many it takes */
+    int64_t shared_radix;          /* values that a thread combines between two barriers */
+
+    /* Splitting a reduction between groups to fill the device. */
+    int64_t busy_groups;     /* for each compute unit, to aim for */
+    int64_t unsplit_trips;   /* a loop of no more trips stays whole */
+    int64_t least_fill_gain; /* so does one that would not get this many times the groups */
+} ar_gpu_thresholds;
+
+extern const ar_gpu_thresholds ar_gpu_tuning;
+
+#endif

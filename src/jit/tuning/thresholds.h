@@ -1,0 +1,45 @@
+/* The thresholds that every target has, and the way to a target's table of them.
+ *
+ * An ar_target holds the facts of a device. What pays on it is in one table for each kind of
+ * device: gpu.c and cpu.c. The headers say what a threshold means and its unit, and the tables give
+ * its value and the reason. Where a table quotes no measurement, none is on record. Those that cut
+ * or share out a reduction fix the order of its terms, so changing one changes a sum's last bits.
+ */
+#ifndef AR_JIT_TUNING_THRESHOLDS_H
+#define AR_JIT_TUNING_THRESHOLDS_H
+
+#include <arrayrt/backend.h>
+
+/* For a least size: that way is never taken. */
+#define AR_NEVER INT64_MAX
+
+typedef struct {
+    /* Fusion and schedules. A point is one run of a loop's body. */
+    int64_t held_row_points;    /* of a row, that one thread holds between passes over it */
+    bool loads_early;           /* loads go in the first stage that can have them, not the last */
+    double reversal_share;      /* of the cache: kernels with more data alternate direction */
+    int64_t tile_least_columns; /* the least extents of a transposed read that is tiled */
+    int64_t tile_least_rows;
+    int64_t shared_run_columns; /* the fewest with the same ragged loop that run side by side */
+    int64_t longest_chain;      /* terms that one accumulator takes before its loop is split */
+    int64_t partial_results;    /* the most that a split reduction leaves in memory... */
+    int64_t free_splits;        /* ...unless it is in no more parts than this */
+    int64_t specialised_points; /* of a kernel, from which it is compiled for each short extent */
+    int64_t specialised_extent; /* the longest such extent */
+
+    /* Choices of the array functions. */
+    int64_t long_rank_window; /* elements, from which a rank filter goes through sorted blocks */
+    int64_t skewed_entries;   /* of an uneven CSR matrix, from which its product has a template */
+    int64_t least_fft_slice;  /* elements in each of a batch, from which an FFT is strided */
+    int64_t wide_svd_side;    /* singular vectors, from which those of f32 are found in f64... */
+    int wide_svd_slowdown;    /* ...on a device whose f64_slowdown is known and at most this */
+} ar_thresholds;
+
+const ar_thresholds *ar_thresholds_of(const ar_target *target);
+
+/* The longest row that a kernel goes over several times, holding values in between. */
+int64_t ar_row_limit(const ar_target *target);
+/* Whether that many singular vectors of single precision are best found in f64. */
+bool ar_widens_svd(const ar_target *target, int64_t side);
+
+#endif
