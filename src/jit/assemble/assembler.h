@@ -2,7 +2,7 @@
 #ifndef AR_JIT_ASSEMBLE_ASSEMBLER_H
 #define AR_JIT_ASSEMBLE_ASSEMBLER_H
 
-#include "jit/schedule/nest.h"
+#include "jit/schedule/schedule.h"
 
 #include <limits.h>
 

@@ -1,12 +1,11 @@
 /* Runs the planner's passes, and makes the steps. */
 #include "base/util.h"
 #include "jit/assemble/assembler.h"
+#include "jit/ir/gpu_schedule.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A warp. */
-#define SMALLEST_GROUP 32
 #define FEWEST_ARGUMENT_BYTES 256
 
 ar_step *ar_new_step(ar_plan *plan)
@@ -24,7 +23,7 @@ static bool add_finishing_pass(ar_assembler *state)
         return false;
     const ar_step *first = step - 1;
     *step = *first;
-    step->groups = state->nest.root_groups;
+    step->groups = state->nest.finishing_groups;
     step->kernel = ar_copy_of(first->kernel, ar_kernel_bytes(first->kernel));
     step->buffers = ar_copy_of(first->buffers, (size_t)first->buffer_count * sizeof(int));
     step->scalars =
@@ -35,18 +34,8 @@ static bool add_finishing_pass(ar_assembler *state)
     if (!step->kernel || !step->buffers || !step->scalars || !step->arguments ||
         (first->lengths && !step->lengths))
         return false;
-    ar_set_param(step, step->kernel->pass, 1);
+    ar_set_param(step, state->nest.finishing, 1);
     return true;
-}
-
-/* Alternates the direction of kernels whose data is near the cache's size, so that each starts on
- * what the one before has left there. */
-static bool runs_backwards(const ar_nest *nest, int *turns)
-{
-    double bytes = 0, cache = (double)nest->target->cache_bytes;
-    for (int i = 0; i < nest->kernel->access_count; i++)
-        bytes += ar_footprint(nest, &nest->accesses[i]);
-    return bytes > cache / 2 && (*turns)++ % 2;
 }
 
 static double work_of(const ar_step *step)
@@ -64,27 +53,23 @@ static double work_of(const ar_step *step)
     return work;
 }
 
-static bool add_kernel(ar_assembler *state, ar_draft *draft, int *turns)
+static bool add_kernel(ar_assembler *state, ar_draft *draft, int *large_kernels)
 {
     ar_nest *nest = &state->nest;
-    if (!ar_make_nest(draft, nest))
+    if (!ar_schedule(draft, large_kernels, nest))
         return false;
     if (!nest->kernel)
         return true;
-    if (nest->target->dialect == AR_DIALECT_C)
-        ar_schedule_cpu(nest);
-    else
-        ar_schedule_gpu(nest);
     ar_step *step = ar_new_step(state->plan);
     if (!step) {
         free(nest->kernel);
         return false;
     }
-    if (!ar_seal(nest, draft, runs_backwards(nest, turns), step))
+    if (!ar_fill_step(nest, draft, step))
         return false;
     state->plan->work += work_of(step);
     return ar_bind_kernel(state, draft->number) &&
-           (nest->kernel->pass < 0 || add_finishing_pass(state));
+           (!nest->finishing_groups || add_finishing_pass(state));
 }
 
 static bool assemble(ar_assembler *state)
@@ -92,9 +77,10 @@ static bool assemble(ar_assembler *state)
     ar_planner *planner = state->planner;
     if (!ar_begin_slots(state))
         return false;
-    for (int d = 0, turns = 0; d < planner->draft_count; d++) {
+    for (int d = 0, large_kernels = 0; d < planner->draft_count; d++) {
         ar_draft *draft = planner->drafts[d];
-        if (!(draft->opaque >= 0 ? ar_add_opaque(state, draft) : add_kernel(state, draft, &turns)))
+        if (!(draft->opaque >= 0 ? ar_add_opaque(state, draft)
+                                 : add_kernel(state, draft, &large_kernels)))
             return false;
     }
     return true;
@@ -127,7 +113,7 @@ static int64_t lowered(int64_t limit, int halvings, int64_t least)
 /* The device, made out to be smaller than it claims. */
 static ar_target restrain(ar_target target, int restraint)
 {
-    target.max_group_size = (int)lowered(target.max_group_size, 2 * restraint, SMALLEST_GROUP);
+    target.max_group_size = (int)lowered(target.max_group_size, 2 * restraint, AR_WARP);
     target.shared_bytes >>= restraint;
     target.argument_bytes =
         (size_t)lowered((int64_t)target.argument_bytes, restraint, FEWEST_ARGUMENT_BYTES);

@@ -112,38 +112,6 @@ static bool can_overwrite(const ar_nest *nest, const ar_nest_access *store, int 
     return true;
 }
 
-/* Whether the value of `node` leads to a position, a guard or a user's function. */
-static bool steers(const ar_nest *nest, int node)
-{
-    const ar_kernel *kernel = nest->kernel;
-    bool steering[AR_MAX_INSTRS] = {false};
-    for (int i = kernel->instr_count - 1; i >= 0; i--) {
-        const ar_instr *instr = &kernel->instrs[i];
-        if (steering[i] && instr->op == AR_OP_LOAD && nest->accesses[instr->access].node == node)
-            return true;
-        bool all = steering[i] || instr->op == AR_OP_LOAD || instr->op == AR_OP_FUNCTION;
-        for (int a = 0; a < 4; a++)
-            if (instr->arg[a] >= 0)
-                steering[instr->arg[a]] |= all || (instr->op == AR_OP_REDUCE && a >= 2);
-    }
-    return false;
-}
-
-/* On a GPU, a point past the end repeats the last one, whose element another thread may already
- * have overwritten. It reads 0 instead, which does no harm unless the value steers.
- * A lone element is read before any point is known. */
-static bool protect_overhang(ar_nest *nest, int node)
-{
-    if (nest->target->dialect == AR_DIALECT_C)
-        return true;
-    if (ar_total_points(nest) == 1 || steers(nest, node))
-        return false;
-    for (int i = 0; i < nest->kernel->access_count; i++)
-        ((ar_access *)ar_kernel_accesses(nest->kernel))[i].overwritten |=
-            nest->accesses[i].node == node;
-    return true;
-}
-
 /* The slot of an input that dies in this kernel and can take the output `node`, or -1. */
 static int slot_in_place(ar_assembler *state, int draft, int node)
 {
@@ -158,7 +126,7 @@ static int slot_in_place(ar_assembler *state, int draft, int node)
             !is_roomy_enough(state->plan->slots[state->lifetimes[input].slot].bytes,
                              ar_node_bytes(state->planner, node),
                              state->lifetimes[node].last_use == AR_FOREVER) ||
-            !can_overwrite(nest, store, input) || !protect_overhang(nest, input))
+            !can_overwrite(nest, store, input) || !ar_allow_overwrite(nest, input))
             continue;
         state->lifetimes[input].last_use = AR_FOREVER; /* so that nothing else takes it */
         return state->lifetimes[input].slot;

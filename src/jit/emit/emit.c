@@ -169,17 +169,6 @@ void ar_print_functions(ar_text *out, const ar_kernel *kernel, const ar_target *
                          "#define argmax(x, first, m) ((x > m) | TIE(x, first, m))\n");
 }
 
-int ar_loop_reductions(const ar_kernel *kernel, int stage, int found[AR_MAX_REDUCES])
-{
-    int count = 0;
-    for (int i = kernel->stage_first[stage]; i < kernel->stage_first[ar_loop_end(kernel, stage)];
-         i++)
-        if (kernel->instrs[i].op == AR_OP_REDUCE &&
-            ar_instr_level(kernel, &kernel->instrs[i]) == kernel->stage_level[stage])
-            found[count++] = i;
-    return count;
-}
-
 char *ar_kernel_source(const ar_kernel *kernel, const ar_target *target)
 {
     ar_text out = {0};

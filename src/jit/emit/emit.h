@@ -39,25 +39,5 @@ void ar_print_term(ar_text *out, const char *coordinate, ar_ref step);
 
 /* emit_philox.c. Defines `block` and philox(), if the kernel uses them. */
 void ar_print_philox(ar_text *out, const ar_kernel *kernel, const ar_target *target);
-/* The first PHILOX instruction of a stage that has the same block as `value`. It computes it. */
-int ar_block_owner(const ar_kernel *kernel, int value);
-
-/* The type of an instruction's operands: a select's are its alternatives. */
-static inline ar_dtype ar_operand_type(const ar_kernel *kernel, const ar_instr *instr)
-{
-    return kernel->instrs[instr->arg[instr->op == AR_OP_SELECT]].type;
-}
-
-/* The stage after the loop that opens at `stage`. */
-static inline int ar_loop_end(const ar_kernel *kernel, int stage)
-{
-    int end = stage;
-    while (end < kernel->stage_count && kernel->stage_level[end] >= kernel->stage_level[stage])
-        end++;
-    return end;
-}
-
-/* Lists the reductions of the loop that opens at `stage`, and gives their number. */
-int ar_loop_reductions(const ar_kernel *kernel, int stage, int found[AR_MAX_REDUCES]);
 
 #endif

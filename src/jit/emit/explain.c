@@ -5,29 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NAMED_OPS 5
-
-/* Names the first few of its different operations. */
-ar_label ar_name_kernel(const ar_step *step)
-{
-    const ar_kernel *kernel = step->kernel;
-    bool named[2][AR_OP_COUNT] = {{false}};
-    ar_label ops = {""};
-    for (int i = 0, count = 0; i < kernel->instr_count && count <= NAMED_OPS; i++) {
-        const ar_instr *instr = &kernel->instrs[i];
-        bool reduces = instr->op == AR_OP_REDUCE;
-        ar_op op = reduces ? instr->combine : instr->op;
-        if ((!reduces && op > AR_OP_CAST && op != AR_OP_FUNCTION) || named[reduces][op])
-            continue;
-        named[reduces][op] = true;
-        ops = ar_label_of("%s%s%s%s", ops.text, count ? ", " : "",
-                          reduces && count < NAMED_OPS ? "reduce " : "",
-                          count < NAMED_OPS ? ar_ops[op].name : "...");
-        count++;
-    }
-    return ar_label_of("fused(%s)", ops.text[0] ? ops.text : "copy");
-}
-
 static void print_summary(ar_text *out, const ar_step *step)
 {
     const ar_kernel *kernel = step->kernel;
@@ -39,7 +16,7 @@ static void print_summary(ar_text *out, const ar_step *step)
     for (int t = 1; t < kernel->level_count; t++)
         ar_text_add(out, ", reducing %s%" PRId64, kernel->levels[t].ragged ? "about " : "",
                     step->points[t]);
-    ar_text_add(out, "%s%s", kernel->split ? ", split" : "", kernel->tile ? ", tiled" : "");
+    ar_text_add(out, "%s%s", kernel->split ? ", split" : "", step->tiled ? ", tiled" : "");
 }
 
 static bool writes(const ar_step *step, int buffer)

@@ -90,13 +90,3 @@ void ar_cpu_print_vector_philox(const ar_cpu_writer *writer)
                     "typedef struct { vu32 w[4]; } vblock;\n%s\n",
                     writer->target->vector_bytes == 32 ? with_avx : by_lane);
 }
-
-int ar_block_owner(const ar_kernel *kernel, int value)
-{
-    const ar_instr *instr = &kernel->instrs[value];
-    int owner = kernel->stage_first[instr->stage];
-    while (kernel->instrs[owner].op != AR_OP_PHILOX ||
-           memcmp(kernel->instrs[owner].arg, instr->arg, sizeof instr->arg) != 0)
-        owner++;
-    return owner;
-}

@@ -8,7 +8,7 @@
 #ifndef AR_JIT_IR_CPU_TASK_H
 #define AR_JIT_IR_CPU_TASK_H
 
-#include "jit/ir/kernel.h"
+#include "jit/ir/cpu_schedule.h"
 
 /* A macro, so that the emitter prints the very same fields. */
 #define AR_TASK_FIELDS                                                                             \

@@ -9,12 +9,17 @@
  *     softmax          -1 0 1 0 1 0 1 0
  *     nearest centre   -1 0 1 2 1 0
  *
- * A kernel holds structure alone. Extents, strides and offsets are references to arguments, unless
- * they are small literals, so one kernel serves many sizes. It is one block of memory with no
- * pointer in it, and is its own cache key. */
+ * A kernel holds structure alone. Extents, strides and offsets are references to its parameters,
+ * unless they are small literals, so one kernel serves many sizes. Its arguments are `scalar_count`
+ * values of 8 bytes, and then those parameters.
+ *
+ * The IR says what is computed. How the loops are laid on a device is its schedule, of the type in
+ * gpu_schedule.h or cpu_schedule.h. The two are one block of memory with no pointer in it, which
+ * is the key of the kernel cache, so every byte of it must be set. */
 #ifndef AR_JIT_IR_KERNEL_H
 #define AR_JIT_IR_KERNEL_H
 
+#include "base/text.h"
 #include "jit/ir/ops.h"
 
 #define AR_MAX_LEVELS 3
@@ -25,8 +30,10 @@
 #define AR_MAX_REDUCES 16
 /* A split GPU kernel has a counter for each group of level 0. */
 #define AR_MAX_COUNTERS 65536
+/* A partial result of a split reduction has room for a value and a position. */
+#define AR_PARTIAL_BYTES 16
 
-/* An index parameter if >= 0; else the literal -1 - ref. */
+/* The number of a parameter if >= 0; else the literal -1 - ref. */
 typedef int16_t ar_ref;
 #define AR_LITERAL(value) ((ar_ref)(-1 - (value)))
 
@@ -58,67 +65,41 @@ typedef struct {
 /* An affine position: offset + the sum of step[axis] * coordinate[axis], in elements. */
 typedef struct {
     int16_t buffer; /* -1 for an INDEX */
-    uint8_t dtype;
-    uint8_t packed;      /* GPU: it goes in aligned vectors along the vector axis */
-    uint8_t distant;     /* CPU: it comes from main memory, so it is fetched ahead */
-    uint8_t overwritten; /* GPU: a store takes its place, so points past the end must not read it */
-    int16_t staged; /* an axis of step 1 to read a tile along, which is then transposed; or -1 */
+    int16_t dtype;  /* as it is stored */
     ar_ref offset;
     ar_ref step[AR_MAX_AXES];
 } ar_access;
 
-/* A loop over a run of axes, the last fastest. Each trip covers lanes * unroll * vector points. */
+/* A loop level: a run of axes, the last fastest. A point is one choice of their coordinates. */
 typedef struct {
     int16_t first_axis, axis_count; /* at least one axis */
-    int16_t lanes;  /* GPU: threads that share the loop. CPU: accumulators that it cycles over */
-    int16_t stride; /* GPU: the distance between those threads in their group */
-    int16_t vector; /* neighbouring points that a thread takes at once */
-    int16_t unroll; /* GPU: vectors that a thread takes in a trip, `lanes` vectors apart */
-    ar_ref size;    /* points in all; for a ragged loop, those of a typical one */
-    uint8_t ragged; /* its one axis runs between loaded bounds */
-    uint8_t exact;  /* GPU: no trip overhangs the end */
+    ar_ref size;                    /* points in all; for a ragged loop, those of a typical one */
+    int16_t ragged;                 /* not 0 if its one axis runs between loaded bounds */
 } ar_level;
 
 typedef struct ar_kernel {
-    int16_t instr_count, access_count, buffer_count, scalar_count, param_count, reduce_count;
+    int16_t instr_count, access_count, reduce_count;
     int16_t level_count, axis_count, stage_count;
     int16_t stage_level[AR_MAX_STAGES];
-    int16_t stage_first[AR_MAX_STAGES + 1];
+    int16_t stage_first[AR_MAX_STAGES + 1]; /* where each stage's instructions begin */
     ar_level levels[AR_MAX_LEVELS];
     ar_ref extent[AR_MAX_AXES];
-    ar_ref magic[AR_MAX_AXES], shift[AR_MAX_AXES]; /* GPU: to divide by an extent */
-    int16_t vector_level; /* CPU: the one whose last axis runs along vectors and tiles */
-    int16_t group_size;   /* GPU */
-    int16_t tile;         /* the width of a staged tile, or 0 */
-    int16_t abreast;      /* CPU: rows of level 0 that go through level 1 by turns, or 0 */
-    ar_ref box_x, box_y;  /* CPU: how much of the last two axes of level 0 one task takes */
-    ar_ref band; /* GPU: if a parameter, the distance between a thread's vectors in level 0 */
-    ar_ref root_groups; /* GPU: groups that level 0 needs */
-    ar_ref splits;      /* groups or tasks that share level 1 */
-    ar_ref chunk;       /* CPU: points of level 1 in one task */
-    ar_ref pass;        /* GPU without coherent groups: 0 for the partial sums, 1 to finish */
-    ar_ref backwards;   /* 1 to take groups or tasks in reverse order */
-    uint8_t split; /* level 1 leaves partial results; they and the counters are the last buffers */
-    uint8_t multipass;  /* level 1 has several loops, and values carried between them */
-    uint8_t wide;       /* parameters and positions are 64 bits, not 32 */
-    uint8_t paired;     /* GPU: tiles (i, j) and (j, i) run side by side */
-    uint8_t streaming;  /* CPU: stores may bypass the caches */
-    uint8_t checked;    /* it checks its accesses, and takes the watch as one more buffer */
-    int32_t text_bytes; /* of the users' functions that it calls, with a null; or 0 */
-    _Alignas(8) ar_instr instrs[]; /* then the accesses, and that text */
-} ar_kernel;
+    bool multipass; /* level 1 has several loops, and values carried between them */
 
-/* A kernel's arguments are `scalar_count` values of 8 bytes, then its index parameters. */
+    /* What a launch passes to it. */
+    int16_t buffer_count, scalar_count, param_count;
+    bool wide;    /* parameters and positions are 64 bits, not 32 */
+    bool split;   /* level 1 leaves partial results; they and the counters are the last buffers */
+    bool checked; /* it checks its accesses, and takes the watch as one more buffer */
+
+    int32_t text_bytes; /* of the users' functions that it calls, with a null; or 0 */
+    int32_t schedule_bytes;
+    _Alignas(8) ar_instr instrs[]; /* then the accesses, that text, and the schedule */
+} ar_kernel;
 
 static inline const ar_access *ar_kernel_accesses(const ar_kernel *kernel)
 {
     return (const ar_access *)(kernel->instrs + kernel->instr_count);
-}
-
-static inline size_t ar_kernel_bytes(const ar_kernel *kernel)
-{
-    return sizeof *kernel + (size_t)kernel->instr_count * sizeof(ar_instr) +
-           (size_t)kernel->access_count * sizeof(ar_access) + (size_t)kernel->text_bytes;
 }
 
 static inline const char *ar_kernel_text(const ar_kernel *kernel)
@@ -126,14 +107,21 @@ static inline const char *ar_kernel_text(const ar_kernel *kernel)
     return (const char *)(ar_kernel_accesses(kernel) + kernel->access_count);
 }
 
+/* A schedule has no member wider than 16 bits, so it lies at the next even address. */
+static inline const void *ar_kernel_schedule(const ar_kernel *kernel)
+{
+    return ar_kernel_text(kernel) + kernel->text_bytes + kernel->text_bytes % 2;
+}
+
+static inline size_t ar_kernel_bytes(const ar_kernel *kernel)
+{
+    const char *end = (const char *)ar_kernel_schedule(kernel) + kernel->schedule_bytes;
+    return (size_t)(end - (const char *)kernel);
+}
+
 static inline int ar_last_axis(const ar_level *level)
 {
     return level->first_axis + level->axis_count - 1;
-}
-
-static inline int ar_trip_points(const ar_level *level)
-{
-    return level->lanes * level->unroll * level->vector;
 }
 
 static inline int64_t ar_ref_value(ar_ref ref, const int64_t *params)
@@ -168,21 +156,28 @@ static inline const ar_instr *ar_first_reduce(const ar_kernel *kernel, int stage
     return instr;
 }
 
-/* On the CPU a staged tile lies in scratch memory, in rows this many elements apart. The padding
- * keeps them from sharing cache sets. */
-static inline int ar_staged_pitch(const ar_kernel *kernel)
+/* The type of an instruction's operands: a select's are its alternatives. */
+static inline ar_dtype ar_operand_type(const ar_kernel *kernel, const ar_instr *instr)
 {
-    return kernel->tile + 16;
+    return kernel->instrs[instr->arg[instr->op == AR_OP_SELECT]].type;
 }
 
-/* The step that a CPU kernel uses, which for a staged access is into its tile. */
-static inline ar_ref ar_cpu_step(const ar_kernel *kernel, const ar_access *access, int axis)
+/* The stage after the loop that opens at `stage`. */
+static inline int ar_loop_end(const ar_kernel *kernel, int stage)
 {
-    if (access->staged < 0)
-        return access->step[axis];
-    if (axis == access->staged)
-        return AR_LITERAL(ar_staged_pitch(kernel));
-    return AR_LITERAL(axis == ar_last_axis(&kernel->levels[0]));
+    int end = stage;
+    while (end < kernel->stage_count && kernel->stage_level[end] >= kernel->stage_level[stage])
+        end++;
+    return end;
 }
+
+/* Lists the reductions of the loop that opens at `stage`, and gives their number. */
+int ar_loop_reductions(const ar_kernel *kernel, int stage, int found[AR_MAX_REDUCES]);
+
+/* The first PHILOX instruction of a stage that has the same block as `value`. It computes it. */
+int ar_block_owner(const ar_kernel *kernel, int value);
+
+/* What a kernel does, for people: the first few of its different operations. */
+ar_label ar_name_kernel(const ar_kernel *kernel);
 
 #endif

@@ -34,6 +34,7 @@ typedef struct {
     int64_t groups;
     int group_size;
     int64_t points[AR_MAX_LEVELS]; /* of each level of a fused kernel */
+    bool tiled;                    /* for people: a fused kernel that transposes tiles */
     /* Null unless it checks its accesses: the elements of each buffer (0 for those that it does not
      * check), and perhaps their names, with a null after each. */
     int64_t *lengths;
@@ -77,9 +78,6 @@ typedef struct {
 ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy policy,
                        ar_plan *plan, ar_error *error);
 void ar_free_plan(ar_plan *plan);
-
-/* What a fused kernel does, in a few words. */
-ar_label ar_name_kernel(const ar_step *step);
 
 /* These give text to release with free(), or null if memory ran out. */
 char *ar_kernel_source(const ar_kernel *kernel, const ar_target *target);

@@ -1,197 +1,273 @@
 /* Chooses a CPU kernel's vector axis and cuts its work into tasks. All of it follows from shapes
  * and never from the number of threads, since it fixes the order of every sum. */
+#include "jit/schedule/cpu.h"
+
 #include "base/util.h"
-#include "jit/schedule/nest.h"
+#include "jit/ir/cpu_schedule.h"
+#include "jit/schedule/arguments.h"
+#include "jit/schedule/patterns.h"
+#include "jit/tuning/cpu.h"
 
-/* Points in a task: tens of microseconds, so that tasks balance and cost little to hand out. */
-#define TASK_POINTS 16384
-/* The most terms that one accumulator takes, to bound rounding. */
-#define LONGEST_CHAIN 1024
-/* Below this an axis does not fill vectors. */
-#define SHORT_AXIS 32
-/* Below this a sparse row is quicker one entry at a time. */
-#define SHORT_RUN 12
-#define STREAMS 4
-#define SPECIALISE_POINTS (1 << 20)
+/* Work past the first is worth the second, which is more threads than any machine has. */
+#define ENDLESS_WORK 1e9
+#define ALL_THREADS 65536
 
-static int64_t last_extent(const ar_nest *nest, int t)
+static const ar_cpu_thresholds *const tuning = &ar_cpu_tuning;
+
+/* A schedule in the making, with the numbers that will become its parameters. */
+typedef struct {
+    ar_nest *nest;
+    ar_cpu_schedule *schedule;
+    int x; /* the last axis of level 0 */
+    int64_t task_x, task_y, splits, chunk;
+} scheduler;
+
+static int64_t last_extent(const ar_nest *nest, int level)
 {
-    return nest->extent[ar_last_axis(&nest->kernel->levels[t])];
+    return nest->extent[ar_last_axis(&nest->kernel->levels[level])];
 }
 
-static int choose_vector_level(ar_nest *nest)
+/* The contiguous level, unless its last axis is too short for vectors and another is not. */
+static int choose_vector_level(ar_nest *nest, int x)
 {
     const ar_kernel *kernel = nest->kernel;
-    int level = ar_contiguous_level(nest), x = ar_last_axis(&kernel->levels[0]);
+    int contiguous = ar_contiguous_level(nest);
     if (kernel->multipass)
-        return nest->points[1] >= SHORT_AXIS || nest->extent[x] < SHORT_AXIS;
-    if (kernel->levels[level].ragged)
-        return level;
-    if (x > 0 && nest->extent[x] < 8 && nest->extent[x - 1] >= SHORT_AXIS &&
-        (level == 0 || last_extent(nest, level) < SHORT_AXIS)) {
+        return nest->points[1] >= tuning->short_axis || nest->extent[x] < tuning->short_axis;
+    if (kernel->levels[contiguous].ragged ||
+        last_extent(nest, contiguous) >= (contiguous ? tuning->short_axis : tuning->tiny_axis))
+        return contiguous;
+    if (x > 0 && nest->extent[x] < tuning->tiny_axis && nest->extent[x - 1] >= tuning->short_axis) {
         ar_swap_axes(nest, x, x - 1);
         return 0;
     }
-    for (int t = 0; last_extent(nest, level) < (level ? SHORT_AXIS : 8) && t < kernel->level_count;
-         t++)
-        if (last_extent(nest, t) >= SHORT_AXIS)
-            return t;
-    return level;
+    for (int level = 0; level < kernel->level_count; level++)
+        if (last_extent(nest, level) >= tuning->short_axis)
+            return level;
+    return contiguous;
 }
 
 /* As many lanes as the machine's vectors hold of the type that does most of the work. */
-static int choose_width(const ar_nest *nest)
+static int choose_width(const ar_nest *nest, int vector_level)
 {
     const ar_kernel *kernel = nest->kernel;
-    int t = kernel->vector_level, narrow = 0, wide = 0;
-    if (kernel->levels[t].ragged && nest->points[t] < SHORT_RUN)
+    int64_t narrow = 0, wide = 0;
+    if (kernel->levels[vector_level].ragged && nest->points[vector_level] < tuning->short_run)
         return 1;
     for (int i = 0; i < kernel->instr_count; i++) {
         const ar_instr *instr = &kernel->instrs[i];
-        ar_dtype type = instr->op == AR_OP_REDUCE ? ar_reduce_type(kernel, instr) : instr->type;
+        bool reduces = instr->op == AR_OP_REDUCE;
         int level = ar_instr_level(kernel, instr);
-        if (instr->levels >> t & 1 || (instr->op == AR_OP_REDUCE && level == t))
-            *(ar_dtypes[type].size == 8 ? &wide : &narrow) += 1 << (3 * level);
+        if (!(instr->levels >> vector_level & 1) && !(reduces && level == vector_level))
+            continue;
+        int64_t weight = 1;
+        while (level-- > 0)
+            weight *= tuning->inner_weight;
+        ar_dtype type = reduces ? ar_reduce_type(kernel, instr) : instr->type;
+        *(ar_dtypes[type].size == 8 ? &wide : &narrow) += weight;
     }
-    return nest->target->vector_bytes / (3 * wide > narrow ? 8 : 4);
+    return nest->target->vector_bytes / (tuning->narrow_per_wide * wide > narrow ? 8 : 4);
 }
 
+static void choose_vectors(scheduler *state)
+{
+    ar_cpu_schedule *schedule = state->schedule;
+    int level = choose_vector_level(state->nest, state->x);
+    schedule->vector_level = (int16_t)level;
+    schedule->width = (int16_t)choose_width(state->nest, level);
+    /* A ragged loop waits on its gathers and not on adding, so one vector of them will do. */
+    int64_t vectors = state->nest->kernel->levels[level].ragged ? 1 : tuning->accumulator_vectors;
+    schedule->accumulators = (int16_t)(level > 0 ? vectors * schedule->width : 1);
+}
+
+static void split_reduction(scheduler *state)
+{
+    ar_nest *nest = state->nest;
+    ar_kernel *kernel = nest->kernel;
+    if (kernel->level_count == 1 || kernel->multipass || kernel->levels[1].ragged)
+        return;
+    int64_t points = nest->points[1], chain = tuning->common.longest_chain;
+    int64_t chunk = chain * ar_accumulators_at(state->schedule, 1);
+    if (kernel->level_count == 3)
+        chunk = ar_clamp64(tuning->task_points / nest->points[2], tuning->least_chunk, chunk);
+    /* Down long columns, a task adds whole rows to its partial sums, and so reads in order. */
+    bool columns = state->schedule->vector_level == 0 && kernel->level_count == 2 &&
+                   points >= tuning->short_axis;
+    int64_t longest = nest->points[0] >= tuning->many_rows ? ar_max64(chunk, chain) : chunk;
+    kernel->split = columns || points > longest;
+    if (!kernel->split)
+        return;
+    state->chunk = chunk * ar_ceil_div(ar_ceil_div(points, chunk), ar_most_splits(nest));
+    state->splits = ar_ceil_div(points, state->chunk);
+    nest->partial_bytes =
+        (size_t)(state->splits * nest->points[0] * kernel->reduce_count * AR_PARTIAL_BYTES);
+}
+
+static void size_tasks(scheduler *state)
+{
+    const ar_nest *nest = state->nest;
+    const ar_kernel *kernel = nest->kernel;
+    int x = state->x;
+    int64_t inner = kernel->level_count > 1 ? nest->points[1] : 1;
+    if (kernel->split)
+        inner = ar_min64(inner, state->chunk);
+    if (kernel->level_count == 3)
+        inner *= nest->points[2];
+    int64_t least = state->schedule->vector_level > 0 ? 1
+                    : kernel->split                   ? tuning->column_sum_columns
+                                                      : tuning->task_columns;
+    int64_t columns = ar_max64(ar_ceil_pow2(tuning->task_points / inner), least);
+    state->task_x = ar_min64(columns, nest->extent[x]);
+    state->task_y = ar_max64(1, tuning->task_points / inner / state->task_x);
+    /* The few rows of a tiny axis are often interleaved in memory, so one task takes them all, and
+     * goes back over that memory while it is cached. */
+    if (x > 0 && nest->extent[x - 1] < tuning->tiny_axis && !kernel->split) {
+        state->task_x = ar_min64(state->task_x, ar_max64(columns / tuning->tiny_axis, least));
+        state->task_y = ar_max64(state->task_y, nest->extent[x - 1]);
+    }
+}
+
+/* Whether an access stands still along every reduced axis but `axis`. */
 static bool moves_only_along(const ar_nest *nest, const ar_nest_access *access, int axis)
 {
-    for (int other = nest->kernel->levels[0].axis_count; other < nest->kernel->axis_count; other++)
+    const ar_kernel *kernel = nest->kernel;
+    for (int other = kernel->levels[0].axis_count; other < kernel->axis_count; other++)
         if (other != axis && access->step[other])
             return false;
     return true;
 }
 
-static bool stage_along(ar_nest *nest, int axis)
+/* Stages the loads that are contiguous along `axis`, if there are any, in tasks of `rows` rows. */
+static void stage_along(scheduler *state, int axis, int64_t rows)
 {
-    bool any = false;
+    ar_nest *nest = state->nest;
     for (int i = 0; i < nest->kernel->access_count; i++) {
-        ar_nest_access *access = &nest->accesses[i];
-        if (ar_is_transposed(access, ar_last_axis(&nest->kernel->levels[0]), axis) &&
-            moves_only_along(nest, access, axis)) {
-            access->staged = axis;
-            any = true;
-        }
+        const ar_nest_access *access = &nest->accesses[i];
+        if (!ar_is_transposed(access, state->x, axis) || !moves_only_along(nest, access, axis))
+            continue;
+        state->schedule->accesses[i].staged_axis = (int8_t)axis;
+        state->task_x = state->schedule->tile = (int16_t)tuning->tile_columns;
+        state->task_y = rows;
+        nest->tiled = true;
     }
-    return any;
 }
 
 /* Loads that jump along the vector axis go through a transposed tile, if they are contiguous along
  * another parallel axis or along a short inner loop. */
-static void stage_loads(ar_nest *nest)
+static void stage_loads(scheduler *state)
 {
-    ar_kernel *kernel = nest->kernel;
-    int x = ar_last_axis(&kernel->levels[0]);
-    if (kernel->level_count == 1 && ar_gather_tile_axes(nest) && stage_along(nest, x - 1)) {
-        nest->box_x = kernel->tile = 256;
-        nest->box_y = 128;
-    }
-    for (int axis = x + 1; !kernel->split && axis < kernel->axis_count; axis++)
-        if (nest->extent[axis] < SHORT_AXIS && stage_along(nest, axis)) {
-            nest->box_x = kernel->tile = 256;
-            nest->box_y = 1;
-        }
-}
-
-static void split_reduction(ar_nest *nest)
-{
-    ar_kernel *kernel = nest->kernel;
-    int64_t points = nest->points[1], chunk = (int64_t)LONGEST_CHAIN * kernel->levels[1].lanes;
-    if (kernel->multipass || kernel->levels[1].ragged)
-        return;
-    if (kernel->level_count == 3)
-        chunk = ar_clamp64(TASK_POINTS / nest->points[2], 16, chunk);
-    /* Down long columns, a task adds whole rows to its partial sums, and so reads in order. */
-    bool columns = kernel->vector_level == 0 && kernel->level_count == 2 && points >= SHORT_AXIS;
-    kernel->split =
-        columns || points > (nest->points[0] >= 64 ? ar_max64(chunk, LONGEST_CHAIN) : chunk);
-    if (!kernel->split)
-        return;
-    nest->chunk = chunk * ar_ceil_div(ar_ceil_div(points, chunk), ar_most_splits(nest));
-    nest->splits = ar_ceil_div(points, nest->chunk);
-    nest->partial_bytes = (size_t)(nest->splits * nest->points[0] * kernel->reduce_count * 16);
-}
-
-static void choose_boxes(ar_nest *nest)
-{
+    ar_nest *nest = state->nest;
     const ar_kernel *kernel = nest->kernel;
-    int x = ar_last_axis(&kernel->levels[0]);
-    int64_t inner = kernel->split             ? ar_min64(nest->chunk, nest->points[1])
-                    : kernel->level_count > 1 ? nest->points[1]
-                                              : 1;
-    if (kernel->level_count == 3)
-        inner *= nest->points[2];
-    int64_t least = kernel->vector_level > 0 ? 1 : kernel->split ? 2048 : 64;
-    int64_t points = ar_max64(ar_ceil_pow2(TASK_POINTS / inner), least);
-    nest->box_x = ar_min64(points, nest->extent[x]);
-    nest->box_y = ar_max64(1, TASK_POINTS / inner / nest->box_x);
-    /* A short axis outside a strided one: go back over the same memory while it is cached. */
-    if (x > 0 && nest->extent[x - 1] < 8 && !kernel->split) {
-        nest->box_x = ar_min64(nest->box_x, ar_max64(points / 8, least));
-        nest->box_y = ar_max64(nest->box_y, nest->extent[x - 1]);
+    for (int i = 0; i < kernel->access_count; i++)
+        state->schedule->accesses[i].staged_axis = -1;
+    if (state->schedule->vector_level > 0 || kernel->split)
+        return;
+    if (kernel->level_count == 1 && ar_gather_tile_axes(nest))
+        stage_along(state, state->x - 1, tuning->tile_rows);
+    for (int axis = state->x + 1; axis < kernel->axis_count; axis++)
+        if (nest->extent[axis] < tuning->short_axis)
+            stage_along(state, axis, 1);
+}
+
+static void specialise_short_loops(ar_nest *nest)
+{
+    if (ar_total_points(nest) < (double)tuning->common.specialised_points)
+        return;
+    for (int level = 1; level < nest->kernel->level_count; level++) {
+        const ar_level *loop = &nest->kernel->levels[level];
+        nest->literal[level] = loop->axis_count == 1 && !loop->ragged &&
+                               nest->points[level] <= tuning->common.specialised_extent;
     }
 }
 
-/* One core reads main memory faster in several streams than in one, so sums along long rows take
- * several rows at once. A piece of a join is read by stretches instead. */
-static void run_rows_abreast(ar_nest *nest)
+/* Loads from main memory are fetched ahead, and stores too large for the cache bypass it. */
+static void find_uncached(scheduler *state)
 {
-    ar_kernel *kernel = nest->kernel;
-    int x = ar_last_axis(&kernel->levels[0]), streams = 0;
-    if (kernel->level_count != 2 || kernel->vector_level != 1 || kernel->multipass ||
-        kernel->levels[1].ragged || kernel->levels[1].axis_count > 1 ||
-        nest->points[1] < 4L * kernel->levels[1].lanes)
-        return;
+    const ar_nest *nest = state->nest;
+    ar_cpu_schedule *schedule = state->schedule;
+    double cache = (double)nest->target->cache_bytes, stored = 0;
+    for (int i = 0; i < nest->kernel->access_count; i++) {
+        double footprint = ar_footprint(nest, &nest->accesses[i]);
+        stored += nest->accesses[i].store ? footprint : 0;
+        schedule->accesses[i].uncached =
+            schedule->accesses[i].staged_axis < 0 && footprint > tuning->uncached_share * cache;
+    }
+    schedule->streaming =
+        stored > cache && last_extent(nest, schedule->vector_level) >= tuning->streaming_columns;
+}
+
+/* The loads of a row's loop that walk along main memory. It is 0 if rows cannot be jammed: a store
+ * would be repeated, and a guarded load is quicker in subranges (jit/emit/cpu/subranges.h). */
+static int streams_of_a_row(const scheduler *state)
+{
+    const ar_kernel *kernel = state->nest->kernel;
+    int streams = 0;
     for (int i = kernel->stage_first[1]; i < kernel->stage_first[3]; i++) {
         const ar_instr *instr = &kernel->instrs[i];
         if (instr->op == AR_OP_STORE || (instr->op == AR_OP_LOAD && instr->arg[1] >= 0))
-            return;
+            return 0;
         if (instr->op != AR_OP_LOAD || instr->stage != 2 || instr->part)
             continue;
-        const ar_nest_access *access = &nest->accesses[instr->access];
-        streams += access->distant && access->step[x] && access->step[x + 1] == 1;
+        const int64_t *step = state->nest->accesses[instr->access].step;
+        streams += state->schedule->accesses[instr->access].uncached && step[state->x] &&
+                   step[state->x + 1] == 1;
     }
-    int rows = streams ? STREAMS / streams : 0;
-    if (rows < 2 || nest->extent[x] < 2L * rows)
-        return;
-    kernel->abreast = (int16_t)rows;
-    nest->box_x = ar_min64(nest->box_x * rows, nest->extent[x]);
+    return streams;
 }
 
-void ar_schedule_cpu(ar_nest *nest)
+/* Unroll and jam. One core reads main memory faster in several streams than in one, so sums along
+ * long rows take several rows at once. */
+static void jam_rows(scheduler *state)
 {
-    ar_kernel *kernel = nest->kernel;
-    int t = choose_vector_level(nest);
-    kernel->vector_level = (int16_t)t;
-    kernel->wide = true;
-    ar_level *level = &kernel->levels[t];
-    level->vector = (int16_t)choose_width(nest);
-    /* Four vectors of accumulators hide the latency of adding. Sparse rows wait on their gathers.
-     */
-    if (t > 0)
-        level->lanes = (int16_t)(level->vector * (level->ragged ? 1 : 4));
-    if (kernel->level_count > 1)
-        split_reduction(nest);
-    choose_boxes(nest);
-    if (t == 0)
-        stage_loads(nest);
-    double points = ar_total_points(nest), bytes = 0;
-    for (int inner = 1; inner < kernel->level_count; inner++)
-        nest->literal[inner] = kernel->levels[inner].axis_count == 1 &&
-                               !kernel->levels[inner].ragged && points >= SPECIALISE_POINTS &&
-                               nest->points[inner] <= SHORT_AXIS;
-    for (int i = 0; i < kernel->access_count; i++) {
-        ar_nest_access *access = &nest->accesses[i];
-        double footprint = ar_footprint(nest, access);
-        bytes += access->store ? footprint : 0;
-        access->distant = access->staged < 0 && footprint > (double)nest->target->cache_bytes / 2;
-    }
-    run_rows_abreast(nest);
-    /* The ends of a row are stored plainly, and a cache line written both ways is slow. */
-    kernel->streaming = bytes > (double)nest->target->cache_bytes && last_extent(nest, t) >= 1024;
-    /* Threads that the work can use: each must get more than it costs to wake. */
-    double work = points * (kernel->instr_count - kernel->stage_first[1]) / level->vector;
-    nest->groups = work > 1e9 ? 65536 : 1 + (int64_t)(work / 16384);
+    const ar_nest *nest = state->nest;
+    const ar_kernel *kernel = nest->kernel;
+    if (kernel->level_count != 2 || state->schedule->vector_level != 1 || kernel->multipass ||
+        kernel->levels[1].ragged || kernel->levels[1].axis_count > 1 ||
+        nest->points[1] < tuning->jam_least_cycles * state->schedule->accumulators)
+        return;
+    int streams = streams_of_a_row(state);
+    int64_t rows = streams ? tuning->streams / streams : 0;
+    if (rows < 2 || nest->extent[state->x] < tuning->jam_least_groups * rows)
+        return;
+    state->schedule->jammed_rows = (int16_t)rows;
+    state->task_x = ar_min64(state->task_x * rows, nest->extent[state->x]);
+}
+
+static int64_t useful_threads(const scheduler *state)
+{
+    const ar_kernel *kernel = state->nest->kernel;
+    double work = ar_total_points(state->nest) * (kernel->instr_count - kernel->stage_first[1]) /
+                  state->schedule->width;
+    return work > ENDLESS_WORK ? ALL_THREADS : 1 + (int64_t)work / tuning->thread_instrs;
+}
+
+static void add_params(const scheduler *state, bool backwards)
+{
+    ar_nest *nest = state->nest;
+    ar_cpu_schedule *schedule = state->schedule;
+    ar_add_nest_params(nest, NULL);
+    schedule->backwards = ar_add_param(nest, backwards);
+    schedule->splits = AR_LITERAL(1);
+    if (nest->kernel->split)
+        schedule->splits = ar_add_param(nest, state->splits);
+    schedule->task_x = ar_add_param(nest, state->task_x);
+    schedule->task_y = ar_add_param(nest, state->task_y);
+    schedule->chunk = ar_add_param(nest, state->chunk);
+}
+
+void ar_schedule_cpu(ar_nest *nest, bool backwards)
+{
+    scheduler state = {.nest = nest,
+                       .schedule = ar_nest_schedule(nest),
+                       .x = ar_last_axis(&nest->kernel->levels[0])};
+    nest->kernel->wide = true;
+    choose_vectors(&state);
+    split_reduction(&state);
+    size_tasks(&state);
+    stage_loads(&state);
+    specialise_short_loops(nest);
+    find_uncached(&state);
+    jam_rows(&state);
+    nest->groups = useful_threads(&state);
+    add_params(&state, backwards);
 }

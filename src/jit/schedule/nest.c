@@ -9,12 +9,12 @@
 #define DEAD (-1)
 
 /* Gives each live instruction its final stage, and says whether anything is stored. Values are
- * made as late as they can be, so that few are carried between loops. A GPU loads as early as it
- * can instead, since all of those loads then wait for memory together. */
-static bool settle_stages(const ar_draft *draft, const ar_kernel *kernel, bool gpu, int *stage_of)
+ * made as late as they can be, so that few are carried between loops. With `loads_early`, loads
+ * stay in the first stage that can hold them. */
+static bool settle_stages(const ar_draft *draft, const ar_kernel *kernel, bool loads_early,
+                          int *stage_of)
 {
     bool stores = false;
-
     for (int i = draft->now.instr_count - 1; i >= 0; i--) {
         const ar_instr *instr = &draft->instrs[i].instr;
         int level = ar_instr_level(kernel, instr), stage = stage_of[i];
@@ -23,7 +23,8 @@ static bool settle_stages(const ar_draft *draft, const ar_kernel *kernel, bool g
                 continue;
             stores = true;
             stage = level == 0 ? kernel->stage_count - 1 : instr->stage;
-        } else if (instr->op == AR_OP_REDUCE || (stage != DEAD && gpu && instr->op == AR_OP_LOAD)) {
+        } else if (instr->op == AR_OP_REDUCE ||
+                   (stage != DEAD && loads_early && instr->op == AR_OP_LOAD)) {
             stage = instr->stage;
         } else if (stage == DEAD) {
             continue;
@@ -55,7 +56,6 @@ static void add_access(const ar_draft *draft, ar_nest *nest, ar_instr *instr, in
                          : ar_dtype_stored(draft->planner->graph->nodes[from->node].dtype),
             .store = from->store,
             .plain = position->dynamic < 0 && position->guard < 0,
-            .staged = -1,
             .offset = position->offset};
         memcpy(to->step, position->step, sizeof to->step);
         int64_t reach = llabs(position->offset);
@@ -167,12 +167,8 @@ static void merge_axes(const ar_draft *draft, ar_nest *nest)
             extent[count++] = 1;
         }
         nest->largest = ar_max64(nest->largest, nest->points[t]);
-        kernel->levels[t] = (ar_level){.first_axis = (int16_t)first,
-                                       .axis_count = (int16_t)(count - first),
-                                       .lanes = 1,
-                                       .stride = 1,
-                                       .vector = 1,
-                                       .unroll = 1};
+        kernel->levels[t] =
+            (ar_level){.first_axis = (int16_t)first, .axis_count = (int16_t)(count - first)};
     }
     for (int i = 0; i < kernel->access_count; i++) {
         int64_t step[AR_MAX_AXES] = {0};
@@ -222,11 +218,13 @@ static void gather_functions(const ar_draft *draft, ar_kernel *kernel)
     }
 }
 
-bool ar_make_nest(ar_draft *draft, ar_nest *nest)
+bool ar_make_nest(ar_draft *draft, size_t schedule_bytes, ar_nest *nest)
 {
-    ar_kernel *kernel = calloc(
-        1, sizeof *kernel + (size_t)draft->now.instr_count * sizeof(ar_instr) +
-               (size_t)draft->now.access_count * sizeof(ar_access) + room_for_functions(draft));
+    /* The last byte is for aligning the schedule. */
+    size_t bytes = sizeof(ar_kernel) + (size_t)draft->now.instr_count * sizeof(ar_instr) +
+                   (size_t)draft->now.access_count * sizeof(ar_access) + room_for_functions(draft) +
+                   schedule_bytes + 1;
+    ar_kernel *kernel = calloc(1, bytes);
     if (!kernel)
         return false;
     int16_t stage_level[AR_MAX_STAGES];
@@ -235,13 +233,15 @@ bool ar_make_nest(ar_draft *draft, ar_nest *nest)
     kernel->level_count = (int16_t)draft->now.level_count;
     kernel->reduce_count = (int16_t)draft->now.reduce_count;
     kernel->stage_count = (int16_t)ar_assign_stages(draft, stage_level);
+    kernel->schedule_bytes = (int32_t)schedule_bytes;
+    kernel->checked = draft->planner->checked;
     kernel->multipass = kernel->stage_count > 2 * kernel->level_count;
     memcpy(kernel->stage_level, stage_level, (size_t)kernel->stage_count * sizeof *stage_level);
     memset(&nest->extent, 0, sizeof *nest - offsetof(ar_nest, extent));
     nest->target = draft->planner->target;
+    nest->thresholds = ar_thresholds_of(nest->target);
     nest->kernel = NULL;
-    nest->splits = 1;
-    if (!settle_stages(draft, kernel, nest->target->dialect != AR_DIALECT_C, stage_of)) {
+    if (!settle_stages(draft, kernel, nest->thresholds->loads_early, stage_of)) {
         free(kernel);
         return true;
     }
@@ -266,75 +266,10 @@ void ar_swap_axes(ar_nest *nest, int a, int b)
         swap(nest->accesses[i].step, a, b);
 }
 
-/* Whether ragged loops are the same along a long last axis, as for CSR times a dense matrix. */
-static bool shares_runs(const ar_nest *nest)
-{
-    const ar_kernel *kernel = nest->kernel;
-    int x = ar_last_axis(&kernel->levels[0]);
-    if (kernel->level_count != 2 || x < 1 || nest->extent[x] < 8)
-        return false;
-    for (int i = 0; i < kernel->instr_count; i++) {
-        if (kernel->instrs[i].op != AR_OP_REDUCE)
-            continue;
-        const ar_instr *bound = &kernel->instrs[kernel->instrs[i].arg[2]];
-        return bound->op == AR_OP_LOAD && bound->arg[0] < 0 &&
-               !nest->accesses[bound->access].step[x];
-    }
-    return false;
-}
-
-int ar_contiguous_level(const ar_nest *nest)
-{
-    const ar_kernel *kernel = nest->kernel;
-    int best = kernel->level_count - 1;
-    if (kernel->levels[best].ragged)
-        return shares_runs(nest) ? 0 : best;
-    if (kernel->multipass)
-        return best;
-    double most = 0;
-    for (int t = kernel->level_count - 1; t >= 0; t--) {
-        double bytes = 0;
-        for (int i = 0; i < kernel->access_count; i++) {
-            const ar_nest_access *access = &nest->accesses[i];
-            int64_t step = llabs(access->step[ar_last_axis(&kernel->levels[t])]);
-            if (step)
-                bytes += ar_footprint(nest, access) / (double)step;
-        }
-        if (bytes > most) {
-            most = bytes;
-            best = t;
-        }
-    }
-    return best;
-}
-
-bool ar_is_transposed(const ar_nest_access *access, int x, int axis)
-{
-    return access->node >= 0 && access->plain && !access->store && llabs(access->step[x]) > 1 &&
-           access->step[axis] == 1;
-}
-
-bool ar_gather_tile_axes(ar_nest *nest)
-{
-    int x = ar_last_axis(&nest->kernel->levels[0]);
-    for (int axis = x - 1; axis >= 0 && nest->extent[x] >= 16; axis--)
-        for (int i = 0; nest->extent[axis] >= 8 && i < nest->kernel->access_count; i++)
-            if (ar_is_transposed(&nest->accesses[i], x, axis)) {
-                ar_swap_axes(nest, axis, x - 1);
-                return true;
-            }
-    return false;
-}
-
 double ar_total_points(const ar_nest *nest)
 {
     double points = 1;
     for (int t = 0; t < nest->kernel->level_count; t++)
         points *= (double)nest->points[t];
     return points;
-}
-
-int64_t ar_most_splits(const ar_nest *nest)
-{
-    return ar_max64(8, ((int64_t)1 << 20) / nest->points[0]);
 }

@@ -1,58 +1,58 @@
-/* A kernel with its loops settled and its sizes still in it: what the schedulers work on. */
+/* A loop nest: a kernel whose loops are settled but whose sizes are still numbers. A scheduler
+ * reads those numbers to choose, and then turns them into parameters (arguments.h). */
 #ifndef AR_JIT_SCHEDULE_NEST_H
 #define AR_JIT_SCHEDULE_NEST_H
 
 #include "jit/lower/draft.h"
+#include "jit/tuning/thresholds.h"
+
+/* More than any device's arguments hold. */
+#define AR_MAX_PARAMS 1024
 
 typedef struct {
     int node; /* -1 for an INDEX */
     ar_dtype dtype;
     bool store;
     bool plain; /* neither guarded nor with a loaded offset */
-    bool packed, distant;
-    int staged;
-    int stage; /* the last that uses it */
+    int stage;  /* the last that uses it */
     int64_t offset;
     int64_t step[AR_MAX_AXES];
 } ar_nest_access;
 
 typedef struct {
     const ar_target *target;
-    ar_kernel *kernel; /* all but its accesses and references, until it is sealed */
+    const ar_thresholds *thresholds;
+    ar_kernel *kernel; /* its accesses and references are set along with the parameters */
     ar_nest_access accesses[AR_MAX_ACCESSES];
+    int64_t params[AR_MAX_PARAMS];
+    /* From here on it starts as zeros. */
     int64_t extent[AR_MAX_AXES];
     int64_t points[AR_MAX_LEVELS]; /* for a ragged level, those of a typical loop */
-    bool literal[AR_MAX_LEVELS];   /* the kernel is specialised on this level's one extent */
     int64_t largest;               /* elements of the largest array or range that it indexes */
-    int64_t box_x, box_y, band, root_groups, splits, chunk, groups;
-    size_t partial_bytes;
+    /* What a scheduler decides, besides the kernel's schedule. */
+    bool literal[AR_MAX_LEVELS]; /* the kernel is specialised on this level's one extent */
+    bool tiled;
+    int64_t groups; /* on the CPU, the threads that the work is worth */
+    int group_size;
+    size_t partial_bytes;     /* for the partial results of a split kernel */
+    int64_t finishing_groups; /* if not 0, a second launch of that many adds them up... */
+    ar_ref finishing;         /* ...with this parameter set to 1 */
 } ar_nest;
 
-/* nest.c. False if memory ran out. The kernel stays null if nothing needs to be stored. */
-bool ar_make_nest(ar_draft *draft, ar_nest *nest);
+/* Leaves `schedule_bytes` of zeros in the kernel. The kernel stays null if nothing needs to be
+ * stored. False if memory ran out. */
+bool ar_make_nest(ar_draft *draft, size_t schedule_bytes, ar_nest *nest);
 void ar_swap_axes(ar_nest *nest, int a, int b);
-/* The level whose last axis walks through the most contiguous memory. */
-int ar_contiguous_level(const ar_nest *nest);
+
 /* Bytes of memory that an access goes over. */
 double ar_footprint(const ar_nest *nest, const ar_nest_access *access);
-/* Whether an access is a plain load that jumps along axis `x` and is contiguous along `axis`. */
-bool ar_is_transposed(const ar_nest_access *access, int x, int axis);
-/* Finds an axis of level 0 along which a load is transposed, and makes it the last but one. */
-bool ar_gather_tile_axes(ar_nest *nest);
 /* The points of the innermost loop body. */
 double ar_total_points(const ar_nest *nest);
 
-/* The most parts to cut level 1 into, so that the partial results stay a small multiple of the
- * whole ones. Past it, an accumulator takes more terms instead. */
-int64_t ar_most_splits(const ar_nest *nest);
-
-void ar_schedule_gpu(ar_nest *nest);
-void ar_schedule_cpu(ar_nest *nest);
-
-/* seal.c. Moves the kernel into a step, with its arguments. The step's buffers are the nodes that
- * it reads and writes; those that follow them are left for the caller. False if memory ran out.
- */
-bool ar_seal(ar_nest *nest, const ar_draft *draft, bool backwards, ar_step *step);
-void ar_set_param(ar_step *step, ar_ref ref, int64_t value);
+/* The kernel's schedule, for a scheduler to fill in. */
+static inline void *ar_nest_schedule(const ar_nest *nest)
+{
+    return (void *)ar_kernel_schedule(nest->kernel);
+}
 
 #endif

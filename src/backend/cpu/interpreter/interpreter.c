@@ -10,6 +10,7 @@
 typedef struct {
     const ar_interpreter *interpreter;
     const ar_kernel *kernel;
+    const ar_cpu_schedule *schedule;
     const ar_task *task;
     char *scratch;
     char **values;
@@ -36,11 +37,11 @@ static int size_of(ar_dtype type)
 /* Where the tile's first element is, and how far apart the rest are. */
 static int64_t locate(const machine *m, int number, int64_t *step)
 {
-    const ar_access *access = &ar_kernel_accesses(m->kernel)[number];
     int64_t position = m->task->origin[number];
     for (int axis = m->first_axis; axis < m->kernel->axis_count; axis++)
-        position += m->coordinate[axis] * value_of(m, ar_cpu_step(m->kernel, access, axis));
-    *step = value_of(m, ar_cpu_step(m->kernel, access, m->tile_axis));
+        position +=
+            m->coordinate[axis] * value_of(m, ar_cpu_step(m->kernel, m->schedule, number, axis));
+    *step = value_of(m, ar_cpu_step(m->kernel, m->schedule, number, m->tile_axis));
     return position;
 }
 
@@ -52,7 +53,7 @@ static bool is_in_bounds(const machine *m, int value, int64_t first, int64_t str
     const int16_t *operand = m->interpreter->steps[value].operand;
     ar_watch *watch = (ar_watch *)m->task->watch + access->buffer;
     bool loads = instr->op == AR_OP_LOAD;
-    for (int i = 0; access->staged < 0 && i < n; i++) {
+    for (int i = 0; m->schedule->accesses[instr->access].staged_axis < 0 && i < n; i++) {
         int64_t position = first + i * stride;
         if (loads && operand[1] >= 0 && !((const int32_t *)m->values[operand[1]])[i])
             continue;
@@ -114,7 +115,7 @@ static void run_access(machine *m, int value, char *out, int n)
 static int lanes_of(const machine *m, const ar_instr *reduce)
 {
     int level = ar_instr_level(m->kernel, reduce);
-    return level > m->interpreter->tile_level ? m->n : m->kernel->levels[level].lanes;
+    return level > m->interpreter->tile_level ? m->n : ar_accumulators_at(m->schedule, level);
 }
 
 static void spread(const machine *m, int value)
@@ -168,7 +169,7 @@ static void run_stage(machine *m, int stage)
 {
     const ar_kernel *kernel = m->kernel;
     int end = kernel->stage_first[stage + 1];
-    int64_t slot = m->point * (kernel->vector_level == 0 ? m->widest : 1);
+    int64_t slot = m->point * (m->schedule->vector_level == 0 ? m->widest : 1);
     for (int i = 0; kernel->multipass && kernel->stage_level[stage] == 1 && i < end; i++) {
         if (!kernel->instrs[i].carried)
             continue;
@@ -288,22 +289,19 @@ static void run_sparse_loop(const machine *m)
         m->values[loop->reduce], (const int32_t *)m->values[operand[2]],
         (const int32_t *)m->values[operand[3]], first_element(m, loop->columns),
         first_element(m, loop->values), first_element(m, loop->x), m->n,
-        m->kernel->levels[m->kernel->level_count - 1].lanes);
+        ar_accumulators_at(m->schedule, m->kernel->level_count - 1));
 }
 
-/* Runs the loop that opens at `stage`, whose instructions end at `end`. */
-static void run_loop(machine *m, int stage, int end)
+/* Runs the loop that opens at `stage`. */
+static void run_loop(machine *m, int stage)
 {
     const ar_kernel *kernel = m->kernel;
-    int level = kernel->stage_level[stage], reduces[AR_MAX_REDUCES], count = 0;
+    int level = kernel->stage_level[stage], reduces[AR_MAX_REDUCES];
     if (kernel->levels[level].ragged && m->interpreter->sparse.reduce >= 0) {
         run_sparse_loop(m);
         return;
     }
-    for (int i = kernel->stage_first[stage]; i < end; i++)
-        if (kernel->instrs[i].op == AR_OP_REDUCE &&
-            ar_instr_level(kernel, &kernel->instrs[i]) == level)
-            reduces[count++] = i;
+    int count = ar_loop_reductions(kernel, stage, reduces);
     if (!m->task->finish) {
         for (int i = 0; i < count; i++)
             begin_reduction(m, reduces[i]);
@@ -324,13 +322,10 @@ static void run_body(machine *m, int stage)
     int level = kernel->stage_level[stage];
     run_stage(m, stage);
     while (++stage < kernel->stage_count && kernel->stage_level[stage] > level) {
-        int after = stage + 1;
-        while (kernel->stage_level[after] > level)
-            after++;
-        run_loop(m, stage, kernel->stage_first[after]);
+        run_loop(m, stage);
         if (level == 0 && kernel->split && !m->task->finish)
             break;
-        stage = after;
+        stage = ar_loop_end(kernel, stage);
         run_stage(m, stage);
     }
 }
@@ -341,6 +336,7 @@ void ar_interpret(const ar_interpreter *interpreter, const ar_task *task, char *
     int x = ar_last_axis(&kernel->levels[0]);
     machine m = {.interpreter = interpreter,
                  .kernel = kernel,
+                 .schedule = interpreter->schedule,
                  .task = task,
                  .scratch = scratch,
                  .values = (char **)scratch,

@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const ar_kernel *kernel;
+    const ar_cpu_schedule *schedule;
     const ar_primitives *primitives;
     int tile_level;
     ar_sparse_loop sparse; /* `reduce` is -1 if there is none */

@@ -59,7 +59,7 @@ static void choose(ar_interpreter *interpreter, int value)
                              .vector = instr->levels >> interpreter->tile_level & 1};
     int form = AR_BOTH_VECTORS;
     if (instr->op <= AR_OP_CAST) {
-        ar_dtype type = kernel->instrs[instr->arg[instr->op == AR_OP_SELECT]].type;
+        ar_dtype type = ar_operand_type(kernel, instr);
         if (instr->op == AR_OP_CAST) {
             step->map = interpreter->primitives->casts[type][instr->type];
         } else {
@@ -82,9 +82,10 @@ static void choose(ar_interpreter *interpreter, int value)
     if (instr->op == AR_OP_LOAD) {
         const ar_access *access = &ar_kernel_accesses(kernel)[instr->access];
         int axis = ar_last_axis(&kernel->levels[interpreter->tile_level]);
-        step->borrowed = !kernel->checked && step->vector && instr->arg[0] < 0 &&
-                         instr->arg[1] < 0 && !instr->carried && access->dtype == instr->type &&
-                         ar_cpu_step(kernel, access, axis) == AR_LITERAL(1);
+        step->borrowed =
+            !kernel->checked && step->vector && instr->arg[0] < 0 && instr->arg[1] < 0 &&
+            !instr->carried && access->dtype == instr->type &&
+            ar_cpu_step(kernel, interpreter->schedule, instr->access, axis) == AR_LITERAL(1);
     }
     /* An earlier store may have overwritten the elements that a later one is to copy. */
     for (int a = 0; instr->op == AR_OP_STORE && a < 2; a++)
@@ -144,9 +145,11 @@ ar_interpreter *ar_prepare_interpreter(const ar_kernel *kernel, const ar_primiti
     if (!interpreter)
         return NULL;
     interpreter->kernel = kernel;
+    interpreter->schedule = ar_cpu_schedule_of(kernel);
     interpreter->primitives = primitives;
     interpreter->sparse = find_sparse_loop(kernel);
-    interpreter->tile_level = kernel->vector_level - (interpreter->sparse.reduce >= 0);
+    interpreter->tile_level =
+        interpreter->schedule->vector_level - (interpreter->sparse.reduce >= 0);
     /* The table of where each value lies comes first. */
     interpreter->scratch_bytes =
         (2 * (size_t)kernel->instr_count * sizeof(void *) + 64) & ~(size_t)63;

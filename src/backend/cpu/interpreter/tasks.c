@@ -8,6 +8,7 @@ typedef struct {
     const ar_context *context;
     const ar_interpreter *interpreter;
     const ar_kernel *kernel;
+    const ar_cpu_schedule *schedule;
     ar_native_kernel native;
     const ar_launch *launch;
     const int64_t *params;
@@ -43,16 +44,17 @@ static int64_t origin_of(const job *work, const ar_access *access, corner at)
     return origin;
 }
 
-/* The rows of a staged tile. */
-static int64_t staged_rows(const job *work, const ar_access *access, int64_t ny)
+/* The rows of an access's staged tile, in a task of `ny` rows. */
+static int64_t staged_rows(const job *work, int access, int64_t ny)
 {
-    return access->staged < work->x ? ny : value_of(work, work->kernel->extent[access->staged]);
+    int axis = work->schedule->accesses[access].staged_axis;
+    return axis < work->x ? ny : value_of(work, work->kernel->extent[axis]);
 }
 
-static size_t staged_bytes(const job *work, const ar_access *access)
+static size_t staged_bytes(const job *work, int access)
 {
-    int64_t bytes = staged_rows(work, access, work->box_y) * ar_staged_pitch(work->kernel) *
-                    ar_dtypes[access->dtype].size;
+    int64_t bytes = staged_rows(work, access, work->box_y) * ar_staged_pitch(work->schedule) *
+                    ar_dtypes[ar_kernel_accesses(work->kernel)[access].dtype].size;
     return ((size_t)bytes + 63) & ~(size_t)63;
 }
 
@@ -95,6 +97,7 @@ static void locate_partials(const job *work, const ar_task *task, char **partial
 static void run_task(void *data, int64_t index, int thread)
 {
     const job *work = data;
+    const ar_cpu_schedule *schedule = work->schedule;
     const ar_kernel *kernel = work->kernel;
     char *scratch = ar_cpu_scratch(thread), *staging = scratch + work->staged_at;
     char *base[AR_MAX_ACCESSES], *partial[2 * AR_MAX_REDUCES];
@@ -107,7 +110,7 @@ static void run_task(void *data, int64_t index, int thread)
     corner at = {index % work->across * work->box_x,
                  index / work->across % work->down * work->box_y,
                  index / work->across / work->down};
-    int64_t chunk = value_of(work, kernel->chunk);
+    int64_t chunk = value_of(work, schedule->chunk);
     ar_task task = {.base = base,
                     .origin = origin,
                     .params = work->params,
@@ -126,16 +129,15 @@ static void run_task(void *data, int64_t index, int thread)
         const ar_access *access = &ar_kernel_accesses(kernel)[i];
         base[i] = access->buffer < 0 ? NULL : work->launch->buffers[access->buffer];
         origin[i] = origin_of(work, access, at);
-        if (access->staged < 0)
+        if (schedule->accesses[i].staged_axis < 0)
             continue;
         int size = ar_dtypes[access->dtype].size;
-        work->context->primitives->transpose(staging, ar_staged_pitch(kernel),
-                                             base[i] + origin[i] * size,
-                                             value_of(work, access->step[work->x]), task.nx,
-                                             staged_rows(work, access, task.ny), size);
+        work->context->primitives->transpose(
+            staging, ar_staged_pitch(schedule), base[i] + origin[i] * size,
+            value_of(work, access->step[work->x]), task.nx, staged_rows(work, i, task.ny), size);
         base[i] = staging;
         origin[i] = 0;
-        staging += staged_bytes(work, access);
+        staging += staged_bytes(work, i);
     }
     if (kernel->split) {
         task.end = ar_min64(task.begin + chunk, value_of(work, kernel->levels[1].size));
@@ -152,19 +154,20 @@ static void run_task(void *data, int64_t index, int thread)
 static size_t plan_scratch(job *work)
 {
     const ar_kernel *kernel = work->kernel;
+    const ar_cpu_schedule *schedule = work->schedule;
     work->staged_at = work->carried_at = work->native ? 0 : work->interpreter->scratch_bytes;
     if (kernel->multipass) {
         /* With room for a last vector, and never a multiple of 4096 bytes. */
-        int64_t across = kernel->vector_level == 0 ? ar_clamp64(work->box_x, 8, AR_TILE) : 1;
+        int64_t across = schedule->vector_level == 0 ? ar_clamp64(work->box_x, 8, AR_TILE) : 1;
         work->carried_bytes =
             ((size_t)(value_of(work, kernel->levels[1].size) * across) * 8 + 383) & ~(size_t)63;
         work->staged_at +=
             work->carried_bytes * (size_t)work->interpreter->steps[kernel->instr_count - 1].carried;
     }
     size_t bytes = work->staged_at;
-    for (int i = 0; kernel->tile && i < kernel->access_count; i++)
-        if (ar_kernel_accesses(kernel)[i].staged >= 0)
-            bytes += staged_bytes(work, &ar_kernel_accesses(kernel)[i]);
+    for (int i = 0; schedule->tile && i < kernel->access_count; i++)
+        if (schedule->accesses[i].staged_axis >= 0)
+            bytes += staged_bytes(work, i);
     return bytes;
 }
 
@@ -172,21 +175,23 @@ static job describe_job(const ar_interpreter *interpreter, ar_native_kernel nati
                         const ar_launch *launch)
 {
     const ar_kernel *kernel = interpreter->kernel;
+    const ar_cpu_schedule *schedule = interpreter->schedule;
     job work = {.interpreter = interpreter,
                 .kernel = kernel,
+                .schedule = schedule,
                 .native = native,
                 .launch = launch,
                 .params = (const int64_t *)launch->arguments + kernel->scalar_count,
                 .x = ar_last_axis(&kernel->levels[0])};
     work.nx = value_of(&work, kernel->extent[work.x]);
     work.ny = work.x ? value_of(&work, kernel->extent[work.x - 1]) : 1;
-    work.box_x = value_of(&work, kernel->box_x);
-    work.box_y = value_of(&work, kernel->box_y);
+    work.box_x = value_of(&work, schedule->task_x);
+    work.box_y = value_of(&work, schedule->task_y);
     work.across = ar_ceil_div(work.nx, work.box_x);
     work.down = ar_ceil_div(work.ny, work.box_y);
     work.points = value_of(&work, kernel->levels[0].size);
     work.boxes = work.points / (work.nx * work.ny) * work.across * work.down;
-    work.splits = value_of(&work, kernel->splits);
+    work.splits = value_of(&work, schedule->splits);
     work.threads = ar_min64(launch->groups * (native ? 1 : ar_cpu_tuning.interpreter_slowdown),
                             ar_thread_count());
     work.scratch_bytes = plan_scratch(&work);
@@ -207,8 +212,8 @@ void ar_run_tasks(const ar_context *context, const ar_interpreter *interpreter,
     job work = describe_job(interpreter, native, launch);
     work.context = context;
 
-    ar_parallel_for(work.boxes * work.splits, work.threads, value_of(&work, work.kernel->backwards),
-                    run_task, &work);
+    ar_parallel_for(work.boxes * work.splits, work.threads,
+                    value_of(&work, work.schedule->backwards), run_task, &work);
     if (!work.kernel->split)
         return;
     int64_t worth = 1 + work.points * work.splits / ar_cpu_tuning.thread_instrs;

@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
     ar_text *out;
     const ar_kernel *kernel;
+    const ar_cpu_schedule *schedule;
     const ar_target *target;
     int width;
     int axis;     /* the vector axis */

@@ -21,7 +21,7 @@ static void print_carried(const ar_cpu_writer *writer, int value, bool store)
     const ar_kernel *kernel = writer->kernel;
     ar_label at = ar_label_of("(%s *)(carried + %d * carried_bytes) + (run1 + c%d)%s", type,
                               ar_carried_number(kernel, value), ar_last_axis(&kernel->levels[1]),
-                              kernel->vector_level == 0 ? " * W" : "");
+                              writer->schedule->vector_level == 0 ? " * W" : "");
     if (!ar_cpu_is_vector(writer, value) && store)
         ar_text_line(writer->out, "*(%s) = v%d;", at.text, value);
     else if (!ar_cpu_is_vector(writer, value))
@@ -75,7 +75,7 @@ static void print_head(const ar_cpu_writer *writer)
 static void print_whole_vectors(ar_cpu_writer *writer, int stage, mode how, bool unroll)
 {
     ar_text *out = writer->out;
-    int t = writer->kernel->vector_level, axis = writer->axis;
+    int t = writer->schedule->vector_level, axis = writer->axis;
     if (writer->stretches) {
         ar_text_line(out, "while (c%d + W <= stop%d) {", axis, t);
         ar_cpu_begin_stretch(writer, stage);
@@ -107,11 +107,12 @@ static bool is_small(const ar_kernel *kernel, int stage)
 static void print_run(ar_cpu_writer *writer, int stage, mode how)
 {
     const ar_kernel *kernel = writer->kernel;
+    const ar_cpu_schedule *schedule = writer->schedule;
     ar_text *out = writer->out;
     int t = kernel->stage_level[stage], axis = ar_last_axis(&kernel->levels[t]);
     bool small = is_small(kernel, stage);
     bool leaf = t == kernel->level_count - 1 && t > 0,
-         vector = t == kernel->vector_level && writer->width > 1;
+         vector = t == schedule->vector_level && writer->width > 1;
     if (!vector) {
         if (small && leaf && kernel->extent[axis] < 0)
             ar_text_add(out, "#pragma GCC unroll 32\n");
@@ -121,7 +122,7 @@ static void print_run(ar_cpu_writer *writer, int stage, mode how)
         return;
     }
     ar_text_line(out, "i64 n = 0, vectors = (stop%d - c%d + W - 1) / W;", t, axis);
-    if (kernel->streaming && kernel->level_count == 1)
+    if (schedule->streaming && kernel->level_count == 1)
         print_head(writer);
     writer->stretches = ar_cpu_find_stretches(writer, stage);
     ar_text_line(out, "for (;;) {");
@@ -133,16 +134,15 @@ static void print_run(ar_cpu_writer *writer, int stage, mode how)
     writer->tail = true;
     print_body(writer, stage, how);
     writer->tail = false;
-    if (writer->stretches || (kernel->streaming && kernel->level_count == 1))
+    if (writer->stretches || (schedule->streaming && kernel->level_count == 1))
         ar_text_line(out, "c%d += n; n = 0;", axis);
     else
         ar_text_line(out, "break;");
     ar_text_line(out, "}");
     int reduces[AR_MAX_REDUCES], count = ar_loop_reductions(kernel, stage, reduces);
-    if (t == 0 || kernel->levels[t].lanes == writer->width)
+    if (t == 0 || schedule->accumulators == writer->width)
         return;
-    ar_text_line(out, "for (; vectors %% %d; vectors++) {",
-                 kernel->levels[t].lanes / writer->width);
+    ar_text_line(out, "for (; vectors %% %d; vectors++) {", schedule->accumulators / writer->width);
     for (int i = 0; i < count; i++) {
         ar_cpu_sum sum = ar_cpu_sum_of(writer, reduces[i]);
         ar_cpu_rotate_sum(writer, &sum);
@@ -239,11 +239,12 @@ static void print_body(ar_cpu_writer *writer, int stage, mode how)
 static void print_turns(ar_cpu_writer *writer)
 {
     const ar_kernel *kernel = writer->kernel;
+    const ar_cpu_schedule *schedule = writer->schedule;
     ar_text *out = writer->out;
     int reduces[AR_MAX_REDUCES], count = ar_loop_reductions(kernel, 2, reduces);
-    int turn = kernel->levels[1].lanes;
+    int turn = schedule->accumulators;
     ar_cpu_sum sums[AR_MAX_REDUCES];
-    ar_text_line(out, "for (int row = 0; row < %d; row++) {", kernel->abreast);
+    ar_text_line(out, "for (int row = 0; row < %d; row++) {", schedule->jammed_rows);
     for (int i = 0; i < count; i++) {
         sums[i] = ar_cpu_sum_of(writer, reduces[i]);
         ar_cpu_declare_sum(writer, &sums[i]);
@@ -253,7 +254,7 @@ static void print_turns(ar_cpu_writer *writer)
     ar_text_line(out, "reached = %s;", kernel->split ? "begin" : "0");
     ar_text_line(out, "for (; grouped && reached + %d <= %s; reached += %d)", turn,
                  kernel->split ? "end" : ar_ref_text(kernel->levels[1].size).text, turn);
-    ar_text_line(out, "for (int row = 0; row < %d; row++) {", kernel->abreast);
+    ar_text_line(out, "for (int row = 0; row < %d; row++) {", schedule->jammed_rows);
     ar_text_line(out, "const i64 c%d = top + row * gap;", ar_last_axis(&kernel->levels[0]));
     print_stage(writer, 1);
     for (int i = 0; i < count; i++)
@@ -276,7 +277,7 @@ static void print_rows_abreast(ar_cpu_writer *writer, mode how)
     const ar_kernel *kernel = writer->kernel;
     ar_text *out = writer->out;
     int reduces[AR_MAX_REDUCES], count = ar_loop_reductions(kernel, 2, reduces);
-    int rows = kernel->abreast;
+    int rows = writer->schedule->jammed_rows;
     for (int i = 0; i < count; i++) {
         ar_cpu_sum sum = ar_cpu_sum_of(writer, reduces[i]);
         ar_cpu_declare_shelves(writer, &sum);
@@ -298,7 +299,7 @@ static void print_rows_abreast(ar_cpu_writer *writer, mode how)
 
 static void print_row(ar_cpu_writer *writer, mode how)
 {
-    if (writer->kernel->abreast && how != FINISH) {
+    if (writer->schedule->jammed_rows && how != FINISH) {
         print_rows_abreast(writer, how);
         return;
     }
@@ -315,7 +316,7 @@ static void print_box(ar_cpu_writer *writer, mode how)
     ar_text_line(out, "for (i64 y = 0; y < ny; y++) {");
     if (kernel->levels[0].axis_count > 1)
         ar_text_line(out, "const i64 c%d = y;", ar_last_axis(&kernel->levels[0]) - 1);
-    if (how == PARTIAL && kernel->vector_level == 0 && kernel->level_count == 2) {
+    if (how == PARTIAL && writer->schedule->vector_level == 0 && kernel->level_count == 2) {
         int last = ar_last_axis(&kernel->levels[1]);
         print_row(writer, CLEAR);
         open_runs(writer, 2);
@@ -355,12 +356,13 @@ static void print_locals(const ar_cpu_writer *writer)
 
 void ar_emit_cpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *target)
 {
-    const ar_level *level = &kernel->levels[kernel->vector_level];
+    const ar_cpu_schedule *schedule = ar_cpu_schedule_of(kernel);
     ar_cpu_writer writer = {.out = out,
                             .kernel = kernel,
+                            .schedule = schedule,
                             .target = target,
-                            .width = level->vector,
-                            .axis = ar_last_axis(level)};
+                            .width = schedule->width,
+                            .axis = ar_last_axis(&kernel->levels[schedule->vector_level])};
     ar_cpu_find_vectors(&writer);
     ar_cpu_print_prelude(&writer);
     ar_text_line(out, "\nvoid " AR_KERNEL_NAME "(const task *t) {");
@@ -373,7 +375,7 @@ void ar_emit_cpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *
         ar_text_line(out, "}");
     }
     print_box(&writer, kernel->split ? PARTIAL : WHOLE);
-    if (kernel->streaming && target->vector_bytes == 32)
+    if (schedule->streaming && target->vector_bytes == 32)
         ar_text_line(out, "__asm__ volatile(\"sfence\" ::: \"memory\");");
     ar_text_line(out, "}");
 }

@@ -11,7 +11,7 @@ static bool is_known(const ar_cpu_writer *writer, int value)
 {
     const ar_kernel *kernel = writer->kernel;
     return value < 0 || writer->roles[value] == AR_STEADY ||
-           ar_instr_level(kernel, &kernel->instrs[value]) < kernel->vector_level;
+           ar_instr_level(kernel, &kernel->instrs[value]) < writer->schedule->vector_level;
 }
 
 /* If an instruction compares a position, which goes up by one a lane, with a known limit: the INDEX
@@ -121,7 +121,8 @@ static void print_pointer(const ar_cpu_writer *writer, int value)
 void ar_cpu_begin_stretch(const ar_cpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
-    ar_text_line(writer->out, "u64 length = stop%d - c%d;", kernel->vector_level, writer->axis);
+    ar_text_line(writer->out, "u64 length = stop%d - c%d;", writer->schedule->vector_level,
+                 writer->axis);
     for (int i = kernel->stage_first[stage]; i < kernel->stage_first[stage + 1]; i++) {
         const ar_instr *index = edge_index(writer, &kernel->instrs[i]);
         if (writer->roles[i] == AR_STREAM)
@@ -140,7 +141,7 @@ static bool is_distant(const ar_cpu_writer *writer, int value)
     if (writer->roles[value] != AR_STREAM)
         return false;
     if (instr->op == AR_OP_LOAD)
-        return ar_kernel_accesses(writer->kernel)[instr->access].distant;
+        return writer->schedule->accesses[instr->access].uncached;
     return is_distant(writer, instr->arg[1]) || is_distant(writer, instr->arg[2]);
 }
 

@@ -4,14 +4,15 @@
 ar_cpu_sum ar_cpu_sum_of(const ar_cpu_writer *writer, int value)
 {
     const ar_kernel *kernel = writer->kernel;
+    const ar_cpu_schedule *schedule = writer->schedule;
     const ar_instr *instr = &kernel->instrs[value];
     int level = ar_instr_level(kernel, instr);
     return (ar_cpu_sum){instr,
                         value,
                         1 + ar_op_is_arg(instr->combine),
-                        level == kernel->vector_level ? kernel->levels[level].lanes / writer->width
-                                                      : 1,
-                        writer->width > 1 && level >= kernel->vector_level,
+                        level == schedule->vector_level ? schedule->accumulators / writer->width
+                                                        : 1,
+                        writer->width > 1 && level >= schedule->vector_level,
                         {ar_reduce_type(kernel, instr), instr->type}};
 }
 
@@ -159,7 +160,7 @@ void ar_cpu_declare_shelves(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
 {
     for (int i = 0; i < sum->count; i++)
         ar_text_line(writer->out, "%s shelf_%s[%d][%d];", type_of(sum, i).text,
-                     variable(sum, i, 0).text, writer->kernel->abreast, sum->cycle);
+                     variable(sum, i, 0).text, writer->schedule->jammed_rows, sum->cycle);
 }
 
 void ar_cpu_shelve_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool put)

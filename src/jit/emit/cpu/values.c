@@ -12,11 +12,9 @@ bool ar_cpu_is_vector(const ar_cpu_writer *writer, int value)
 /* A level may have several axes, and what follows only the outer ones is the same in every lane. */
 bool ar_cpu_is_same_in_lanes(const ar_cpu_writer *writer, const ar_instr *instr)
 {
-    const ar_kernel *kernel = writer->kernel;
+
     bool placed = instr->op == AR_OP_LOAD || instr->op == AR_OP_INDEX;
-    bool same = placed ? ar_cpu_step(kernel, &ar_kernel_accesses(kernel)[instr->access],
-                                     writer->axis) == AR_LITERAL(0)
-                       : instr->op <= AR_OP_CAST;
+    bool same = placed ? ar_cpu_lane_step(writer, instr) == AR_LITERAL(0) : instr->op <= AR_OP_CAST;
     for (int i = 0; i < 4; i++)
         same = same && !ar_cpu_is_vector(writer, instr->arg[i]);
     return same && !instr->carried;
@@ -27,7 +25,8 @@ void ar_cpu_find_vectors(ar_cpu_writer *writer)
     const ar_kernel *kernel = writer->kernel;
     for (int value = 0; value < kernel->instr_count; value++) {
         const ar_instr *instr = &kernel->instrs[value];
-        writer->vectors[value] = writer->width > 1 && instr->levels >> kernel->vector_level & 1 &&
+        writer->vectors[value] = writer->width > 1 &&
+                                 instr->levels >> writer->schedule->vector_level & 1 &&
                                  !ar_cpu_is_same_in_lanes(writer, instr);
     }
 }
@@ -57,7 +56,7 @@ static const ar_access *access_of(const ar_cpu_writer *writer, const ar_instr *i
 
 ar_ref ar_cpu_lane_step(const ar_cpu_writer *writer, const ar_instr *instr)
 {
-    return ar_cpu_step(writer->kernel, access_of(writer, instr), writer->axis);
+    return ar_cpu_step(writer->kernel, writer->schedule, instr->access, writer->axis);
 }
 
 void ar_cpu_print_position(const ar_cpu_writer *writer, int access)
@@ -67,7 +66,7 @@ void ar_cpu_print_position(const ar_cpu_writer *writer, int access)
     ar_text_add(writer->out, "(0");
     for (int axis = y < 0 ? 0 : y; axis < kernel->axis_count; axis++)
         ar_print_term(writer->out, ar_label_of("c%d", axis).text,
-                      ar_cpu_step(kernel, &ar_kernel_accesses(kernel)[access], axis));
+                      ar_cpu_step(kernel, writer->schedule, access, axis));
     ar_text_add(writer->out, ")");
 }
 
@@ -134,9 +133,9 @@ void ar_cpu_print_prefetch(const ar_cpu_writer *writer)
     const ar_kernel *kernel = writer->kernel;
     int streams = 0;
     for (int i = 0; i < kernel->instr_count; i++)
-        streams +=
-            kernel->instrs[i].op == AR_OP_LOAD && access_of(writer, &kernel->instrs[i])->distant;
-    if (kernel->abreast)
+        streams += kernel->instrs[i].op == AR_OP_LOAD &&
+                   writer->schedule->accesses[kernel->instrs[i].access].uncached;
+    if (writer->schedule->jammed_rows)
         return;
     if (streams > ar_cpu_tuning.page_prefetch_streams ||
         !(ar_cpu_tuning.page_prefetch_vendors >> writer->target->vendor & 1))
@@ -160,7 +159,7 @@ static void print_vector_load(const ar_cpu_writer *writer, const ar_instr *instr
         mask = ar_label_of("live");
     if (guarded)
         mask = ar_label_of("%s & -v%d", mask.text, instr->arg[1]);
-    if (contiguous && !masked && access_of(writer, instr)->distant)
+    if (contiguous && !masked && writer->schedule->accesses[instr->access].uncached)
         ar_cpu_print_prefetch(writer);
     if (contiguous && ar_dtype_parts(dtype) == 1) {
         ar_text_add(out, "v%s x = load_%s%s(at%s%s); ", type, masked ? "some_" : "", type,
@@ -204,7 +203,8 @@ static void print_store(const ar_cpu_writer *writer, int value)
     const ar_instr *instr = &writer->kernel->instrs[value];
     ar_text *out = writer->out;
     ar_dtype dtype = access_of(writer, instr)->dtype;
-    const char *type = ar_type_name(dtype), *store = writer->kernel->streaming ? "stream" : "store";
+    const char *type = ar_type_name(dtype),
+               *store = writer->schedule->streaming ? "stream" : "store";
     int parts = ar_dtype_parts(dtype);
     bool vector = ar_cpu_is_vector(writer, value),
          contiguous = ar_cpu_lane_step(writer, instr) == AR_LITERAL(1);

@@ -35,9 +35,10 @@ static void print_prelude(ar_gpu_writer *writer)
 static void print_signature(ar_gpu_writer *writer)
 {
     const ar_kernel *kernel = writer->kernel;
+    const ar_gpu_schedule *schedule = writer->schedule;
     const ar_access *accesses = ar_kernel_accesses(kernel);
     ar_text *out = writer->out;
-    ar_text_add(out, "KERNEL(%d) void " AR_KERNEL_NAME "(", kernel->group_size);
+    ar_text_add(out, "KERNEL(%d) void " AR_KERNEL_NAME "(", schedule->group_size);
     for (int i = 0, next = 0; i < kernel->access_count; i++)
         if (accesses[i].buffer == next)
             ar_text_add(out, "GLOBAL %s *b%d, ", ar_type_name(accesses[i].dtype), next++);
@@ -47,24 +48,24 @@ static void print_signature(ar_gpu_writer *writer)
         ar_text_add(out, "GLOBAL i64 *watch, ");
     ar_text_line(out, "argument_list arguments) {");
     if (kernel->reduce_count)
-        ar_text_line(out, "SHARED u64 scratch[%d]; SHARED u32 arrived;", 2 * kernel->group_size);
+        ar_text_line(out, "SHARED u64 scratch[%d]; SHARED u32 arrived;", 2 * schedule->group_size);
     for (int i = 0; i < kernel->access_count; i++)
-        if (accesses[i].staged >= 0)
+        if (schedule->accesses[i].staged)
             ar_text_line(out, "SHARED %s tile%d[%d];", ar_type_name(accesses[i].dtype), i,
-                         kernel->tile * (kernel->tile + 1) * ar_dtype_parts(accesses[i].dtype));
+                         schedule->tile * (schedule->tile + 1) * ar_dtype_parts(accesses[i].dtype));
     for (int i = 0; i < kernel->param_count; i++)
         ar_text_add(out, "%sp%d = arguments.p[%d]%s", i ? "" : "  const idx ", i, i,
                     i + 1 < kernel->param_count ? ", " : ";\n");
     ar_text_line(out, "const u32 thread = THREAD, group = %s ? GROUPS - 1 - GROUP : GROUP;",
-                 ar_ref_text(kernel->backwards).text);
+                 ar_ref_text(schedule->backwards).text);
     if (kernel->split)
         ar_text_line(out, "const idx root = group %% (u32)p%d, split = group / (u32)p%d;",
-                     kernel->root_groups, kernel->root_groups);
+                     schedule->root_groups, schedule->root_groups);
     else
         ar_text_line(out, "const idx root = group;");
     for (int t = 0; t < kernel->level_count; t++)
-        ar_text_line(out, "const idx lane%d = thread / %d %% %d;", t, kernel->levels[t].stride,
-                     kernel->levels[t].lanes);
+        ar_text_line(out, "const idx lane%d = thread / %d %% %d;", t, schedule->levels[t].stride,
+                     schedule->levels[t].threads);
     ar_print_entry(out, writer->target);
 }
 
@@ -72,29 +73,33 @@ static void print_signature(ar_gpu_writer *writer)
 static void print_coordinates(ar_gpu_writer *writer, int t, const char *first, const char *end)
 {
     const ar_kernel *kernel = writer->kernel;
-    const ar_level *level = &kernel->levels[t];
+    const ar_gpu_schedule *schedule = writer->schedule;
+    const ar_level *loop = &kernel->levels[t];
+    const ar_gpu_level *mapping = &schedule->levels[t];
     ar_text *out = writer->out;
-    if (t == 0 && kernel->band >= 0)
+    if (t == 0 && schedule->row_gap >= 0)
         ar_text_line(out, "idx top = (root * %d + lane0) * %d; top += top / p%d * p%d * %d;",
-                     level->lanes, level->vector, kernel->band, kernel->band, level->unroll - 1);
-    for (int u = 0; u < level->unroll; u++) {
-        ar_label rest = ar_label_of("c%d_%d", level->first_axis, u);
-        if (t == 0 && kernel->band >= 0)
-            ar_text_line(out, "idx %s = top + %d * p%d;", rest.text, u, kernel->band);
+                     mapping->threads, mapping->vector, schedule->row_gap, schedule->row_gap,
+                     mapping->unroll - 1);
+    for (int u = 0; u < mapping->unroll; u++) {
+        ar_label rest = ar_label_of("c%d_%d", loop->first_axis, u);
+        if (t == 0 && schedule->row_gap >= 0)
+            ar_text_line(out, "idx %s = top + %d * p%d;", rest.text, u, schedule->row_gap);
         else
             ar_text_line(out, "idx %s = %s + (lane%d + %d) * %d;", rest.text, first, t,
-                         u * level->lanes, level->vector);
-        if (level->exact)
+                         u * mapping->threads, mapping->vector);
+        if (mapping->exact)
             ar_text_line(out, "bool ok%d_%d = true;", t, u);
         else
             ar_text_line(out, "bool ok%d_%d = %s < %s; %s = min(%s, (idx)(%s - %d));", t, u,
-                         rest.text, end, rest.text, rest.text, end, level->vector);
-        for (int axis = ar_last_axis(level); axis > level->first_axis; axis--) {
+                         rest.text, end, rest.text, rest.text, end, mapping->vector);
+        for (int axis = ar_last_axis(loop); axis > loop->first_axis; axis--) {
             ar_label extent = ar_ref_text(kernel->extent[axis]);
-            ar_label quotient =
-                kernel->wide ? ar_label_of("%s / %s", rest.text, extent.text)
-                             : ar_label_of("(MULHI((u32)%s, (u32)p%d) + %s) >> p%d", rest.text,
-                                           kernel->magic[axis], rest.text, kernel->shift[axis]);
+            ar_label quotient = kernel->wide
+                                    ? ar_label_of("%s / %s", rest.text, extent.text)
+                                    : ar_label_of("(MULHI((u32)%s, (u32)p%d) + %s) >> p%d",
+                                                  rest.text, schedule->divisors[axis].magic,
+                                                  rest.text, schedule->divisors[axis].shift);
             ar_text_line(out, "idx c%d_%d = %s; %s = %s; c%d_%d -= %s * %s;", axis, u, rest.text,
                          rest.text, quotient.text, axis, u, rest.text, extent.text);
         }
@@ -106,7 +111,8 @@ static void print_staging(ar_gpu_writer *writer, int number)
     const ar_kernel *kernel = writer->kernel;
     const ar_access *access = &ar_kernel_accesses(kernel)[number];
     ar_text *out = writer->out;
-    int x = ar_last_axis(&kernel->levels[0]), tile = kernel->tile, rows = kernel->group_size / tile;
+    int x = ar_last_axis(&kernel->levels[0]), tile = writer->schedule->tile,
+        rows = writer->schedule->group_size / tile;
     int parts = ar_dtype_parts(access->dtype);
     ar_text_add(out, "#pragma unroll\n");
     ar_text_line(out, "for (int k = 0; k < %d; k += %d) {", tile, rows);
@@ -130,14 +136,16 @@ static void print_staging(ar_gpu_writer *writer, int number)
 static void print_tile(ar_gpu_writer *writer)
 {
     const ar_kernel *kernel = writer->kernel;
-    const ar_level *level = &kernel->levels[0];
+    const ar_gpu_schedule *schedule = writer->schedule;
+    const ar_gpu_level *mapping = &schedule->levels[0];
     ar_text *out = writer->out;
-    int x = ar_last_axis(level), tile = kernel->tile, across = tile / level->vector;
+    int x = ar_last_axis(&kernel->levels[0]), tile = schedule->tile,
+        across = tile / mapping->vector;
     ar_ref nx = kernel->extent[x], ny = kernel->extent[x - 1];
     ar_text_line(out, "const u32 nx = (p%d + %d) / %d, ny = (p%d + %d) / %d;", nx, tile - 1, tile,
                  ny, tile - 1, tile);
     ar_text_line(out, "u32 tx = group %% nx, ty = group / nx %% ny, rest = group / nx / ny;");
-    if (kernel->paired)
+    if (schedule->mirrored)
         ar_text_line(out, "{ u32 other = (ty + (tx + 1) / 2) %% nx, odd = tx %% 2; "
                           "tx = odd ? other : ty; ty = odd ? ty : other; }");
     ar_text_line(out, "const idx x0 = (idx)tx * %d, y0 = (idx)ty * %d;", tile, tile);
@@ -145,16 +153,16 @@ static void print_tile(ar_gpu_writer *writer)
         ar_text_line(out, "const idx o%d = rest %% (u32)p%d; rest /= (u32)p%d;", axis,
                      kernel->extent[axis], kernel->extent[axis]);
     for (int i = 0; i < kernel->access_count; i++)
-        if (ar_kernel_accesses(kernel)[i].staged >= 0)
+        if (schedule->accesses[i].staged)
             print_staging(writer, i);
     ar_text_line(out, "BARRIER;");
-    for (int u = 0; u < level->unroll; u++) {
+    for (int u = 0; u < mapping->unroll; u++) {
         ar_label cx = ar_label_of("c%d_%d", x, u), cy = ar_label_of("c%d_%d", x - 1, u);
         ar_text_line(out, "idx %s = x0 + thread %% %d * %d, %s = y0 + thread / %d + %d;", cx.text,
-                     across, level->vector, cy.text, across, u * kernel->group_size / across);
+                     across, mapping->vector, cy.text, across, u * schedule->group_size / across);
         ar_text_line(out, "bool ok0_%d = %s < p%d && %s < p%d;", u, cx.text, nx, cy.text, ny);
         ar_text_line(out, "%s = min(%s, p%d - %d); %s = min(%s, p%d - 1);", cx.text, cx.text, nx,
-                     level->vector, cy.text, cy.text, ny);
+                     mapping->vector, cy.text, cy.text, ny);
         for (int axis = 0; axis < x - 1; axis++)
             ar_text_line(out, "const idx c%d_%d = o%d;", axis, u, axis);
     }
@@ -163,24 +171,25 @@ static void print_tile(ar_gpu_writer *writer)
 static void open_loop(ar_gpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
+    const ar_gpu_schedule *schedule = writer->schedule;
     int t = kernel->stage_level[stage];
-    const ar_level *level = &kernel->levels[t];
-    ar_label first = {"0"}, end = ar_ref_text(level->size),
-             step = ar_label_of("%d", ar_trip_points(level));
+    const ar_level *loop = &kernel->levels[t];
+    ar_label first = {"0"}, end = ar_ref_text(loop->size),
+             step = ar_label_of("%d", ar_trip_points(&schedule->levels[t]));
     ar_gpu_begin_reductions(writer, stage);
     if (kernel->multipass)
         return;
-    if (level->ragged) {
+    if (loop->ragged) {
         const ar_instr *reduce = ar_first_reduce(kernel, stage);
         first = ar_label_of("(idx)v%d_0", reduce->arg[2]);
         end = ar_label_of("(idx)v%d_0", reduce->arg[3]);
     } else if (t == 1 && kernel->split) {
-        first = ar_label_of("%s ? %s : split * %s", ar_ref_text(kernel->pass).text, end.text,
+        first = ar_label_of("%s ? %s : split * %s", ar_ref_text(schedule->finishing).text, end.text,
                             step.text);
-        step = ar_label_of("p%d * %s", kernel->splits, step.text);
+        step = ar_label_of("p%d * %s", schedule->splits, step.text);
     }
     /* Seeing that a loop always runs, the compiler can lift loads out of it. */
-    bool always = !level->ragged && !(t == 1 && kernel->split);
+    bool always = !loop->ragged && !(t == 1 && kernel->split);
     ar_text_line(writer->out, "for (idx i%d = %s; %si%d < %s; i%d += %s) {", t, first.text,
                  always ? ar_label_of("i%d == 0 || ", t).text : "", t, end.text, t, step.text);
     print_coordinates(writer, t, ar_label_of("i%d", t).text, end.text);
@@ -188,16 +197,17 @@ static void open_loop(ar_gpu_writer *writer, int stage)
 
 void ar_emit_gpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *target)
 {
-    ar_gpu_writer writer = {out, kernel, target, false};
+    ar_gpu_writer writer = {
+        .out = out, .kernel = kernel, .schedule = ar_gpu_schedule_of(kernel), .target = target};
     print_prelude(&writer);
     print_signature(&writer);
     ar_gpu_print_stage(&writer, 0);
-    if (kernel->tile)
+    if (writer.schedule->tile)
         print_tile(&writer);
     else
-        print_coordinates(&writer, 0,
-                          ar_label_of("root * %d", ar_trip_points(&kernel->levels[0])).text,
-                          ar_ref_text(kernel->levels[0].size).text);
+        print_coordinates(
+            &writer, 0, ar_label_of("root * %d", ar_trip_points(&writer.schedule->levels[0])).text,
+            ar_ref_text(kernel->levels[0].size).text);
     if (kernel->multipass)
         print_coordinates(&writer, 1, "0", ar_ref_text(kernel->levels[1].size).text);
     int opened[AR_MAX_LEVELS] = {0};

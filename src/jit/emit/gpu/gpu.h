@@ -9,10 +9,12 @@
 #define AR_JIT_EMIT_GPU_GPU_H
 
 #include "jit/emit/emit.h"
+#include "jit/ir/gpu_schedule.h"
 
 typedef struct {
     ar_text *out;
     const ar_kernel *kernel;
+    const ar_gpu_schedule *schedule;
     const ar_target *target;
     bool scratch_used;
 } ar_gpu_writer;

@@ -4,8 +4,6 @@
 #include "jit/emit/gpu/gpu.h"
 #include "jit/tuning/gpu.h"
 
-#define WARP 32
-
 /* One copy of a reduction. ARGMIN and ARGMAX have a second variable, for the position. */
 typedef struct {
     const ar_instr *instr;
@@ -89,7 +87,8 @@ void ar_gpu_accumulate(ar_gpu_writer *writer, int reduce, ar_copy copy)
     const ar_kernel *kernel = writer->kernel;
     accumulator sum = accumulator_at(kernel, reduce, copy);
     int t = ar_instr_level(kernel, sum.instr);
-    ar_label condition = ar_label_of("if (ok%d_%d) ", t, copy.point[t] / kernel->levels[t].vector);
+    ar_label condition =
+        ar_label_of("if (ok%d_%d) ", t, copy.point[t] / writer->schedule->levels[t].vector);
     ar_label with[2] = {ar_gpu_name(kernel, 'v', sum.instr->arg[0], copy)};
     if (sum.instr->arg[1] >= 0)
         with[1] = ar_gpu_name(kernel, 'v', sum.instr->arg[1], copy);
@@ -117,7 +116,7 @@ static void cells(const ar_gpu_writer *writer, const accumulator *sum, const cha
 {
     for (int i = 0; i < sum->count; i++)
         cell[i] = ar_label_of("((LOCAL %s *)(scratch + %d))[%s]", ar_type_name(sum->type[i]),
-                              i * writer->kernel->group_size, index);
+                              i * writer->schedule->group_size, index);
 }
 
 /* Writes the accumulator to cell `to` of shared memory, and takes cell `from` in its place. */
@@ -142,11 +141,11 @@ static void share(ar_gpu_writer *writer, const accumulator *sum, int lanes, int 
 {
     int span = lanes * stride, step = stride;
     if (writer->target->has_ptx) {
-        shuffle(writer->out, sum, stride, (int)ar_min64(span, WARP));
-        step = (int)ar_max64(stride, WARP);
+        shuffle(writer->out, sum, stride, (int)ar_min64(span, AR_WARP));
+        step = (int)ar_max64(stride, AR_WARP);
     }
-    if (writer->target->has_ptx && stride == 1 && span > WARP) {
-        int warps = span / WARP;
+    if (writer->target->has_ptx && stride == 1 && span > AR_WARP) {
+        int warps = span / AR_WARP;
         exchange(writer, sum, "if (thread % 32 == 0) ", "thread / 32",
                  ar_label_of("thread / %d * %d + thread %% %d", span, warps, warps).text);
         shuffle(writer->out, sum, 1, warps);
@@ -168,7 +167,7 @@ static void partials(const ar_kernel *kernel, const accumulators *all, int n,
         cell[i] =
             ar_label_of("((volatile GLOBAL %s *)(partials + %d * row))[mine + %s * width + %d]",
                         ar_type_name(sum->type[i]), 2 * (n / all->copies) + i, split,
-                        n % all->copies * kernel->levels[0].lanes);
+                        n % all->copies * ar_gpu_schedule_of(kernel)->levels[0].threads);
 }
 
 /* Each group leaves its sums in memory, and the last to do so adds them all up. No group waits for
@@ -176,25 +175,26 @@ static void partials(const ar_kernel *kernel, const accumulators *all, int n,
 static void finish_split(ar_gpu_writer *writer, const accumulators *all)
 {
     const ar_kernel *kernel = writer->kernel;
+    const ar_gpu_schedule *schedule = writer->schedule;
     ar_text *out = writer->out;
-    const ar_level *leaf = &kernel->levels[kernel->level_count - 1];
-    int team = kernel->group_size / kernel->levels[0].lanes;
-    int points = kernel->levels[0].lanes * all->copies;
-    ar_label splits = ar_ref_text(kernel->splits), cell[2];
+    const ar_gpu_level *leaf = &schedule->levels[kernel->level_count - 1];
+    int team = schedule->group_size / schedule->levels[0].threads;
+    int points = schedule->levels[0].threads * all->copies;
+    ar_label splits = ar_ref_text(schedule->splits), cell[2];
     ar_text_line(out, "const idx member = thread / %d %% %d, mine = root * %d + lane0;",
                  leaf->stride, team, points);
     ar_text_line(out, "const idx width = %s * %d, row = width * %s;",
-                 ar_ref_text(kernel->root_groups).text, points, splits.text);
-    ar_text_line(out, "if (member == 0 && !%s) {", ar_ref_text(kernel->pass).text);
+                 ar_ref_text(schedule->root_groups).text, points, splits.text);
+    ar_text_line(out, "if (member == 0 && !%s) {", ar_ref_text(schedule->finishing).text);
     for (int n = 0; n < all->count; n++) {
         accumulator sum = nth(kernel, all, n);
         partials(kernel, all, n, &sum, "split", cell);
         for (int i = 0; i < sum.count; i++)
             ar_text_line(out, "%s = %s;", cell[i].text, sum.name[i].text);
     }
-    if (kernel->pass >= 0) {
+    if (schedule->finishing >= 0) {
         ar_text_line(out, "}");
-        ar_text_line(out, "const bool last = %s;", ar_ref_text(kernel->pass).text);
+        ar_text_line(out, "const bool last = %s;", ar_ref_text(schedule->finishing).text);
     } else {
         ar_text_line(out, "FENCE;");
         ar_text_line(out, "}");
@@ -208,7 +208,7 @@ static void finish_split(ar_gpu_writer *writer, const accumulators *all)
      */
     if (writer->target->has_ptx)
         ar_text_line(out, "if (!last) return;");
-    for (int u = 0; u < kernel->levels[0].unroll; u++)
+    for (int u = 0; u < schedule->levels[0].unroll; u++)
         ar_text_line(out, "ok0_%d &= last;", u);
     for (int n = 0; n < all->count; n++) {
         accumulator sum = nth(kernel, all, n);
@@ -235,7 +235,8 @@ void ar_gpu_end_reductions(ar_gpu_writer *writer, int stage)
     accumulators all = accumulators_of(kernel, stage);
     for (int n = 0; n < all.count; n++) {
         accumulator sum = nth(kernel, &all, n);
-        share(writer, &sum, kernel->levels[t].lanes, kernel->levels[t].stride);
+        share(writer, &sum, writer->schedule->levels[t].threads,
+              writer->schedule->levels[t].stride);
     }
     if (t == 1 && kernel->split)
         finish_split(writer, &all);

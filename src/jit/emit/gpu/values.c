@@ -4,9 +4,10 @@
 
 #include "base/util.h"
 
-static int copies_in(const ar_level *level)
+static int copies_in(const ar_kernel *kernel, int t)
 {
-    return level->unroll * level->vector;
+    const ar_gpu_level *mapping = &ar_gpu_schedule_of(kernel)->levels[t];
+    return mapping->unroll * mapping->vector;
 }
 
 int ar_gpu_copy_count(const ar_kernel *kernel, unsigned levels)
@@ -14,7 +15,7 @@ int ar_gpu_copy_count(const ar_kernel *kernel, unsigned levels)
     int count = 1;
     for (int t = 0; t < kernel->level_count; t++)
         if (levels >> t & 1)
-            count *= copies_in(&kernel->levels[t]);
+            count *= copies_in(kernel, t);
     return count;
 }
 
@@ -23,8 +24,8 @@ ar_copy ar_gpu_copy(const ar_kernel *kernel, unsigned levels, int number)
     ar_copy copy = {{0}};
     for (int t = kernel->level_count - 1; t >= 0; t--)
         if (levels >> t & 1) {
-            copy.point[t] = number % copies_in(&kernel->levels[t]);
-            number /= copies_in(&kernel->levels[t]);
+            copy.point[t] = number % copies_in(kernel, t);
+            number /= copies_in(kernel, t);
         }
     return copy;
 }
@@ -34,7 +35,7 @@ ar_label ar_gpu_name(const ar_kernel *kernel, char letter, int value, ar_copy co
     int number = 0;
     for (int t = 0; t < kernel->level_count; t++)
         if (kernel->instrs[value].levels >> t & 1)
-            number = number * copies_in(&kernel->levels[t]) + copy.point[t];
+            number = number * copies_in(kernel, t) + copy.point[t];
     return ar_label_of("%c%d_%d", letter, value, number);
 }
 
@@ -45,8 +46,8 @@ ar_label ar_gpu_store_condition(const ar_kernel *kernel, int level, ar_copy copy
         const char *joint = t ? " && " : "";
         if (t <= level)
             all = ar_label_of("%s%sok%d_%d", all.text, joint, t,
-                              copy.point[t] / kernel->levels[t].vector);
-        else if (kernel->levels[t].lanes > 1)
+                              copy.point[t] / ar_gpu_schedule_of(kernel)->levels[t].vector);
+        else if (ar_gpu_schedule_of(kernel)->levels[t].threads > 1)
             all = ar_label_of("%s%slane%d == 0", all.text, joint, t);
     }
     return all;
@@ -59,9 +60,9 @@ static ar_label operand(const ar_kernel *kernel, const ar_instr *instr, int whic
 
 static ar_label coordinate(const ar_kernel *kernel, int t, int axis, ar_copy copy)
 {
-    const ar_level *level = &kernel->levels[t];
-    int lane = axis == ar_last_axis(level) ? copy.point[t] % level->vector : 0;
-    ar_label first = ar_label_of("c%d_%d", axis, copy.point[t] / level->vector);
+    int vector = ar_gpu_schedule_of(kernel)->levels[t].vector;
+    int lane = axis == ar_last_axis(&kernel->levels[t]) ? copy.point[t] % vector : 0;
+    ar_label first = ar_label_of("c%d_%d", axis, copy.point[t] / vector);
     return lane ? ar_label_of("(%s + %d)", first.text, lane) : first;
 }
 
@@ -81,14 +82,16 @@ static void print_position(ar_gpu_writer *writer, const ar_access *access, ar_co
 static int vector_level(const ar_kernel *kernel)
 {
     int t = kernel->level_count - 1;
-    while (t > 0 && kernel->levels[t].vector == 1)
+    while (t > 0 && ar_gpu_schedule_of(kernel)->levels[t].vector == 1)
         t--;
     return t;
 }
 
 static int pack_width(const ar_kernel *kernel, const ar_access *access)
 {
-    return access->packed ? kernel->levels[vector_level(kernel)].vector : 1;
+    bool vectorised =
+        ar_gpu_schedule_of(kernel)->accesses[access - ar_kernel_accesses(kernel)].vectorised;
+    return vectorised ? ar_gpu_schedule_of(kernel)->levels[vector_level(kernel)].vector : 1;
 }
 
 /* The built-in type of one access, which both dialects spell alike. */
@@ -137,7 +140,7 @@ static void print_staged_load(ar_gpu_writer *writer, int value, ar_copy copy)
     int x = ar_last_axis(&kernel->levels[0]);
     ar_text_line(writer->out, "%s %s = tile%d[((%s - x0) * %d + %s - y0) * %d + %d];",
                  ar_type_name(instr->type), ar_gpu_name(kernel, 'v', value, copy).text,
-                 instr->access, coordinate(kernel, 0, x, copy).text, kernel->tile + 1,
+                 instr->access, coordinate(kernel, 0, x, copy).text, writer->schedule->tile + 1,
                  coordinate(kernel, 0, x - 1, copy).text,
                  ar_dtype_parts(ar_kernel_accesses(kernel)[instr->access].dtype), instr->part);
 }
@@ -146,7 +149,7 @@ static void print_staged_load(ar_gpu_writer *writer, int value, ar_copy copy)
 static ar_label load_condition(const ar_kernel *kernel, const ar_instr *instr, ar_copy copy)
 {
     ar_label real = {""};
-    if (ar_kernel_accesses(kernel)[instr->access].overwritten)
+    if (ar_gpu_schedule_of(kernel)->accesses[instr->access].overwritten)
         real = ar_gpu_store_condition(kernel, kernel->level_count - 1, copy);
     if (instr->arg[1] < 0)
         return real;
@@ -165,13 +168,13 @@ static void print_load(ar_gpu_writer *writer, int value, ar_copy copy)
              wanted = load_condition(kernel, instr, copy);
     ar_label unless_wanted = wanted.text[0] ? ar_label_of("!(%s) ? 0 : ", wanted.text) : wanted;
     indent(out);
-    if (!access->packed) {
+    if (!writer->schedule->accesses[instr->access].vectorised) {
         ar_text_add(out, "%s %s = %s(", type, name.text, unless_wanted.text);
         print_element(writer, instr, copy);
         ar_text_add(out, ")%s;\n", component(kernel, access, 0, instr->part));
         return;
     }
-    int t = vector_level(kernel), lane = copy.point[t] % kernel->levels[t].vector;
+    int t = vector_level(kernel), lane = copy.point[t] % writer->schedule->levels[t].vector;
     copy.point[t] -= lane;
     ar_label pack = ar_gpu_name(kernel, 'w', value, copy);
     if (lane == 0) {
@@ -318,7 +321,7 @@ static void print_instr(ar_gpu_writer *writer, int value)
             print_philox(writer, value, copy);
         else if (instr->op != AR_OP_LOAD)
             print_value(writer, value, copy);
-        else if (ar_kernel_accesses(kernel)[instr->access].staged >= 0)
+        else if (writer->schedule->accesses[instr->access].staged)
             print_staged_load(writer, value, copy);
         else
             print_load(writer, value, copy);

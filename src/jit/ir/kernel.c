@@ -1,0 +1,45 @@
+/* Questions about a kernel's IR that schedulers, emitters and the interpreter all ask. */
+#include "jit/ir/kernel.h"
+
+#include <string.h>
+
+#define NAMED_OPS 5
+
+int ar_loop_reductions(const ar_kernel *kernel, int stage, int found[AR_MAX_REDUCES])
+{
+    int count = 0, end = kernel->stage_first[ar_loop_end(kernel, stage)];
+    for (int i = kernel->stage_first[stage]; i < end; i++)
+        if (kernel->instrs[i].op == AR_OP_REDUCE &&
+            ar_instr_level(kernel, &kernel->instrs[i]) == kernel->stage_level[stage])
+            found[count++] = i;
+    return count;
+}
+
+int ar_block_owner(const ar_kernel *kernel, int value)
+{
+    const ar_instr *instr = &kernel->instrs[value];
+    int owner = kernel->stage_first[instr->stage];
+    while (kernel->instrs[owner].op != AR_OP_PHILOX ||
+           memcmp(kernel->instrs[owner].arg, instr->arg, sizeof instr->arg) != 0)
+        owner++;
+    return owner;
+}
+
+ar_label ar_name_kernel(const ar_kernel *kernel)
+{
+    bool named[2][AR_OP_COUNT] = {{false}};
+    ar_label ops = {""};
+    for (int i = 0, count = 0; i < kernel->instr_count && count <= NAMED_OPS; i++) {
+        const ar_instr *instr = &kernel->instrs[i];
+        bool reduces = instr->op == AR_OP_REDUCE;
+        ar_op op = reduces ? instr->combine : instr->op;
+        if ((!reduces && op > AR_OP_CAST && op != AR_OP_FUNCTION) || named[reduces][op])
+            continue;
+        named[reduces][op] = true;
+        ops = ar_label_of("%s%s%s%s", ops.text, count ? ", " : "",
+                          reduces && count < NAMED_OPS ? "reduce " : "",
+                          count < NAMED_OPS ? ar_ops[op].name : "...");
+        count++;
+    }
+    return ar_label_of("fused(%s)", ops.text[0] ? ops.text : "copy");
+}

@@ -1,0 +1,128 @@
+/* Chooses the vectors of a GPU kernel, and bounds its unrolling. Vectors run along contiguous
+ * memory, and are used if all accesses there are aligned, or all but a few loads of a map. */
+#include "jit/schedule/gpu_threads.h"
+
+#include "base/util.h"
+#include "jit/tuning/gpu.h"
+
+#include <stdlib.h>
+
+/* Marks the accesses with no loaded offset, and no guard that changes along `axis`. Only those can
+ * take a vector as a whole. */
+static void find_unmasked(const ar_nest *nest, int axis, bool *unmasked)
+{
+    const ar_kernel *kernel = nest->kernel;
+    bool varies[AR_MAX_INSTRS];
+    for (int i = 0; i < kernel->access_count; i++)
+        unmasked[i] = nest->accesses[i].plain;
+    for (int i = 0; i < kernel->instr_count; i++) {
+        const ar_instr *instr = &kernel->instrs[i];
+        varies[i] = instr->access >= 0 && nest->accesses[instr->access].step[axis];
+        for (int a = 0; a < 4; a++)
+            varies[i] |= instr->arg[a] >= 0 && varies[instr->arg[a]];
+        if (instr->op == AR_OP_LOAD && instr->arg[0] < 0 && instr->arg[1] >= 0)
+            unmasked[instr->access] = !varies[instr->arg[1]];
+    }
+}
+
+static bool is_aligned(const ar_nest *nest, const ar_nest_access *access, int axis, int width)
+{
+    for (int other = 0; other < nest->kernel->axis_count; other++)
+        if (other != axis && access->step[other] % width)
+            return false;
+    return access->offset % width == 0;
+}
+
+bool ar_is_shifted(const ar_kernel *kernel, int access)
+{
+    for (int i = 0; i < kernel->instr_count; i++) {
+        const ar_instr *instr = &kernel->instrs[i];
+        if (ar_shifts_position(kernel, instr) && kernel->instrs[instr->arg[0]].access == access)
+            return true;
+    }
+    return false;
+}
+
+/* What an access moves for each point. An INDEX counts as an i32. */
+static int point_bytes(const ar_nest_access *access)
+{
+    return ar_dtypes[access->node < 0 ? AR_I32 : access->dtype].size;
+}
+
+static bool gains_from_vectors(const ar_nest *nest, int access, int axis)
+{
+    return nest->accesses[access].step[axis] == 1 &&
+           (nest->accesses[access].node >= 0 || ar_is_shifted(nest->kernel, access));
+}
+
+static bool is_read_in_vectors(const ar_gpu_scheduler *scheduler, int node)
+{
+    const ar_nest *nest = scheduler->nest;
+    for (int i = 0; i < nest->kernel->access_count; i++)
+        if (nest->accesses[i].node == node && scheduler->schedule->accesses[i].vectorised)
+            return true;
+    return false;
+}
+
+/* A stray is a contiguous access that takes no vectors, and so coalesces badly. A map can afford a
+ * few such loads, from an array that its vectors bring into the L1 cache. */
+static bool are_vectors_worthwhile(const ar_gpu_scheduler *scheduler, int axis)
+{
+    const ar_nest *nest = scheduler->nest;
+    int vectors = 0, strays = 0;
+    for (int i = 0; i < nest->kernel->access_count; i++) {
+        const ar_nest_access *access = &nest->accesses[i];
+        if (access->node < 0 || llabs(access->step[axis]) != 1)
+            continue;
+        if (scheduler->schedule->accesses[i].vectorised)
+            vectors++;
+        else if (!access->store && is_read_in_vectors(scheduler, access->node))
+            strays++;
+        else
+            return false;
+    }
+    return !strays ||
+           (nest->kernel->level_count == 1 && ar_gpu_tuning.vectors_per_stray * strays <= vectors);
+}
+
+static int widest_vector(const ar_nest *nest, int level)
+{
+    const ar_level *loop = &nest->kernel->levels[level];
+    int64_t bytes = 0;
+    for (int i = 0; i < nest->kernel->access_count; i++)
+        if (gains_from_vectors(nest, i, ar_last_axis(loop)))
+            bytes = ar_max64(bytes, point_bytes(&nest->accesses[i]));
+    if (!bytes || loop->ragged)
+        return 1;
+    return (int)ar_min64(AR_GPU_VECTOR_PARTS, AR_GPU_VECTOR_BYTES / bytes);
+}
+
+void ar_gpu_vectorise(ar_gpu_scheduler *scheduler, int level)
+{
+    const ar_nest *nest = scheduler->nest;
+    int axis = ar_last_axis(&nest->kernel->levels[level]), width = widest_vector(nest, level);
+    bool unmasked[AR_MAX_ACCESSES];
+    find_unmasked(nest, axis, unmasked);
+    for (;; width /= 2) {
+        for (int i = 0; i < nest->kernel->access_count; i++)
+            scheduler->schedule->accesses[i].vectorised =
+                width > 1 && unmasked[i] && gains_from_vectors(nest, i, axis) &&
+                is_aligned(nest, &nest->accesses[i], axis, width);
+        if (width == 1 ||
+            (nest->extent[axis] % width == 0 && are_vectors_worthwhile(scheduler, axis)))
+            break;
+    }
+    scheduler->schedule->levels[level].vector = (int16_t)width;
+}
+
+int16_t ar_gpu_unrolling(const ar_gpu_scheduler *scheduler, int64_t wanted)
+{
+    const ar_kernel *kernel = scheduler->nest->kernel;
+    const ar_gpu_level *mappings = scheduler->schedule->levels;
+    int64_t instrs = kernel->instr_count - kernel->stage_first[1];
+    for (int level = 0; level < kernel->level_count; level++)
+        instrs *= (int64_t)mappings[level].vector * mappings[level].unroll;
+    while (wanted > 1 && instrs * wanted > ar_gpu_tuning.unrolled_instrs)
+        wanted /= 2;
+    return (int16_t)wanted;
+}
