@@ -8,9 +8,11 @@ typedef struct {
     ar_array (*binary)(ar_array, ar_array);
 } function;
 
-#define AS_UNARY(name, kinds, rule) {"ar_" #name, kinds, rule, ar_##name, NULL},
-#define AS_BINARY(name, kinds, rule) {"ar_" #name, kinds, rule, NULL, ar_##name},
-static const function functions[] = {UNARY_FUNCTIONS(AS_UNARY) BINARY_FUNCTIONS(AS_BINARY)};
+static const function functions[] = {
+#define UNARY(name, kinds, rule) {"ar_" #name, kinds, rule, ar_##name, NULL},
+#define BINARY(name, kinds, rule) {"ar_" #name, kinds, rule, NULL, ar_##name},
+#include "support/catalog.def"
+};
 
 int kind_of(ar_dtype dtype)
 {

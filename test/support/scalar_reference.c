@@ -66,57 +66,23 @@ static long double shifted(long double a, long double count, bool left, ar_dtype
     case FN_##name:                                                                                \
         return value
 
-/* The four basic operations are done in double, as rounding twice from wider would be wrong. */
-static long double of_floats(function_id id, long double a, long double b)
+static long double of_reals(function_id id, ar_dtype dtype, long double a, long double b)
 {
-    /* clang-format off */
     switch (id) {
-    CASE(add, (double)a + (double)b);  CASE(sub, (double)a - (double)b);
-    CASE(mul, (double)a * (double)b);  CASE(div, (double)a / (double)b);
-    CASE(square, (double)a * (double)a);  CASE(sqrt, sqrt((double)a));
-    CASE(negative, -a);     CASE(abs, fabsl(a));    CASE(imag, 0);
-    CASE(floor, floorl(a)); CASE(ceil, ceill(a));   CASE(trunc, truncl(a));
-    CASE(round, rintl(a));  CASE(exp, expl(a));     CASE(log, logl(a));
-    CASE(sin, sinl(a));     CASE(cos, cosl(a));     CASE(tan, tanl(a));
-    CASE(sinh, sinhl(a));   CASE(cosh, coshl(a));   CASE(tanh, tanhl(a));
-    CASE(erf, erfl(a));     CASE(pow, powl(a, b));
-    CASE(exp2, exp2l(a));   CASE(expm1, expm1l(a)); CASE(log1p, log1pl(a));
-    CASE(log2, log2l(a));   CASE(log10, log10l(a)); CASE(cbrt, cbrtl(a));
-    CASE(asin, asinl(a));   CASE(acos, acosl(a));   CASE(atan, atanl(a));
-    CASE(asinh, asinhl(a)); CASE(acosh, acoshl(a)); CASE(atanh, atanhl(a));
-    CASE(erfc, erfcl(a));   CASE(tgamma, tgammal(a));   CASE(lgamma, lgammal(a));
-    CASE(reciprocal, 1 / (double)a);            CASE(rsqrt, 1 / sqrtl(a));
-    CASE(sigmoid, 1 / (1 + expl(-a)));          CASE(angle, atan2l(0, a));
-    CASE(sign, isnan(a) ? a : (a > 0) - (a < 0));   CASE(fmod, fmodl(a, b));
-    CASE(copysign, copysignl(a, b));            CASE(logaddexp, log_add_exp(a, b));
-    CASE(atan2, atan2l(a, b));                  CASE(hypot, hypotl(a, b));
-    CASE(floor_divide, floored_quotient(a, b)); CASE(remainder, floored_remainder(a, b));
-    CASE(fmin, isnan(a) ? b : isnan(b) ? a : extreme(a, b, a < b));
-    CASE(fmax, isnan(a) ? b : isnan(b) ? a : extreme(a, b, a > b));
-    CASE(minimum, extreme(a, b, a < b));        CASE(maximum, extreme(a, b, a > b));
-    default: return a;
+#define OF_REALS(name, ulps, value) CASE(name, value);
+#include "support/catalog.def"
+    default:
+        return NAN;
     }
-    /* clang-format on */
 }
 
 static long double of_integers(function_id id, ar_dtype dtype, long double a, long double b)
 {
     switch (id) {
-        CASE(add, wrapped(bits_of(a) + bits_of(b), dtype));
-        CASE(sub, wrapped(bits_of(a) - bits_of(b), dtype));
-        CASE(mul, wrapped(bits_of(a) * bits_of(b), dtype));
-        CASE(square, wrapped(bits_of(a) * bits_of(a), dtype));
-        CASE(pow, integer_power(a, b, dtype));
-        CASE(bitwise_and, wrapped(bits_of(a) & bits_of(b), dtype));
-        CASE(bitwise_or, wrapped(bits_of(a) | bits_of(b), dtype));
-        CASE(bitwise_xor, wrapped(bits_of(a) ^ bits_of(b), dtype));
-        CASE(bitwise_invert, wrapped(~bits_of(a), dtype));
-        CASE(bitwise_left_shift, shifted(a, b, true, dtype));
-        CASE(bitwise_right_shift, shifted(a, b, false, dtype));
+#define OF_INTEGERS(name, value) CASE(name, value);
+#include "support/catalog.def"
     default:
-        if (b == 0 && (id == FN_floor_divide || id == FN_fmod || id == FN_remainder))
-            return 0;
-        return wrapped(bits_of(of_floats(id, a, b)), dtype);
+        return wrapped(bits_of(of_reals(id, dtype, a, b)), dtype);
     }
 }
 
@@ -162,45 +128,26 @@ static long double complex complex_tan(long double complex z)
 static long double complex of_complexes(function_id id, long double complex a,
                                         long double complex b)
 {
-    /* clang-format off */
     switch (id) {
-    CASE(add, a + b);     CASE(sub, a - b);      CASE(mul, a * b);      CASE(div, a / b);
-    CASE(square, a * a);  CASE(negative, -a);    CASE(abs, cabsl(a));   CASE(sqrt, csqrtl(a));
-    CASE(exp, cexpl(a));  CASE(log, clogl(a));   CASE(sin, csinl(a));   CASE(cos, ccosl(a));
-    CASE(sinh, csinhl(a));  CASE(cosh, ccoshl(a));  CASE(tanh, complex_tanh(creall(a), cimagl(a)));
-    CASE(asin, casinl(a));  CASE(acos, cacosl(a));  CASE(atan, catanl(a));  CASE(tan, complex_tan(a));
-    CASE(asinh, casinhl(a));  CASE(acosh, cacoshl(a));  CASE(atanh, catanhl(a));
-    CASE(expm1, complex_expm1(a));            CASE(log1p, complex_log1p(a));
-    CASE(log2, divided(clogl(a), logl(2)));   CASE(log10, divided(clogl(a), logl(10)));
-    CASE(sign, a == 0 ? 0 : divided(a, cabsl(a)));  CASE(angle, cargl(a));
-    CASE(round, joined(rintl(creall(a)), rintl(cimagl(a))));
-    CASE(pow, b == 0 ? 1 : a == 0 && creall(b) > 0 ? 0 : cexpl(b * clogl(a)));
-    CASE(reciprocal, 1 / a);  CASE(positive, a);
-    CASE(real, creall(a));  CASE(imag, cimagl(a));
-    default: return conjl(a);
+#define OF_COMPLEXES(name, ulps, value) CASE(name, value);
+#include "support/catalog.def"
+    default:
+        return NAN;
     }
-    /* clang-format on */
+}
+
+static bool is_true(exact a)
+{
+    return a.re != 0 || a.im != 0;
 }
 
 static bool truth(function_id id, exact a, exact b)
 {
-    bool p = a.re != 0 || a.im != 0, q = b.re != 0 || b.im != 0;
     switch (id) {
-        CASE(equal, a.re == b.re && a.im == b.im);
-        CASE(not_equal, a.re != b.re || a.im != b.im);
-        CASE(less, a.re < b.re);
-        CASE(less_equal, a.re <= b.re);
-        CASE(greater, a.re > b.re);
-        CASE(greater_equal, a.re >= b.re);
-        CASE(logical_and, p && q);
-        CASE(logical_or, p || q);
-        CASE(logical_xor, p != q);
-        CASE(logical_not, !p);
-        CASE(signbit, signbit(a.re));
-        CASE(isinf, isinf(a.re) || isinf(a.im));
-        CASE(isfinite, isfinite(a.re) && isfinite(a.im));
+#define HOLDS(name, value) CASE(name, value);
+#include "support/catalog.def"
     default:
-        return isnan(a.re) || isnan(a.im);
+        return false;
     }
 }
 
@@ -214,9 +161,8 @@ exact scalar_reference(function_id id, ar_dtype dtype, exact a, exact b)
     }
     if (id == FN_complex_from_parts)
         return (exact){a.re, b.re};
-    if (id == FN_nextafter)
-        return (exact){next_after((double)a.re, (double)b.re, result_dtype(id, dtype)), 0};
-    if (kind_of(result_dtype(id, dtype)) == FLOATS)
-        return (exact){of_floats(id, (double)a.re, (double)b.re), 0};
-    return (exact){of_integers(id, dtype, a.re, b.re), 0};
+    ar_dtype result = result_dtype(id, dtype);
+    if (kind_of(result) == FLOATS)
+        return (exact){of_reals(id, result, (double)a.re, (double)b.re), 0};
+    return (exact){of_integers(id, result, a.re, b.re), 0};
 }

@@ -1,5 +1,4 @@
-/* Elementwise functions. A new one is a definition in jit/ir/ops.def, a row of `rules` in apply.c,
- * a line at the end of this file and a declaration. */
+/* Elementwise functions. Those that are just one op are named in jit/ir/ops.def. */
 #include "ops/core/build.h"
 
 ar_array ar_complex_from_parts(ar_array real, ar_array imag)
@@ -103,11 +102,6 @@ static ar_array mirrored(const char *function, ar_op op, ar_array a, ar_array b)
     return ar_finish(&call, node);
 }
 
-#define UNARY(name, op)                                                                            \
-    ar_array name(ar_array a)                                                                      \
-    {                                                                                              \
-        return unary(#name, AR_OP_##op, a);                                                        \
-    }
 #define WITH_ITSELF(name, op)                                                                      \
     ar_array name(ar_array a)                                                                      \
     {                                                                                              \
@@ -119,32 +113,6 @@ static ar_array mirrored(const char *function, ar_op op, ar_array a, ar_array b)
         return build(#name, AR_OP_##op, a, b);                                                     \
     }
 
-BINARY(ar_add, ADD, binary)
-BINARY(ar_sub, SUB, binary)
-BINARY(ar_mul, MUL, binary)
-BINARY(ar_div, DIV, binary)
-BINARY(ar_floor_divide, FLOOR_DIV, binary)
-BINARY(ar_remainder, REM, binary)
-BINARY(ar_pow, POW, binary)
-BINARY(ar_minimum, MIN, binary)
-BINARY(ar_maximum, MAX, binary)
-BINARY(ar_fmin, FMIN, binary)
-BINARY(ar_fmax, FMAX, binary)
-BINARY(ar_atan2, ATAN2, binary)
-BINARY(ar_hypot, HYPOT, binary)
-BINARY(ar_fmod, FMOD, binary)
-BINARY(ar_logaddexp, LOGADDEXP, binary)
-BINARY(ar_copysign, COPYSIGN, binary)
-BINARY(ar_nextafter, NEXTAFTER, binary)
-BINARY(ar_bitwise_and, AND, binary)
-BINARY(ar_bitwise_or, OR, binary)
-BINARY(ar_bitwise_xor, XOR, binary)
-BINARY(ar_bitwise_left_shift, SHL, binary)
-BINARY(ar_bitwise_right_shift, SHR, binary)
-BINARY(ar_equal, EQ, binary)
-BINARY(ar_not_equal, NE, binary)
-BINARY(ar_less, LT, binary)
-BINARY(ar_less_equal, LE, binary)
 BINARY(ar_greater, LT, mirrored)
 BINARY(ar_greater_equal, LE, mirrored)
 BINARY(ar_logical_and, AND, logical)
@@ -152,43 +120,11 @@ BINARY(ar_logical_or, OR, logical)
 BINARY(ar_logical_xor, XOR, logical)
 WITH_ITSELF(ar_square, MUL)
 WITH_ITSELF(ar_isnan, NE)
-UNARY(ar_negative, NEG)
-UNARY(ar_abs, ABS)
-UNARY(ar_floor, FLOOR)
-UNARY(ar_ceil, CEIL)
-UNARY(ar_trunc, TRUNC)
-UNARY(ar_round, ROUND)
-UNARY(ar_sqrt, SQRT)
-UNARY(ar_exp, EXP)
-UNARY(ar_log, LOG)
-UNARY(ar_sin, SIN)
-UNARY(ar_cos, COS)
-UNARY(ar_tan, TAN)
-UNARY(ar_sinh, SINH)
-UNARY(ar_cosh, COSH)
-UNARY(ar_tanh, TANH)
-UNARY(ar_erf, ERF)
-UNARY(ar_erfc, ERFC)
-UNARY(ar_tgamma, TGAMMA)
-UNARY(ar_lgamma, LGAMMA)
-UNARY(ar_exp2, EXP2)
-UNARY(ar_expm1, EXPM1)
-UNARY(ar_log2, LOG2)
-UNARY(ar_log10, LOG10)
-UNARY(ar_log1p, LOG1P)
-UNARY(ar_asin, ASIN)
-UNARY(ar_acos, ACOS)
-UNARY(ar_atan, ATAN)
-UNARY(ar_asinh, ASINH)
-UNARY(ar_acosh, ACOSH)
-UNARY(ar_atanh, ATANH)
-UNARY(ar_cbrt, CBRT)
-UNARY(ar_rsqrt, RSQRT)
-UNARY(ar_sigmoid, SIGMOID)
-UNARY(ar_sign, SIGN)
-UNARY(ar_isinf, ISINF)
-UNARY(ar_isfinite, ISFINITE)
-UNARY(ar_bitwise_invert, NOT)
-UNARY(ar_real, REAL)
-UNARY(ar_imag, IMAG)
-UNARY(ar_conj, CONJ)
+
+#define AR_BINARY(op, kinds, result, name) BINARY(name, op, binary)
+#define AR_UNARY(op, kinds, result, name)                                                          \
+    ar_array name(ar_array a)                                                                      \
+    {                                                                                              \
+        return unary(#name, AR_OP_##op, a);                                                        \
+    }
+#include "jit/ir/ops.def"

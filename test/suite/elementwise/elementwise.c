@@ -8,22 +8,14 @@
 
 enum { LENGTH = SAMPLE_COUNT };
 
-/* The table in docs/semantics.md. Whatever is not listed is correctly rounded. */
 static const int real_ulps[FUNCTION_COUNT] = {
-    [FN_floor_divide] = 2, [FN_rsqrt] = 2,     [FN_exp] = 4,   [FN_exp2] = 4,  [FN_expm1] = 4,
-    [FN_log] = 4,          [FN_log2] = 4,      [FN_log10] = 4, [FN_log1p] = 4, [FN_sin] = 4,
-    [FN_cos] = 4,          [FN_asin] = 4,      [FN_acos] = 4,  [FN_sinh] = 4,  [FN_cosh] = 4,
-    [FN_asinh] = 4,        [FN_acosh] = 4,     [FN_cbrt] = 4,  [FN_hypot] = 4, [FN_tan] = 5,
-    [FN_tanh] = 5,         [FN_atan] = 5,      [FN_atanh] = 5, [FN_atan2] = 6, [FN_angle] = 6,
-    [FN_sigmoid] = 6,      [FN_logaddexp] = 6, [FN_erf] = 16,  [FN_erfc] = 16, [FN_pow] = 16,
-    [FN_tgamma] = 16,      [FN_lgamma] = 16};
+#define OF_REALS(name, ulps, value) [FN_##name] = (ulps),
+#include "support/catalog.def"
+};
 static const int complex_ulps[FUNCTION_COUNT] = {
-    [FN_add] = 1,    [FN_sub] = 1,        [FN_mul] = 3,    [FN_square] = 3, [FN_abs] = 4,
-    [FN_div] = 6,    [FN_reciprocal] = 6, [FN_sign] = 6,   [FN_angle] = 6,  [FN_sqrt] = 6,
-    [FN_log] = 8,    [FN_log1p] = 8,      [FN_log2] = 12,  [FN_log10] = 12, [FN_exp] = 16,
-    [FN_expm1] = 16, [FN_sin] = 16,       [FN_cos] = 16,   [FN_tan] = 16,   [FN_sinh] = 16,
-    [FN_cosh] = 16,  [FN_tanh] = 16,      [FN_asin] = 16,  [FN_acos] = 16,  [FN_atan] = 16,
-    [FN_asinh] = 16, [FN_acosh] = 16,     [FN_atanh] = 16, [FN_pow] = 16};
+#define OF_COMPLEXES(name, ulps, value) [FN_##name] = (ulps),
+#include "support/catalog.def"
+};
 
 /* Element i of a result is made from sample (first + i) % LENGTH. */
 typedef struct {
