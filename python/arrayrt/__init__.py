@@ -23,8 +23,6 @@ from ._base.runtime import *
 from ._base.type_names import *
 from ._convert import asarray as asarray
 from ._core import Array as Array
-from ._core.elementwise import round as round
-from ._core.elementwise import where as where
 from ._io.files import *
 from ._maths.calculus import *
 from ._maths.contractions import *
@@ -37,7 +35,6 @@ from ._maths.moments import *
 from ._maths.nans import *
 from ._maths.poly1d import *
 from ._maths.polynomials import *
-from ._maths.products import *
 from ._maths.quantiles import *
 from ._maths.reductions import *
 from ._maths.scans import *
@@ -49,8 +46,13 @@ from ._shape.manipulation import *
 from ._shape.selection import *
 from ._types import AxisError as AxisError
 from ._types import Device as Device
+from ._ufuncs.bits import *
 from ._ufuncs.catalog import *
+from ._ufuncs.choosing import *
+from ._ufuncs.comparing import *
 from ._ufuncs.elementwise import *
+from ._ufuncs.errors import *
+from ._ufuncs.windows import *
 from .linalg import matrix_transpose as matrix_transpose
 
 # isort: split

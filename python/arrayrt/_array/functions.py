@@ -8,7 +8,7 @@ from .._core import Array
 METHODS = (
     "all", "any", "argmax", "argmin", "max", "mean", "min", "prod", "std", "sum", "var",
     "argpartition", "argsort", "cumprod", "cumsum", "trace", "nonzero", "searchsorted",
-    "clip", "dot",
+    "choose", "clip", "round", "dot",
     "put", "ravel", "repeat", "squeeze", "take",
 )  # fmt: skip
 

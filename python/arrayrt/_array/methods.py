@@ -76,6 +76,18 @@ def tolist(self: Array) -> Any:
     return _convert.to_numpy(self).tolist()
 
 
+@method
+def conj(self: Array) -> Array:
+    """With the imaginary parts negated. A real array is given as it is."""
+    return elementwise.conj(self) if self.dtype.kind == "c" else self
+
+
+@method
+def conjugate(self: Array) -> Array:
+    """The same as conj."""
+    return conj(self)
+
+
 def _number(x: Array) -> Any:
     if x.ndim:
         raise TypeError(f"only an array of rank 0 converts to a number, not one of shape {x.shape}")

@@ -16,6 +16,7 @@ from .._types import Device, DeviceLike
 from .._types import DType as DType
 from .._types import DTypeLike as DTypeLike
 from .._types import Ints as Ints
+from .._ufuncs import choosing as _choosing
 from .._ufuncs import elementwise as _elementwise
 
 version: str
@@ -77,7 +78,9 @@ class Array:
     nonzero = _sorting.nonzero
     searchsorted = _sorting.searchsorted
 
+    choose = _choosing.choose
     clip = _elementwise.clip
+    round = _elementwise.round
     dot = _contractions.dot
 
     put = _selection.put
@@ -103,6 +106,8 @@ class Array:
         self, /, axis: int = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None
     ) -> None: ...
     def partition(self, kth: ArrayLike, /, axis: int = -1, kind: str = "introselect", order: None = None) -> None: ...
+    def conj(self) -> Array: ...
+    def conjugate(self) -> Array: ...
     def copy(self, order: Order = "C") -> Array: ...
     def astype(
         self,

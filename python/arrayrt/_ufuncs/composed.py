@@ -8,18 +8,13 @@ from typing import Any
 
 from .._base.operands import as_pair
 from .._base.promotion import product
-from .._core import Array, elementwise, linalg, maths, views
+from .._core import Array, elementwise, linalg, views
 from .._types import HALVES, float16, float32, float64
-from .operands import as_result, cast, loop_types, plain_operands, sort_of, typed
+from .operands import as_result, cast, loop_types, plain_operands, sort_of, typed, widened
 
 
 def _real_float(name: str, x: Any) -> Array:
     return x if type(x) is Array and (x.dtype is float64 or x.dtype is float32) else typed(name, x)[0]
-
-
-def _widened(x: Array) -> Array:
-    """For work of several steps that is rounded once."""
-    return cast(x, float32) if x.dtype in HALVES else x
 
 
 def fabs(x: Any) -> Array:
@@ -51,9 +46,9 @@ def heaviside(x1: Any, x2: Any) -> Array:
 
 def logaddexp2(x1: Any, x2: Any) -> Array:
     first, second = typed("logaddexp2", x1, x2)
-    a, b = _widened(first), _widened(second)
+    a, b = widened(first), widened(second)
     gap = elementwise.where(a == b, 0, -abs(a - b))  # equal infinities have no difference to take
-    return cast(elementwise.maximum(a, b) + elementwise.log1p(maths.exp2(gap)) / math.log(2), first.dtype)
+    return cast(elementwise.maximum(a, b) + elementwise.log1p(elementwise.exp2(gap)) / math.log(2), first.dtype)
 
 
 def spacing(value: Any) -> Array:

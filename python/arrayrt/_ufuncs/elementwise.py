@@ -1,33 +1,208 @@
-"""clip, real and imag. The standard's other elementwise functions are the extension's own."""
+"""The elementwise functions that are not ufuncs: bounds, rounding, parts of complex numbers, and a few of analysis."""
 
 from __future__ import annotations
 
+import math
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import ml_dtypes
 import numpy
 
+from .._base.operands import axes_of
+from .._base.promotion import inexact
+from .._base.results import Out
 from .._convert import asarray
-from .._core import Array, elementwise
-from .._types import INTEGERS, ArrayLike
+from .._core import Array, elementwise, maths, reductions, views
+from .._types import COMPLEXES, FLOATS, INEXACT, INTEGERS, ArrayLike, DType, bool_, float16, float64
+from . import catalog
+from .calls import store
+from .operands import as_array, as_result, cast, widened
 
-__all__ = ["clip", "imag", "real"]
+__all__ = [
+    "angle", "around", "clip", "complex_from_parts", "fix", "i0", "imag", "nan_to_num", "real", "real_if_close",
+    "round", "rsqrt", "sinc", "unwrap",
+]  # fmt: skip
+
+_RANGES = {dtype: (numpy.iinfo(dtype).min, numpy.iinfo(dtype).max) for dtype in INTEGERS}
 
 
-def clip(x: ArrayLike, /, min: ArrayLike | None = None, max: ArrayLike | None = None) -> Array:
-    """`x` held between two bounds, or None. Where they cross, it is `max`."""
-    x = x if isinstance(x, Array) else asarray(x)
-    if x.dtype in INTEGERS:  # a bound that no element can reach need not fit the type
-        limits = numpy.iinfo(x.dtype)
-        min = None if type(min) is int and min < limits.min else min
-        max = None if type(max) is int and max > limits.max else max
+def _limits(dtype: DType) -> Any:
+    return ml_dtypes.finfo(dtype)  # type: ignore[no-untyped-call]
+
+
+def clip(
+    a: ArrayLike,
+    a_min: ArrayLike | None = None,
+    a_max: ArrayLike | None = None,
+    out: Out = None,
+    *,
+    min: ArrayLike | None = None,
+    max: ArrayLike | None = None,
+    **kwargs: Any,
+) -> Array:
+    """`a` held between two bounds, or None. Where they cross, it is the upper. The other arguments are a ufunc's."""
+    if min is not None or max is not None:
+        if (a_min is not None and min is not None) or a_max is not None:
+            raise ValueError("the bounds are given either as a_min and a_max, or as min and max")
+        a_min, a_max = min if a_min is None else a_min, max
+    x = a if type(a) is Array else asarray(a)
+    if x.dtype in _RANGES:  # a bound that no element can reach need not fit the type
+        lowest, highest = _RANGES[x.dtype]
+        a_min = None if type(a_min) is int and a_min < lowest else a_min
+        a_max = None if type(a_max) is int and a_max > highest else a_max
     # Of equal values the second is taken, so a zero that is in range keeps its sign.
-    result = x.copy() if min is None else elementwise.maximum(min, x)
-    return result if max is None else elementwise.minimum(max, result)
+    if a_max is not None and a_min is not None and out is None and not kwargs:
+        return elementwise.minimum(a_max, elementwise.maximum(a_min, x))
+    if a_max is None:
+        return catalog.maximum(x if a_min is None else a_min, x, out, **kwargs)
+    typing = {name: kwargs[name] for name in ("dtype", "casting") if name in kwargs}
+    return catalog.minimum(a_max, x if a_min is None else catalog.maximum(a_min, x, **typing), out, **kwargs)
 
 
-def real(x: ArrayLike, /) -> Array:
+def _rounded(x: Array, decimals: int) -> Array:
+    factor = 10.0 ** abs(decimals) if abs(decimals) <= 308 else math.inf
+    return elementwise.round(x * factor) / factor if decimals > 0 else elementwise.round(x / factor) * factor
+
+
+def round(a: ArrayLike, decimals: int = 0, out: Out = None) -> Array:
+    """To the nearest multiple of 10 ** -decimals. A tie goes to the even one."""
+    x, decimals = a if type(a) is Array else asarray(a), operator.index(decimals)
+    if x.dtype is bool_:
+        if decimals:
+            raise TypeError("bools cannot be rounded to decimals")
+        result = as_result(cast(x, float16))
+    elif not decimals or (decimals > 0 and x.dtype in INTEGERS):
+        result = elementwise.round(x)
+    elif x.dtype in COMPLEXES:
+        result = maths.complex_from_parts(_rounded(x.real, decimals), _rounded(x.imag, decimals))
+    else:
+        result = cast(_rounded(x, decimals), x.dtype)
+    return result if out is None else store(result, out)
+
+
+def around(a: ArrayLike, decimals: int = 0, out: Out = None) -> Array:
+    """The same as round."""
+    return round(a, decimals, out)
+
+
+def fix(x: ArrayLike, out: Out = None) -> Array:
+    """The same as trunc."""
+    return catalog.trunc(x, out)
+
+
+def real(val: ArrayLike) -> Array:
     """A view of the real parts. A real array is given as it is."""
-    return (x if isinstance(x, Array) else asarray(x))._real
+    return (val if type(val) is Array else as_result(asarray(val))).real
 
 
-def imag(x: ArrayLike, /) -> Array:
+def imag(val: ArrayLike) -> Array:
     """A view of the imaginary parts. Those of a real array are zeros, and read-only."""
-    return (x if isinstance(x, Array) else asarray(x))._imag
+    return (val if type(val) is Array else as_result(asarray(val))).imag
+
+
+def complex_from_parts(real: ArrayLike, imag: ArrayLike, /) -> Array:
+    """real + 1j * imag, which is exact for infinities and NaN too."""
+    return maths.complex_from_parts(real, imag)
+
+
+def angle(z: ArrayLike, deg: bool = False) -> Array:
+    """The argument of each complex number, in radians or degrees."""
+    x = as_array(z)
+    radians = elementwise.angle(x) if x.dtype in INEXACT else elementwise.atan2(0, x)
+    return radians * (180 / math.pi) if deg else radians
+
+
+def real_if_close(a: ArrayLike, tol: float = 100) -> Array:
+    """The real parts if every imaginary one is less than `tol`, else `a`. Above 1, `tol` counts epsilons. It waits."""
+    x = asarray(a)
+    if x.dtype not in COMPLEXES:
+        return x
+    bound = tol * float(_limits(x.dtype).eps) if tol > 1 else tol
+    return x.real if reductions.all(abs(x.imag) < bound, None, False) else x
+
+
+def _with_finite(x: Array, nan: Any, posinf: Any, neginf: Any) -> Array:
+    largest, result = float(_limits(x.dtype).max), x
+    for found, value in (
+        (elementwise.isnan(x), nan),
+        (x == math.inf, largest if posinf is None else posinf),
+        (x == -math.inf, -largest if neginf is None else neginf),
+    ):
+        result = elementwise.where(found, value, result)
+    if result.dtype in COMPLEXES:
+        raise TypeError("what takes the place of NaN or an infinity must be real")
+    return cast(views.broadcast_to(result, x.shape), x.dtype).copy()
+
+
+def nan_to_num(
+    x: ArrayLike,
+    copy: bool = True,
+    nan: ArrayLike = 0.0,
+    posinf: ArrayLike | None = None,
+    neginf: ArrayLike | None = None,
+) -> Array:
+    """With numbers for NaN and the infinities, for which the default is the type's extremes. In place without `copy`."""
+    given = as_array(x)
+    if given.dtype in COMPLEXES:
+        result = maths.complex_from_parts(*(_with_finite(p, nan, posinf, neginf) for p in (given.real, given.imag)))
+    else:
+        result = _with_finite(given, nan, posinf, neginf) if given.dtype in FLOATS else given.copy()
+    if not copy and isinstance(x, Array | numpy.ndarray) and not views.is_scalar(given):
+        result = store(result, x)
+    return as_result(result)
+
+
+def rsqrt(x: ArrayLike, /) -> Array:
+    """1 / sqrt(x), of real numbers."""
+    return elementwise.rsqrt(x)
+
+
+def sinc(x: ArrayLike) -> Array:
+    """sin(pi x) / (pi x), which is 1 at 0."""
+    given = inexact(as_array(x))
+    turned = widened(given) * math.pi
+    return as_result(cast(elementwise.where(turned == 0, 1, elementwise.sin(turned) / turned), given.dtype))
+
+
+def _polynomial(coefficients: Sequence[float], x: Array) -> Array:
+    result = coefficients[-1] * x
+    for coefficient in coefficients[-2:0:-1]:
+        result = (result + coefficient) * x
+    return result + coefficients[0]
+
+
+# I0's power series in (x / 16)**2, and its asymptotic one in 16 / x. At 16 the second is good to 2e-15.
+_SERIES = [64**k / math.factorial(k) ** 2 for k in range(32)]
+_ASYMPTOTIC = [math.prod(range(1, 2 * k, 2)) ** 2 / (math.factorial(k) * 128**k) for k in range(28)]
+
+
+def i0(x: ArrayLike) -> Array:
+    """The modified Bessel function of the first kind, of order 0."""
+    given = inexact(as_array(x))
+    if given.dtype in COMPLEXES:
+        raise TypeError("i0 takes real numbers")
+    size = abs(widened(given))
+    near, far = (_SERIES, _ASYMPTOTIC) if size.dtype is float64 else (_SERIES[:22], _ASYMPTOTIC[:8])
+    large = elementwise.exp(size) / elementwise.sqrt(2 * math.pi * size) * _polynomial(far, 16 / size)
+    small = _polynomial(near, elementwise.square(size / 16))
+    return views.never_scalar(cast(elementwise.where(size <= 16, small, large), given.dtype))
+
+
+def unwrap(p: ArrayLike, discont: float | None = None, axis: int = -1, *, period: float = 2 * math.pi) -> Array:
+    """With whole periods added, so that no step along the axis is over half a period. One under `discont` is kept."""
+    x = as_array(p)
+    (axis,) = axes_of(x, axis)
+    before = (slice(None),) * axis
+    steps = reductions.diff(x, None, None, axis, 1)
+    shifted = steps + period  # for its type
+    whole = shifted.dtype in INTEGERS
+    half = period // 2 if whole else period / 2
+    wrapped = (steps + half) % period - half
+    if not whole or period % 2 == 0:  # a step of just half a period keeps its direction
+        wrapped = elementwise.where((wrapped == -half) & (steps > 0), half, wrapped)
+    added = elementwise.where(abs(steps) < (period / 2 if discont is None else discont), 0, wrapped - steps)
+    result = cast(x, shifted.dtype).copy()
+    result[(*before, slice(1, None))] += reductions.cumulative_sum(added, axis, shifted.dtype, False)
+    return result

@@ -64,7 +64,7 @@ def _compare_complex(name: str, x1: Any, x2: Any) -> Array:
     """By the real parts, and if those are equal by the imaginary ones. Nothing holds of a NaN in either part."""
     a, b = typed(name, x1, x2)
     compare = getattr(elementwise, name)
-    ordered = elementwise.where(a._real == b._real, compare(a._imag, b._imag), compare(a._real, b._real))
+    ordered = elementwise.where(a.real == b.real, compare(a.imag, b.imag), compare(a.real, b.real))
     return ordered & (a == a) & (b == b)
 
 
@@ -76,7 +76,7 @@ def _extreme_of_complex(name: str, x1: Any, x2: Any) -> Array:
 
 def _exp2_of_complex(name: str, x: Any) -> Array:
     (z,) = typed(name, x)
-    return elementwise.exp(maths.complex_from_parts(z._real * math.log(2), z._imag * math.log(2)))
+    return elementwise.exp(maths.complex_from_parts(z.real * math.log(2), z.imag * math.log(2)))
 
 
 _ON_COMPLEX: dict[str, StandIn] = {

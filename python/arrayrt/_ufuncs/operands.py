@@ -12,7 +12,7 @@ from .._base.promotion import offered
 from .._base.runtime import on
 from .._convert import as_operand, asarray
 from .._core import Array, creation, dtypes
-from .._types import DType, as_dtype, bool_, complex128, float64
+from .._types import HALVES, DType, as_dtype, bool_, complex128, float32, float64
 
 _WEAK = (int, float, complex)
 
@@ -31,6 +31,11 @@ def cast(x: Array, dtype: DType) -> Array:
     if x.dtype is dtype:
         return x
     return dtypes.astype(x, offered(dtype, x.device) if dtype is float64 or dtype is complex128 else dtype)
+
+
+def widened(x: Array) -> Array:
+    """For work of several steps that is rounded once."""
+    return dtypes.astype(x, float32) if x.dtype in HALVES else x
 
 
 def plain_operands(name: str, values: Sequence[Any]) -> list[Any]:
