@@ -33,6 +33,9 @@ AR_API ar_array ar_fmax(ar_array a, ar_array b);
 /* The maximum with `min` and then the minimum with `max`. Either bound may be AR_NONE. */
 AR_API ar_array ar_clip(ar_array a, ar_array min, ar_array max);
 
+/* On integers, whose signs are ignored. A result that the type cannot hold wraps. */
+AR_API ar_array ar_gcd(ar_array a, ar_array b); /* greatest common divisor; 0 if both are 0 */
+
 /* Rounding keeps the type. ar_round takes ties to even, and alone takes complex numbers. */
 AR_API ar_array ar_floor(ar_array a);
 AR_API ar_array ar_ceil(ar_array a);

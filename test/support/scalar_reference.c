@@ -28,6 +28,11 @@ static long double floored_quotient(long double a, long double b)
     return rest != 0 && (a < 0) != (b < 0) ? whole - 1 : whole;
 }
 
+static long double common_divisor(long double a, long double b)
+{
+    return b == 0 ? fabsl(a) : common_divisor(b, fmodl(a, b));
+}
+
 /* Of two equal values, such as zeros of either sign, the second is taken. */
 static long double extreme(long double a, long double b, bool first_wins)
 {
