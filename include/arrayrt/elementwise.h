@@ -35,6 +35,7 @@ AR_API ar_array ar_clip(ar_array a, ar_array min, ar_array max);
 
 /* On integers, whose signs are ignored. A result that the type cannot hold wraps. */
 AR_API ar_array ar_gcd(ar_array a, ar_array b); /* greatest common divisor; 0 if both are 0 */
+AR_API ar_array ar_lcm(ar_array a, ar_array b); /* least common multiple; 0 if either is 0 */
 
 /* Rounding keeps the type. ar_round takes ties to even, and alone takes complex numbers. */
 AR_API ar_array ar_floor(ar_array a);

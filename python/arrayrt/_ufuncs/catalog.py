@@ -17,6 +17,7 @@ remainder = mod = ufunc("remainder", _c.remainder, "x1 % x2, which has the sign 
 fmod = ufunc("fmod", _c.fmod, "The remainder that has the sign of x1.")
 divmod = ufunc("divmod", _composed.divmod, "x1 // x2 and x1 % x2.")
 gcd = ufunc("gcd", _c.gcd, "The greatest common divisor of two integers.")
+lcm = ufunc("lcm", _c.lcm, "The least common multiple of two integers.")
 power = pow = ufunc("power", _c.pow, "x1 ** x2. Integers refuse a negative exponent.")
 float_power = ufunc("float_power", _composed.float_power, "x1 ** x2 in double precision, whatever the operands.")
 negative = ufunc("negative", _c.negative, "-x.")

@@ -90,6 +90,8 @@ static int real_op(ar_draft *draft, ar_op op, ar_dtype dtype, int a, int b)
     case AR_OP_SHL:
     case AR_OP_SHR:
         return shift(draft, op, a, b);
+    case AR_OP_LCM:
+        return MUL(OP2(FLOOR_DIV, ABS(a), OP2(GCD, a, b)), ABS(b));
     case AR_OP_HYPOT:
         return ar_hypotenuse(draft, a, b);
     case AR_OP_TGAMMA:
