@@ -92,6 +92,7 @@ AR_API ar_array ar_bitwise_and(ar_array a, ar_array b);
 AR_API ar_array ar_bitwise_or(ar_array a, ar_array b);
 AR_API ar_array ar_bitwise_xor(ar_array a, ar_array b);
 AR_API ar_array ar_bitwise_invert(ar_array a);
+AR_API ar_array ar_bitwise_count(ar_array a); /* how many bits of |a| are set, as u8 */
 /* On integers. A right shift keeps the sign. A count that is negative, or not less than the width,
  * shifts every bit out. */
 AR_API ar_array ar_bitwise_left_shift(ar_array a, ar_array b);

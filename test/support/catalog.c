@@ -3,7 +3,7 @@
 typedef struct {
     const char *name;
     int kinds;
-    enum { SAME, PART, INEXACT, INEXACT_PART, JOINED, TRUTH } rule;
+    enum { SAME, PART, INEXACT, INEXACT_PART, JOINED, TRUTH, BYTE } rule;
     ar_array (*unary)(ar_array);
     ar_array (*binary)(ar_array, ar_array);
 } function;
@@ -54,6 +54,8 @@ ar_dtype result_dtype(function_id id, ar_dtype operands)
         return kind_of(operands) & BITS ? AR_F64 : part_of(operands);
     case JOINED:
         return operands == AR_F32 || is_half(operands) ? AR_C64 : AR_C128;
+    case BYTE:
+        return AR_U8;
     case TRUTH:
         return AR_BOOL;
     default:

@@ -98,6 +98,7 @@ bitwise_and = ufunc("bitwise_and", _c.bitwise_and, "x1 & x2.")
 bitwise_or = ufunc("bitwise_or", _c.bitwise_or, "x1 | x2.")
 bitwise_xor = ufunc("bitwise_xor", _c.bitwise_xor, "x1 ^ x2.")
 invert = bitwise_invert = bitwise_not = ufunc("invert", _c.bitwise_invert, "~x.")
+bitwise_count = ufunc("bitwise_count", _c.bitwise_count, "How many bits of abs(x) are set.")
 left_shift = bitwise_left_shift = ufunc("left_shift", _c.bitwise_left_shift, "x1 << x2.")
 right_shift = bitwise_right_shift = ufunc("right_shift", _c.bitwise_right_shift, "x1 >> x2.")
 

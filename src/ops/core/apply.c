@@ -5,6 +5,7 @@ typedef enum {
     SAME,     /* the operands' common type */
     INEXACT,  /* likewise, but integers become f64 */
     TRUTH,    /* bool */
+    BYTE,     /* u8, to which a result in the common type is cast */
     PART,     /* the real type, for a complex operand */
     JOINED,   /* the complex type that holds the common type */
     ROUNDING, /* the operand itself, if it is an integer */
@@ -127,7 +128,8 @@ ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b)
         result = ar_dtype_complex(dtype);
         dtype = ar_dtypes[result].part;
     }
-    return combine(call, op, result, operands, (ar_dtype[]){dtype, dtype}, count);
+    ar_node *node = combine(call, op, result, operands, (ar_dtype[]){dtype, dtype}, count);
+    return how == BYTE ? ar_cast(call, node, AR_U8) : node;
 }
 
 ar_node *ar_select(ar_call *call, ar_node *condition, ar_node *a, ar_node *b)
