@@ -79,6 +79,18 @@ AR_API ar_array ar_logaddexp(ar_array a, ar_array b); /* log(exp(a) + exp(b)) */
 AR_API ar_array ar_copysign(ar_array a, ar_array b);  /* |a| with the sign bit of b */
 AR_API ar_array ar_nextafter(ar_array a, ar_array b); /* the type's next value from a towards b */
 
+typedef struct {
+    ar_array mantissa; /* at least 0.5 and less than 1 in size; integers give f64 */
+    ar_array exponent; /* i32 */
+} ar_frexp_result;
+
+/* A real `a` as mantissa * 2^exponent. A zero, an infinity or NaN is its own mantissa, with an
+ * exponent of 0. */
+AR_API ar_frexp_result ar_frexp(ar_array a);
+/* a * 2^exponent, correctly rounded, for a real `a` and an exponent of any integer type. The result
+ * has the type of `a`, but integers give f64. */
+AR_API ar_array ar_ldexp(ar_array a, ar_array exponent);
+
 /* Parts of a complex number. A real operand has an imaginary part of 0. */
 AR_API ar_array ar_real(ar_array a);
 AR_API ar_array ar_imag(ar_array a);
@@ -109,6 +121,9 @@ AR_API ar_array ar_isnan(ar_array a);    /* either part */
 AR_API ar_array ar_isinf(ar_array a);    /* either part */
 AR_API ar_array ar_isfinite(ar_array a); /* both parts */
 AR_API ar_array ar_signbit(ar_array a); /* real only; true for -0 and for a NaN with that bit set */
+/* Whether |a - b| <= atol + rtol * |b|, with integers taken as f64. An infinity is close only to
+ * itself, and NaN only to NaN and only if `equal_nan`. The tolerances are real. */
+AR_API ar_array ar_isclose(ar_array a, ar_array b, ar_array rtol, ar_array atol, bool equal_nan);
 
 /* Any value but 0 counts as true, here and in the condition of ar_where. */
 AR_API ar_array ar_logical_and(ar_array a, ar_array b);

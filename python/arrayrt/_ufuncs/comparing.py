@@ -20,9 +20,7 @@ def isclose(
 ) -> Array:
     """Whether abs(a - b) <= atol + rtol * abs(b). An infinity is close only to itself."""
     x, y, relative, absolute = plain_operands("isclose", (a, b, rtol, atol))
-    x, y = typed("divide", x, y)
-    close = (abs(x - y) <= absolute + relative * abs(y)) & elementwise.isfinite(y) | (x == y)
-    return close | (x != x) & (y != y) if equal_nan else close
+    return elementwise.isclose(*typed("divide", x, y), relative, absolute, equal_nan)
 
 
 def allclose(

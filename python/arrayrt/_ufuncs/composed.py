@@ -64,6 +64,14 @@ def modf(value: Any) -> tuple[Array, Array]:
     return elementwise.copysign(elementwise.where(x == whole, 0, x - whole), x), whole
 
 
+def frexp(x: Any) -> tuple[Array, Array]:
+    return elementwise.frexp(_real_float("frexp", x))
+
+
+def ldexp(x1: Any, x2: Any) -> Array:
+    return elementwise.ldexp(*typed("ldexp", x1, x2))
+
+
 def divmod(x1: Any, x2: Any) -> tuple[Array, Array]:
     operands = plain_operands("divmod", (x1, x2))
     return elementwise.floor_divide(*operands), elementwise.remainder(*operands)

@@ -36,6 +36,13 @@ ar_node *ar_cast(ar_call *call, ar_node *node, ar_dtype dtype)
                         (ar_node *[3]){node});
 }
 
+ar_node *ar_cast_on(ar_call *call, ar_node *node, ar_dtype dtype, ar_device *device)
+{
+    if (!node || node->op != AR_NODE_WEAK)
+        return ar_cast(call, node, dtype);
+    return ar_fill(call, device ? device : ar_call_device(call), node, dtype, 0, NULL);
+}
+
 ar_node *ar_widened(ar_call *call, ar_node *node, ar_dtype result)
 {
     return ar_dtype_is_half(result) ? ar_cast(call, node, AR_F32) : node;
@@ -67,9 +74,8 @@ static bool ends_with(int rank, const int64_t *dims, const ar_node *operand)
     return same;
 }
 
-/* Converts each operand to its type, on the device of the first that has one, and broadcasts. */
-static ar_node *combine(ar_call *call, ar_op op, ar_dtype result, ar_node *const *operands,
-                        const ar_dtype *dtypes, int count)
+ar_node *ar_combine(ar_call *call, ar_op op, ar_dtype result, ar_node *const *operands,
+                    const ar_dtype *dtypes, int count)
 {
     ar_shape wider;
     int rank = 0;
@@ -92,9 +98,7 @@ static ar_node *combine(ar_call *call, ar_op op, ar_dtype result, ar_node *const
     device = device ? device : ar_call_device(call);
     ar_node *inputs[3] = {NULL};
     for (int i = 0; i < count; i++)
-        inputs[i] = operands[i]->op == AR_NODE_WEAK
-                        ? ar_fill(call, device, operands[i], dtypes[i], 0, NULL)
-                        : ar_cast(call, operands[i], dtypes[i]);
+        inputs[i] = ar_cast_on(call, operands[i], dtypes[i], device);
     return ar_make_node(call, op, result, rank, dims, 0, device, inputs);
 }
 
@@ -128,7 +132,7 @@ ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b)
         result = ar_dtype_complex(dtype);
         dtype = ar_dtypes[result].part;
     }
-    ar_node *node = combine(call, op, result, operands, (ar_dtype[]){dtype, dtype}, count);
+    ar_node *node = ar_combine(call, op, result, operands, (ar_dtype[]){dtype, dtype}, count);
     return how == BYTE ? ar_cast(call, node, AR_U8) : node;
 }
 
@@ -136,8 +140,8 @@ ar_node *ar_select(ar_call *call, ar_node *condition, ar_node *a, ar_node *b)
 {
     ar_node *operands[3] = {condition, a, b};
     ar_dtype dtype = !condition || !a || !b ? AR_NO_DTYPE : ar_common_dtype(call, operands + 1, 2);
-    return dtype ? combine(call, AR_OP_SELECT, dtype, operands, (ar_dtype[]){AR_BOOL, dtype, dtype},
-                           3)
+    return dtype ? ar_combine(call, AR_OP_SELECT, dtype, operands,
+                              (ar_dtype[]){AR_BOOL, dtype, dtype}, 3)
                  : NULL;
 }
 
@@ -145,6 +149,6 @@ ar_node *ar_apply_logical(ar_call *call, ar_op op, ar_node *a, ar_node *b)
 {
     if (!a || call->error)
         return NULL;
-    return combine(call, op, AR_BOOL, (ar_node *[]){a, b}, (ar_dtype[]){AR_BOOL, AR_BOOL},
-                   b ? 2 : 1);
+    return ar_combine(call, op, AR_BOOL, (ar_node *[]){a, b}, (ar_dtype[]){AR_BOOL, AR_BOOL},
+                      b ? 2 : 1);
 }

@@ -53,10 +53,17 @@ ar_node *ar_positions(ar_call *call, ar_device *device, ar_dtype dtype, int64_t 
 
 /* apply.c */
 ar_node *ar_cast(ar_call *call, ar_node *node, ar_dtype dtype);
+/* Likewise, but a weak scalar becomes an array on `device`, or if that is null on the one in force.
+ */
+ar_node *ar_cast_on(ar_call *call, ar_node *node, ar_dtype dtype, ar_device *device);
 /* The node as f32 if `result` is f16 or bf16, for work of several steps that is rounded once. */
 ar_node *ar_widened(ar_call *call, ar_node *node, ar_dtype result);
 /* The same bits as another integer or real float type of the same size. */
 ar_node *ar_bitcast(ar_call *call, ar_node *node, ar_dtype dtype);
+/* An op of operands that are converted to `dtypes`, on the device of the first that has one, and
+ * broadcast. None may be null, and the types are not checked. */
+ar_node *ar_combine(ar_call *call, ar_op op, ar_dtype result, ar_node *const *operands,
+                    const ar_dtype *dtypes, int count);
 /* Promotes and broadcasts like the public function. `b` is null for a unary op. AND, OR, XOR and
  * NOT are bitwise, on integers or bools. COMPLEX takes a real and an imaginary part. */
 ar_node *ar_apply(ar_call *call, ar_op op, ar_node *a, ar_node *b);

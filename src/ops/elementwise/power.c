@@ -10,12 +10,6 @@ static double weak_value(const ar_node *node)
     return node->op == AR_NODE_WEAK && node->dtype != AR_C128 ? ar_weak_value(node) : NAN;
 }
 
-static ar_node *in_type(ar_call *call, ar_node *node, ar_dtype dtype)
-{
-    return node->op == AR_NODE_WEAK ? ar_fill(call, ar_call_device(call), node, dtype, 0, NULL)
-                                    : ar_cast(call, node, dtype);
-}
-
 static ar_node *small_power(ar_call *call, ar_node *base, int halves)
 {
     if (!base || halves == 2)
@@ -38,8 +32,8 @@ ar_node *ar_cheap_power(ar_call *call, ar_node *base, ar_node *exponent, ar_dtyp
         2 * (ar_dtype_is(dtype, AR_KIND_COMPLEX) ? AR_LARGEST_COMPLEX_POWER : AR_LARGEST_POWER);
     int least = ar_dtype_is(dtype, AR_KINDS_INEXACT) ? -most : 0;
     if (halves >= least && halves <= most && halves == (int)halves)
-        return small_power(call, in_type(call, base, dtype), (int)halves);
+        return small_power(call, ar_cast_on(call, base, dtype, NULL), (int)halves);
     if (weak_value(base) == 2 && ar_dtype_is(dtype, AR_KIND_FLOAT))
-        return ar_apply(call, AR_OP_EXP2, in_type(call, exponent, dtype), NULL);
+        return ar_apply(call, AR_OP_EXP2, ar_cast_on(call, exponent, dtype, NULL), NULL);
     return NULL;
 }
