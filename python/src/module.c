@@ -1,5 +1,6 @@
 /* The module arrayrt._core, with a submodule for each family, and the call of a binding. */
 #include "array/array.h"
+#include "array/ufunc.h"
 
 static binding *bindings;
 
@@ -74,7 +75,7 @@ PyMODINIT_FUNC PyInit__core(void)
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "arrayrt._core",
                                      .m_size = -1};
     PyObject *core = PyModule_Create(&definition);
-    bool ready = core && load_types() &&
+    bool ready = core && load_types() && add_ufunc_type(core) &&
                  PyModule_AddObjectRef(core, "Array", make_array_type()) == 0 &&
                  PyModule_AddStringConstant(core, "version", ar_version()) == 0;
     for (binding *function = bindings; ready && function; function = function->next)

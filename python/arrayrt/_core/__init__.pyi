@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import EllipsisType, ModuleType
 from typing import Any, ClassVar, SupportsIndex, TypeAlias, final
 
@@ -23,6 +23,10 @@ version: str
 
 _Item: TypeAlias = SupportsIndex | slice | EllipsisType | ArrayLike | None
 Index: TypeAlias = _Item | tuple[_Item, ...]
+
+class UfuncBase:
+    _function: Callable[..., Any]
+    _nin: int
 
 @final
 class Array:

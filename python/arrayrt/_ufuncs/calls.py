@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .ufunc import ufunc
 
 
-def is_foreign(value: object) -> bool:
+def _is_foreign(value: object) -> bool:
     """Whether it is another library's array, as those of pandas and xarray are."""
     return hasattr(value, "__array__") and not isinstance(value, Array | numpy.ndarray | numpy.generic)
 
@@ -34,15 +34,13 @@ def call(function: ufunc[Any], arguments: tuple[Any, ...], options: dict[str, An
         raise TypeError(f"{function.__name__}() got out both by position and by name")
     out = outs + (None,) * (function.nout - len(outs)) if outs else options.pop("out", None)
     for value in inputs:
-        if type(value) is not Array and is_foreign(value):
+        if type(value) is not Array and _is_foreign(value):
             if getattr(value, "__array_ufunc__", None):
                 return _leave_to(value, function, inputs, options if out is None else {**options, "out": out})
             inputs = tuple(plain_operands(function.__name__, inputs))
     if function.signature is not None:
         return _call_on_cores(function, inputs, out, **options)
-    if options or function.nout > 1 or out is ...:
-        return _call(function, inputs, out, **options)
-    return store(function._function(*inputs), _outs(function, out)[0])
+    return _call(function, inputs, out, **options)
 
 
 def _leave_to(owner: Any, function: ufunc[Any], inputs: tuple[Any, ...], options: dict[str, Any]) -> Any:
@@ -151,9 +149,6 @@ def as_mask(where: Any, like: Array) -> Array:
 
 def store(result: Array, out: Any, where: Any = True, casting: Casting = "same_kind") -> Any:
     """As deliver, but the result is broadcast, and kept only where the mask is true. Without `out` the rest is 0."""
-    if type(out) is Array and where is True and out.dtype is result.dtype and out.shape == result.shape:
-        out[...] = result
-        return out
     if out is None or out is ...:
         if where is not True:
             result = elementwise.where(as_mask(where, result), result, result.dtype.type(0))

@@ -5,13 +5,13 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy
 
 from .._base.operands import as_arrays
 from .._base.results import Out
-from .._core import Array, views
+from .._core import Array, UfuncBase, views
 from .._types import ArrayLike, DTypeLike, Ints
 from . import calls, folds, runs
 
@@ -35,7 +35,7 @@ _OPTIONS = """The result is written to `out`, if that is given, at the places wh
 `signature` chooses the type to compute in, and `casting` the conversions that are allowed."""
 
 
-class ufunc(Generic[R_co]):
+class ufunc(UfuncBase, Generic[R_co]):
     """An elementwise function, whose operands broadcast and promote as for NumPy's of the same name.
 
     reduce, accumulate, reduceat and at are parallel for the functions that are associative. For any other they loop in
@@ -48,7 +48,7 @@ class ufunc(Generic[R_co]):
         self._theirs: numpy.ufunc = getattr(numpy, name)
         self._function = function
         self.__name__ = self.__qualname__ = name
-        self.nin: int = self._theirs.nin
+        self.nin = self._nin = self._theirs.nin
         self.nout: int = self._theirs.nout
         self.nargs = self.nin + self.nout
         self.identity = self._theirs.identity
@@ -56,15 +56,12 @@ class ufunc(Generic[R_co]):
         self.__signature__, text = _signature(self.nin, self.nout, self.signature is not None)
         self.__doc__ = f"{name}{text}\n\n{description}\n\n{_OPTIONS}"
 
-    def __call__(self, /, *arguments: Any, **options: Any) -> R_co:
-        if not options and len(arguments) == self.nin:
-            try:
-                return self._function(*arguments)
-            except TypeError:
-                if not any(map(calls.is_foreign, arguments)):
-                    raise
-        result: R_co = calls.call(self, arguments, options)
-        return result
+    if TYPE_CHECKING:
+
+        def __call__(self, /, *arguments: Any, **options: Any) -> R_co: ...
+
+    def _call(self, /, *arguments: Any, **options: Any) -> Any:
+        return calls.call(self, arguments, options)
 
     def __repr__(self) -> str:
         return f"<ufunc {self.__name__!r}>"

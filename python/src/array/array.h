@@ -73,6 +73,12 @@ PyObject *make_array_type(void);
 PyObject *new_array(ar_array handle);
 ar_shape shape_of(PyObject *array);
 
+static inline bool same_shape(PyObject *first, PyObject *second)
+{
+    ar_shape a = shape_of(first), b = shape_of(second);
+    return a.rank == b.rank && memcmp(a.dims, b.dims, (size_t)a.rank * sizeof *a.dims) == 0;
+}
+
 /* access.c */
 /* A new handle to the present value, or an error handle. It may let go of the GIL. */
 ar_array read_array(PyObject *array);

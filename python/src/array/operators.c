@@ -20,9 +20,7 @@ static int kind_order(ar_dtype dtype)
 
 static bool check_fit(PyObject *target, PyObject *result)
 {
-    ar_shape shape = shape_of(target), got = shape_of(result);
-    if (got.rank != shape.rank ||
-        memcmp(got.dims, shape.dims, (size_t)shape.rank * sizeof *shape.dims) != 0)
+    if (!same_shape(target, result))
         return PyErr_Format(PyExc_ValueError,
                             "an in-place operator cannot change the array's shape");
     return dtype_of(result) == dtype_of(target) ||

@@ -19,6 +19,9 @@ PyObject *apply_ufunc(ufunc *function, PyObject *const *objects);
 /* The same, but that raises. */
 PyObject *call_ufunc(ufunc *function, PyObject *const *objects);
 
+/* ufunc_type.c */
+bool add_ufunc_type(PyObject *module);
+
 /* Each defines ufunc_NAME, and binds it. */
 #define UNARY(name, function) UFUNC_(name, unary, function, OBJECT)
 #define BINARY(name, function) UFUNC_(name, binary, function, OBJECT, OBJECT)
