@@ -52,6 +52,7 @@ from ._ufuncs.choosing import *
 from ._ufuncs.comparing import *
 from ._ufuncs.elementwise import *
 from ._ufuncs.errors import *
+from ._ufuncs.vectorize import *
 from ._ufuncs.windows import *
 from .linalg import matrix_transpose as matrix_transpose
 

@@ -10,13 +10,12 @@ import numpy
 
 from .._base import choices as options
 from .._base.operands import as_arrays
-from .._base.promotion import result_dtype
 from .._base.results import Out, deliver
 from .._base.runtime import on
 from .._convert import asarray
 from .._core import Array, creation, elementwise, manipulation, reductions, searching, views
 from .._types import INEXACT, ArrayLike, bool_, int64
-from .operands import arrays_of, as_array, as_result, cast, plain_operands, sort_of
+from .operands import arrays_of, as_array, as_result, cast, common_type, plain_operands
 
 __all__ = ["choose", "piecewise", "select", "where"]
 
@@ -39,10 +38,7 @@ def where(condition: ArrayLike, x: ArrayLike | None = None, y: ArrayLike | None 
 
 def _in_common_type(name: str, like: Array, values: Iterable[Any]) -> list[Array]:
     operands = plain_operands(name, (like, *values))[1:]
-    sorts = list(map(sort_of, operands))
-    strong = [sort for sort in sorts if not isinstance(sort, type)]
-    dtype = result_dtype(strong, {sort: sort() for sort in sorts if isinstance(sort, type)}.values())
-    return arrays_of((like, *operands), [like.dtype] + [dtype] * len(operands))[1:]
+    return arrays_of((like, *operands), [like.dtype] + [common_type(operands)] * len(operands))[1:]
 
 
 def _beside(values: Iterable[Any], others: Iterable[Any]) -> list[Array]:

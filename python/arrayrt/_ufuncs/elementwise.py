@@ -18,7 +18,7 @@ from .._core import Array, elementwise, maths, reductions, views
 from .._types import COMPLEXES, FLOATS, INEXACT, INTEGERS, ArrayLike, DType, bool_, float16, float64
 from . import catalog
 from .calls import store
-from .operands import as_array, as_result, cast, widened
+from .operands import as_array, as_result, cast, common_type, plain_operands, widened
 
 __all__ = [
     "angle", "around", "clip", "complex_from_parts", "fix", "i0", "imag", "nan_to_num", "real", "real_if_close",
@@ -52,6 +52,8 @@ def clip(
         lowest, highest = _RANGES[x.dtype]
         a_min = None if type(a_min) is int and a_min < lowest else a_min
         a_max = None if type(a_max) is int and a_max > highest else a_max
+    if type(a_min) is not type(a_max) and hasattr(a_max, "dtype") and a_min is not None:
+        x = cast(x, common_type(plain_operands("clip", (x, a_min, a_max))))  # all three promote at once
     # Of equal values the second is taken, so a zero that is in range keeps its sign.
     if a_max is not None and a_min is not None and out is None and not kwargs:
         return elementwise.minimum(a_max, elementwise.maximum(a_min, x))
@@ -143,7 +145,7 @@ def nan_to_num(
     posinf: ArrayLike | None = None,
     neginf: ArrayLike | None = None,
 ) -> Array:
-    """With numbers for NaN and the infinities, for which the default is the type's extremes. In place without `copy`."""
+    """With numbers for NaN and the infinities, which by default become the type's extremes. In place without `copy`."""
     given = as_array(x)
     if given.dtype in COMPLEXES:
         result = maths.complex_from_parts(*(_with_finite(p, nan, posinf, neginf) for p in (given.real, given.imag)))

@@ -9,13 +9,13 @@ from numpy import geterr
 
 __all__ = ["errstate", "geterr", "seterr"]
 
-Action: TypeAlias = Literal["ignore", "warn", "print"] | None
+Action: TypeAlias = Literal["ignore", "warn"] | None
 
 
 def _checked(**actions: Any) -> dict[str, Any]:
-    """A program that asks for an exception or a call may depend on it."""
+    """A program that asks for an exception or a report may depend on it. "warn" is only the default."""
     for name, action in actions.items():
-        if action in ("raise", "call", "log"):
+        if action in ("raise", "call", "log", "print"):
             raise NotImplementedError(
                 f"{name}={action!r} is not offered, since floating-point errors are not detected; "
                 "test the result with isfinite"

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy
 
-from .._base.promotion import offered
+from .._base.promotion import offered, result_dtype
 from .._base.runtime import on
 from .._convert import as_operand, asarray
 from .._core import Array, creation, dtypes
-from .._types import HALVES, DType, as_dtype, bool_, complex128, float32, float64
+from .._types import HALVES, INEXACT, Device, DType, as_dtype, bool_, complex128, float32, float64
 
 _WEAK = (int, float, complex)
 
@@ -57,6 +57,13 @@ def sort_of(operand: Any) -> Any:
     return type(operand) if type(operand) in _WEAK else bool_ if type(operand) is bool else operand.dtype
 
 
+def common_type(operands: Sequence[Any]) -> DType:
+    """What any number of arrays and numbers promote to."""
+    sorts = set(map(sort_of, operands))
+    weak = {sort for sort in sorts if isinstance(sort, type)}
+    return result_dtype(sorts - weak, [sort() for sort in weak])
+
+
 @functools.lru_cache(maxsize=4096)
 def loop_types(name: str, sorts: tuple[Any, ...], signature: Any = None, casting: Any = "same_kind") -> list[DType]:
     """The type that each operand is converted to, and then each result's."""
@@ -81,14 +88,16 @@ def arrays_of(operands: Sequence[Any], types: Sequence[DType]) -> list[Array]:
         return list(map(cast, operands, types))
     device = next((x.device for x in operands if type(x) is Array), None)
     return [
-        cast(x, dtype) if type(x) is Array else on(device, creation.full, _number(x), offered(dtype, device), ())
+        cast(x, dtype) if type(x) is Array else _full(x, dtype, device)
         for x, dtype in zip(operands, types, strict=False)
     ]
 
 
-def _number(x: Any) -> Any:
+def _full(x: Any, dtype: DType, device: Device | None) -> Array:
     number = x.item() if isinstance(x, numpy.generic) else x
-    return float(number) if type(number) is int and not -(2**63) <= number < 2**64 else number
+    if type(number) is int and dtype in INEXACT and not -(2**63) <= number < 2**64:
+        number = float(number)
+    return on(device, creation.full, number, offered(dtype, device), ())
 
 
 def typed(name: str, *values: Any) -> list[Array]:
