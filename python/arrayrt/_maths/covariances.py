@@ -16,10 +16,10 @@ def _variables(m: ArrayLike, y: ArrayLike | None, rowvar: bool, dtype: DTypeLike
     parts = as_arrays(m) if y is None else as_arrays(m, y)
     if dtype is None:
         dtype = common_dtype([float64, *(part.dtype for part in parts)], parts[0].device)
-    if as_dtype(dtype) not in INEXACT:
-        raise TypeError(f"dtype must be a floating type, not {as_dtype(dtype)}")
     if any(part.ndim > 2 for part in parts):
         raise ValueError("the observations must be a vector or a matrix")
+    if as_dtype(dtype) not in INEXACT:
+        raise TypeError(f"dtype must be a floating type, not {as_dtype(dtype)}")
     parts = [manipulation.reshape(part, (1, -1)) if part.ndim < 2 else part if rowvar else part.T for part in parts]
     parts = [cast(part, as_dtype(dtype)) for part in parts]
     rows = manipulation.concat(parts, 0)
