@@ -2,12 +2,12 @@
  * a part of the text each, and the parts are joined in order, so the first fault is the one named.
  */
 #include "base/processors.h"
+#include "base/thread.h"
 #include "base/util.h"
 #include "io/market/market.h"
 
 #include <inttypes.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,14 +87,10 @@ static void *run(void *argument)
     return NULL;
 }
 
-/* The program's signals are not for these threads. A job that gets none runs in the caller's. */
+/* A job that gets no thread runs in the caller's. */
 static void start(job *work)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    work->has_thread = pthread_create(&work->thread, NULL, run, work) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    work->has_thread = ar_start_thread(&work->thread, NULL, run, work);
 }
 
 static void finish(job *work)

@@ -1,12 +1,12 @@
 #include "backend/cpu/blas/openblas.h"
 
 #include "backend/cpu/common/threads.h"
+#include "base/thread.h"
 #include "base/util.h"
 
 #include <cblas.h>
 #include <dlfcn.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -112,19 +112,14 @@ static void *run_here(void *pointer)
     return NULL;
 }
 
-/* Signals are the application's, so the thread takes none. */
 static bool run_on_new_thread(ar_blas_work *work)
 {
     pthread_attr_t roomy;
     pthread_t thread;
-    sigset_t all, before;
     if (pthread_attr_init(&roomy) != 0)
         return false;
     pthread_attr_setstacksize(&roomy, STACK_BYTES);
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&thread, &roomy, run_here, work) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    bool started = ar_start_thread(&thread, &roomy, run_here, work);
     pthread_attr_destroy(&roomy);
     if (started)
         pthread_join(thread, NULL);

@@ -3,13 +3,13 @@
 #include "backend/cpu/common/threads.h"
 
 #include "base/processors.h"
+#include "base/thread.h"
 #include "base/util.h"
 
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -100,14 +100,10 @@ static void *serve(void *own)
 /* Signals are the application's, so workers take none. If a thread cannot start, fewer work. */
 static void start_workers(int wanted)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_t worker;
-    for (; started < wanted && pthread_create(&worker, NULL, serve, &job.shares[started]) == 0;
+    for (; started < wanted && ar_start_thread(&worker, NULL, serve, &job.shares[started]);
          started++)
         pthread_detach(worker);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void ar_threads_forget(void)
