@@ -1,8 +1,8 @@
 """The libraries that peers.py times, each behind the same few names.
 
-`put(a)` places an input on the device, `prepare(function, inputs)` returns the call to time, and
-`wait(result)` blocks until that call's work is done. `assign(a, index, value)` is `a[index] = value`, and
-returns the updated array, since JAX makes a new one.
+`put(a)` places an input on the device, and `get(a)` copies an array to the host. `prepare(function, inputs)`
+returns the call to time, and `wait(result)` blocks until that call's work is done. `assign(a, index, value)`
+is `a[index] = value`, and returns the updated array, since JAX makes a new one.
 """
 
 from collections.abc import Callable, Sequence
@@ -47,6 +47,7 @@ def binding_peer(backend: str) -> Peer:
         eye=lambda n: xp.eye(n, dtype=xp.float32),
         fft2=xp.fft.fft2,
         put=put,
+        get=np.asarray,
         assign=assign,
         prepare=prepare,
         wait=lambda _: xp.sync(),
@@ -93,6 +94,7 @@ def cupy_peer(device: str) -> Peer:
             eye=lambda n: cupy.eye(n, dtype=cupy.float32),
             fft2=cupy.fft.fft2,
             put=lambda a: cupyx.scipy.sparse.csr_matrix(a) if scipy.sparse.issparse(a) else cupy.asarray(a),
+            get=cupy.asnumpy,
             wait=lambda _: cupy.cuda.Device().synchronize(),
         )
     )
@@ -113,6 +115,7 @@ def torch_peer(device: str) -> Peer:
             eye=lambda n: torch.eye(n, device=device),
             fft2=torch.fft.fft2,
             put=put,
+            get=lambda a: a.cpu().numpy(),
             wait=lambda _: torch.cuda.synchronize() if device == "cuda" else None,
         )
     )

@@ -16,4 +16,4 @@ run_only_if_long([[\0.opencl]] ${above_the_backends} halves matmul memory_limit 
 run_only_if_long([[examples.\0.opencl]] bilateral heat kmeans monte_carlo_pi pca poisson)
 run_only_if_long([[fake_cuda.\0]] sm_60 sm_70 scans.sm_75 sorts_52 sorts_75)
 list(APPEND AR_LONG_TESTS examples.monte_carlo_pi.cpu reduce.opencl-portable same_bits.baseline
-    vendors.clblast.opencl)
+    large_copies.cpu-compiled vendors.clblast.opencl)

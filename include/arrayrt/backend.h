@@ -171,12 +171,16 @@ typedef struct {
                                  ar_error *error);
     void (*release_pinned)(ar_context *context, ar_pinned pinned);
 
-    /* The rest is all or none: none where work is done by the time a call returns. These two use
-     * the host's buffer until a later marker is reached. */
-    ar_status (*start_upload)(ar_context *context, ar_memory to, const void *from, size_t bytes,
-                              ar_error *error);
-    ar_status (*start_download)(ar_context *context, void *to, ar_memory from, size_t bytes,
-                                ar_error *error);
+    /* The rest is all or none: none where work is done by the time a call returns. */
+
+    /* Whether the device reaches this address without the driver's copying from it first. */
+    bool (*is_pinned)(ar_context *context, const void *host);
+    /* These two use the host's buffer until a later marker is reached. `offset` is in bytes, and
+     * into the device's memory. */
+    ar_status (*start_upload)(ar_context *context, ar_memory to, size_t offset, const void *from,
+                              size_t bytes, ar_error *error);
+    ar_status (*start_download)(ar_context *context, void *to, ar_memory from, size_t offset,
+                                size_t bytes, ar_error *error);
     ar_status (*mark)(ar_context *context, bool timed, ar_marker **marker, ar_error *error);
     /* With `wait`, it alone may run beside other calls on the context. */
     ar_status (*query)(ar_context *context, ar_marker *marker, bool wait, bool *reached,

@@ -68,7 +68,8 @@ AR_API const char *ar_backend_name(int index);
 AR_API_EFFECT ar_status ar_get_backend_info(const char *backend, ar_backend_info *info);
 AR_API_EFFECT ar_status ar_get_device_info(const char *backend, int device, ar_device_info *info);
 
-/* Gives the memory that the pools hold for reuse back to every device. */
+/* Gives the memory that the pools hold for reuse back to every device, and frees the pinned buffers
+ * that large copies go through. */
 AR_API_EFFECT ar_status ar_trim_memory(void);
 
 /* Caps the memory that a device's pool holds, in use and cached together; 0 means no cap. A null

@@ -85,16 +85,30 @@ static void release_pinned(ar_context *context, ar_pinned pinned)
     ar_cuda_leave();
 }
 
-static ar_status start_upload(ar_context *context, ar_memory to, const void *from, size_t bytes,
-                              ar_error *error)
+/* Managed memory counts too, as the driver moves it best. */
+static bool is_pinned(ar_context *context, const void *host)
 {
-    IN_CONTEXT(AR_CU(cuMemcpyHtoDAsync, ar_cuda_address(to), from, bytes, context->stream));
+    unsigned type = 0;
+    if (ar_cu.cuCtxPushCurrent(context->primary) != CUDA_SUCCESS)
+        return false;
+    ar_cu.cuPointerGetAttributes(1, (CUpointer_attribute[]){CU_POINTER_ATTRIBUTE_MEMORY_TYPE},
+                                 (void *[]){&type}, (CUdeviceptr)(uintptr_t)host);
+    ar_cuda_leave();
+    return type != 0;
 }
 
-static ar_status start_download(ar_context *context, void *to, ar_memory from, size_t bytes,
-                                ar_error *error)
+static ar_status start_upload(ar_context *context, ar_memory to, size_t offset, const void *from,
+                              size_t bytes, ar_error *error)
 {
-    IN_CONTEXT(AR_CU(cuMemcpyDtoHAsync, to, ar_cuda_address(from), bytes, context->stream));
+    IN_CONTEXT(
+        AR_CU(cuMemcpyHtoDAsync, ar_cuda_address(to) + offset, from, bytes, context->stream));
+}
+
+static ar_status start_download(ar_context *context, void *to, ar_memory from, size_t offset,
+                                size_t bytes, ar_error *error)
+{
+    IN_CONTEXT(
+        AR_CU(cuMemcpyDtoHAsync, to, ar_cuda_address(from) + offset, bytes, context->stream));
 }
 
 static ar_status mark(ar_context *context, bool timed, ar_marker **marker, ar_error *error)
@@ -148,6 +162,7 @@ const ar_embedding ar_cuda_embedding = {
     .order = order,
     .allocate_pinned = allocate_pinned,
     .release_pinned = release_pinned,
+    .is_pinned = is_pinned,
     .start_upload = start_upload,
     .start_download = start_download,
     .mark = mark,

@@ -23,6 +23,7 @@ struct ar_context {
     bool understates_groups;
     cl_int fault; /* the first that a wait has met, as a driver need not repeat it */
     uint64_t largest_buffer, local_bytes;
+    struct ar_mapped_block *mapped; /* embedding.c's */
     const char *options;
     char identity[800];       /* of the device and its driver, for the disk cache */
     ar_context *next_watched; /* by exit.c */

@@ -1,6 +1,8 @@
 /* Sharing buffers and order with the application's own queues. A marker is a cl_event. */
 #include "backend/opencl/context.h"
 
+#include <stdlib.h>
+
 /* Of the widest access that a generated kernel makes. */
 #define ACCESS_BYTES 16
 
@@ -62,41 +64,82 @@ static ar_status order(ar_context *context, void *stream, bool ours_first, ar_er
     return status;
 }
 
+/* OpenCL cannot say whether an address is pinned, so a context lists the blocks that it has made.
+ */
+typedef struct ar_mapped_block {
+    cl_mem buffer;
+    void *host;
+    size_t bytes;
+    struct ar_mapped_block *next;
+} ar_mapped_block;
+
 /* Drivers pin a buffer that they are asked to allocate on the host. It stays mapped. */
+static ar_status map_block(ar_context *context, ar_mapped_block *block, ar_error *error)
+{
+    cl_int result;
+    block->buffer = clCreateBuffer(context->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                   block->bytes, NULL, &result);
+    AR_TRY(ar_opencl_check(result, "clCreateBuffer", error));
+    block->host =
+        clEnqueueMapBuffer(context->queue, block->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                           block->bytes, 0, NULL, NULL, &result);
+    if (result != CL_SUCCESS)
+        clReleaseMemObject(block->buffer);
+    return ar_opencl_check(result, "clEnqueueMapBuffer", error);
+}
+
 static ar_status allocate_pinned(ar_context *context, size_t bytes, ar_pinned *pinned,
                                  ar_error *error)
 {
     if (bytes > context->largest_buffer)
         return AR_FAIL(error, AR_ERR_MEMORY, "%zu bytes are more than one OpenCL buffer holds here",
                        bytes);
-    cl_int result;
-    pinned->owner = clCreateBuffer(context->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                                   bytes, NULL, &result);
-    AR_TRY(ar_opencl_check(result, "clCreateBuffer", error));
-    pinned->host = clEnqueueMapBuffer(context->queue, pinned->owner, CL_TRUE,
-                                      CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &result);
-    if (result != CL_SUCCESS)
-        clReleaseMemObject(pinned->owner);
-    return ar_opencl_check(result, "clEnqueueMapBuffer", error);
+    ar_mapped_block *block = malloc(sizeof *block);
+    if (!block)
+        return AR_FAIL_MEMORY(error);
+    *block = (ar_mapped_block){.bytes = bytes, .next = context->mapped};
+    ar_status status = map_block(context, block, error);
+    if (status != AR_OK) {
+        free(block);
+        return status;
+    }
+    context->mapped = block;
+    *pinned = (ar_pinned){block->host, block};
+    return AR_OK;
 }
 
 static void release_pinned(ar_context *context, ar_pinned pinned)
 {
-    clEnqueueUnmapMemObject(context->queue, pinned.owner, pinned.host, 0, NULL, NULL);
+    ar_mapped_block *block = pinned.owner, **link = &context->mapped;
+    while (*link != block)
+        link = &(*link)->next;
+    *link = block->next;
+    clEnqueueUnmapMemObject(context->queue, block->buffer, block->host, 0, NULL, NULL);
     clFinish(context->queue);
-    clReleaseMemObject(pinned.owner);
+    clReleaseMemObject(block->buffer);
+    free(block);
 }
 
-static ar_status start_upload(ar_context *context, ar_memory to, const void *from, size_t bytes,
-                              ar_error *error)
+static bool is_pinned(ar_context *context, const void *host)
 {
-    return AR_CL(clEnqueueWriteBuffer, context->queue, to, CL_FALSE, 0, bytes, from, 0, NULL, NULL);
+    const ar_mapped_block *block = context->mapped;
+    while (block && (uintptr_t)host - (uintptr_t)block->host >= block->bytes)
+        block = block->next;
+    return block != NULL;
 }
 
-static ar_status start_download(ar_context *context, void *to, ar_memory from, size_t bytes,
-                                ar_error *error)
+static ar_status start_upload(ar_context *context, ar_memory to, size_t offset, const void *from,
+                              size_t bytes, ar_error *error)
 {
-    return AR_CL(clEnqueueReadBuffer, context->queue, from, CL_FALSE, 0, bytes, to, 0, NULL, NULL);
+    return AR_CL(clEnqueueWriteBuffer, context->queue, to, CL_FALSE, offset, bytes, from, 0, NULL,
+                 NULL);
+}
+
+static ar_status start_download(ar_context *context, void *to, ar_memory from, size_t offset,
+                                size_t bytes, ar_error *error)
+{
+    return AR_CL(clEnqueueReadBuffer, context->queue, from, CL_FALSE, offset, bytes, to, 0, NULL,
+                 NULL);
 }
 
 /* Whether events are timed was settled when the queue was made. */
@@ -148,6 +191,7 @@ const ar_embedding ar_opencl_embedding = {
     .order = order,
     .allocate_pinned = allocate_pinned,
     .release_pinned = release_pinned,
+    .is_pinned = is_pinned,
     .start_upload = start_upload,
     .start_download = start_download,
     .mark = mark,

@@ -1,4 +1,5 @@
 /* The parts of a call that wait for a device. */
+#include "unified/device/staging.h"
 #include "unified/device/timeline.h"
 #include "unified/eval/budget.h"
 #include "unified/eval/flush.h"
@@ -62,18 +63,24 @@ typedef struct {
     ar_event *done; /* null if the copy is waited for */
 } transfer;
 
+static ar_status start_copy(ar_device *device, const transfer *copy, bool up, ar_error *error)
+{
+    const ar_embedding *hooks = device->backend->embedding;
+    ar_memory memory = copy->buffer->memory;
+    return up ? hooks->start_upload(device->context, memory, 0, copy->host, copy->bytes, error)
+              : hooks->start_download(device->context, copy->host, memory, 0, copy->bytes, error);
+}
+
 static ar_status move(ar_device *device, const transfer *copy, bool up, ar_error *error)
 {
-    const ar_backend *backend = device->backend;
-    const ar_embedding *hooks = backend->embedding;
+    const ar_embedding *hooks = device->backend->embedding;
     bool starts = copy->done && hooks && hooks->mark;
     ar_memory memory = copy->buffer->memory;
     double start;
     AR_TRY(ar_begin_work(device, &start, error));
-    AR_TRY(up ? (starts ? hooks->start_upload : backend->upload)(device->context, memory,
-                                                                 copy->host, copy->bytes, error)
-              : (starts ? hooks->start_download : backend->download)(device->context, copy->host,
-                                                                     memory, copy->bytes, error));
+    AR_TRY(starts ? start_copy(device, copy, up, error)
+           : up   ? ar_copy_to_device(device, memory, copy->host, copy->bytes, error)
+                  : ar_copy_to_host(device, copy->host, memory, copy->bytes, error));
     if (ar_tracing())
         AR_TRY(ar_end_work(
             device, start, "transfer",

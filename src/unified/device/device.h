@@ -18,6 +18,9 @@
 
 #define AR_MAX_DEVICES 128
 
+/* Of a device, and so the most threads that one copy takes. See staging.h. */
+#define AR_STAGING_BUFFERS 8
+
 typedef struct ar_device ar_device;
 
 typedef struct {
@@ -72,6 +75,8 @@ struct ar_device {
     ar_counters compiled;
     ar_stats stats;
     ar_timeline timeline;
+    ar_pinned staging[AR_STAGING_BUFFERS];
+    int staging_count;
     uint64_t paced_point, paced_work; /* see ar_keep_pace; the work is that before the point */
     struct ar_loan *first_loan, *last_loan; /* that wait for a point */
     ar_buffer *landing;                     /* during a flush: see ar_flush_job */

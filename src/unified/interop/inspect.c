@@ -2,6 +2,7 @@
 #include "jit/ir/plan.h"
 #include "unified/call/call.h"
 #include "unified/device/loans.h"
+#include "unified/device/staging.h"
 #include "unified/device/timeline.h"
 #include "unified/graph/handle.h"
 
@@ -44,6 +45,7 @@ static ar_status trim_device(ar_device *device, ar_error *error)
 {
     (void)error;
     ar_pool_trim(&device->pool, 0);
+    ar_trim_staging(device);
     return AR_OK;
 }
 

@@ -59,7 +59,8 @@ if(AR_CUBLAS_COMPILES AND AR_CUFFT_COMPILES)
     endforeach()
 endif()
 
-foreach(name filters kernels sparse scans sorts runtime refusals toolchains limits faults user_code scatters sharing dlpack)
+foreach(name filters kernels sparse scans sorts runtime refusals toolchains limits faults user_code scatters sharing
+        staging dlpack)
     ar_add_test_program(fake_cuda_${name} ${name}.c)
     target_link_libraries(test_fake_cuda_${name} PRIVATE fake_cuda_driver)
     target_compile_definitions(test_fake_cuda_${name} PRIVATE FAKES_FOLDER="${fakes}"
@@ -101,7 +102,7 @@ add_fake_cuda_test(sorts_52 sorts AR_BACKEND=cuda FAKE_CUDA_CAPABILITY=52
 # These see every compilation: no cache can be kept in /dev/null.
 set(uncached AR_BACKEND=cuda AR_CACHE_DIR=/dev/null)
 add_fake_cuda_test(runtime runtime ${uncached} FAKE_CUDA_CAPABILITY=86)
-foreach(name toolchains limits faults)
+foreach(name toolchains limits faults staging)
     add_fake_cuda_test(${name} ${name} ${uncached} FAKE_CUDA_VERSION=13000 AR_NVRTC=)
 endforeach()
 

@@ -63,7 +63,7 @@ static CUresult take(CUresult *pending)
     return result;
 }
 
-static void *host_pointer(CUdeviceptr address)
+void *fake_host_pointer(CUdeviceptr address)
 {
     void *pointer;
     memcpy(&pointer, &address, sizeof pointer);
@@ -181,44 +181,25 @@ CUresult cuMemGetInfo(size_t *free_bytes, size_t *total)
     SUCCEED(*total = FAKE_MEMORY_BYTES);
 }
 
-CUresult cuMemAllocHost(void **pointer, size_t bytes)
-{
-    NEED_CONTEXT();
-    NEED(bytes > 0, INVALID_VALUE);
-    NEED(bytes <= FAKE_MEMORY_BYTES && posix_memalign(pointer, 256, bytes) == 0, OUT_OF_MEMORY);
-    return CUDA_SUCCESS;
-}
-
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes)
 {
     void *pointer = NULL;
-    CUresult result = cuMemAllocHost(&pointer, bytes);
-    *address = (CUdeviceptr)pointer;
-    return result;
+    NEED_CONTEXT();
+    NEED(bytes > 0, INVALID_VALUE);
+    NEED(bytes <= FAKE_MEMORY_BYTES && posix_memalign(&pointer, 256, bytes) == 0, OUT_OF_MEMORY);
+    SUCCEED(*address = (CUdeviceptr)pointer);
 }
 
 CUresult cuMemFree(CUdeviceptr address)
 {
     NEED(depth > 0, INVALID_CONTEXT);
-    SUCCEED(free(host_pointer(address)));
-}
-
-CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream)
-{
-    NEED_CONTEXT();
-    SUCCEED(memcpy(host_pointer(to), from, bytes));
-}
-
-CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream)
-{
-    NEED_CONTEXT();
-    SUCCEED(memcpy(to, host_pointer(from), bytes));
+    SUCCEED(free(fake_host_pointer(address)));
 }
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream)
 {
     NEED_CONTEXT();
-    SUCCEED(memcpy(host_pointer(to), host_pointer(from), bytes));
+    SUCCEED(memcpy(fake_host_pointer(to), fake_host_pointer(from), bytes));
 }
 
 /* A stream, a module and a function are each the context that they belong to. */
@@ -229,7 +210,7 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags)
     SUCCEED(*stream = (CUstream)stack[depth - 1]);
 }
 
-CUresult cuStreamSynchronize(CUstream stream)
+CUresult fake_cuda_may_wait(void)
 {
     NEED_CONTEXT();
     NEED(!capturing, STREAM_CAPTURE_UNSUPPORTED);

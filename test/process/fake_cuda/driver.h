@@ -1,5 +1,5 @@
 /* A stand-in for libcuda.so.1. It plays two GPUs, keeps their memory on the host, and checks and
- * counts launches without running them. It serves one thread at a time.
+ * counts launches without running them. It serves one thread at a time, and others that wait.
  *
  * FAKE_CUDA_CAPABILITY  90 for two of 9.0, or 52,90 for one of each
  * FAKE_CUDA_VERSION     12040 for a driver of CUDA 12.4; by default the headers'
@@ -37,5 +37,9 @@ extern fake_cuda_state fake_cuda;
 
 /* Of GPU 0. */
 int fake_cuda_capability(void);
+
+/* For events.c. The first fails without a context, during a capture and after a fault. */
+CUresult fake_cuda_may_wait(void);
+void *fake_host_pointer(CUdeviceptr address);
 
 #endif

@@ -3,6 +3,7 @@
 #include "driver.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef cuEventElapsedTime
 #undef cuEventElapsedTime
@@ -11,12 +12,54 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters, readability-inconsistent-declaration-parameter-name) */
 
-/* Synchronising does nothing but check the context, and give its fault. */
 #define NEED_CONTEXT()                                                                             \
-    if (cuStreamSynchronize(NULL) != CUDA_SUCCESS)                                                 \
-    return cuStreamSynchronize(NULL)
+    if (fake_cuda_may_wait() != CUDA_SUCCESS)                                                      \
+    return fake_cuda_may_wait()
 
 fake_events_state fake_events;
+
+static _Thread_local struct {
+    void *to;
+    const void *from;
+    size_t bytes;
+} deferred;
+
+static void make_deferred_copy(void)
+{
+    if (deferred.bytes)
+        memcpy(deferred.to, deferred.from, deferred.bytes);
+    deferred.bytes = 0;
+}
+
+static CUresult start_copy(void *to, const void *from, size_t bytes)
+{
+    NEED_CONTEXT();
+    if (++fake_events.copies == fake_events.failing_copy)
+        return fake_events.copy_error;
+    make_deferred_copy();
+    deferred.to = to;
+    deferred.from = from;
+    deferred.bytes = bytes;
+    if (!fake_events.defers_copies)
+        make_deferred_copy();
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream)
+{
+    return start_copy(fake_host_pointer(to), from, bytes);
+}
+
+CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream)
+{
+    return start_copy(to, fake_host_pointer(from), bytes);
+}
+
+CUresult cuStreamSynchronize(CUstream stream)
+{
+    make_deferred_copy();
+    return fake_cuda_may_wait();
+}
 
 CUresult cuEventCreate(CUevent *event, unsigned flags)
 {
@@ -63,6 +106,7 @@ CUresult cuEventQuery(CUevent event)
 
 CUresult cuEventSynchronize(CUevent event)
 {
+    make_deferred_copy();
     fake_events.busy = false;
     return cuEventQuery(event);
 }
@@ -73,8 +117,20 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end)
     return cuEventQuery(end);
 }
 
+CUresult cuMemAllocHost(void **pointer, size_t bytes)
+{
+    if (fake_events.most_pinned && fake_events.pinned >= fake_events.most_pinned)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    CUdeviceptr address = 0;
+    CUresult result = cuMemAlloc(&address, bytes);
+    *pointer = fake_host_pointer(address);
+    fake_events.pinned += result == CUDA_SUCCESS;
+    return result;
+}
+
 CUresult cuMemFreeHost(void *pointer)
 {
+    fake_events.pinned--;
     return cuMemFree((CUdeviceptr)pointer);
 }
 

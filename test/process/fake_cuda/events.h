@@ -1,4 +1,4 @@
-/* The fake driver's events, and what it knows of addresses. */
+/* The fake driver's events and copies, and what it knows of addresses. */
 #ifndef TEST_FAKE_CUDA_EVENTS_H
 #define TEST_FAKE_CUDA_EVENTS_H
 
@@ -14,10 +14,16 @@ typedef struct {
         int launches;
     } waits[8];
     int wait_count;
+    int copies; /* to and from the host */
+    int pinned; /* allocations that have not been freed */
 
     /* A test sets these. */
-    bool busy;         /* no event is reached until one is waited for */
-    CUdeviceptr start; /* of the one allocation that it can describe, */
+    bool defers_copies;  /* a copy is made only when its thread waits, or starts another */
+    int failing_copy;    /* the copy that brings `copies` to this */
+    CUresult copy_error; /* is refused with this */
+    int most_pinned;     /* if not 0, no more than this many allocations can be pinned */
+    _Atomic bool busy;   /* no event is reached until one is waited for */
+    CUdeviceptr start;   /* of the one allocation that it can describe, */
     size_t size;
     int owner; /* and its GPU */
 } fake_events_state;
