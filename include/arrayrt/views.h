@@ -33,6 +33,16 @@ AR_API ar_array ar_set_strided(ar_array a, const ar_layout *layout, ar_index ind
 AR_API ar_array ar_add_strided(ar_array a, const ar_layout *layout, ar_index index,
                                ar_array values);
 
+/* Every window of these extents that fits, as NumPy's function of this name gives them. Each listed
+ * axis shrinks to the number of places that the window takes along it, and the window's own axes
+ * follow all of the array's. An axis may be listed more than once. */
+AR_API ar_array ar_sliding_window_view(ar_array a, ar_axes axes, ar_shape window);
+
+/* The same bytes as another type, like NumPy's a.view(dtype). If the sizes differ, the last axis
+ * grows or shrinks, and must hold a whole number of new elements. The lowest byte comes first. As a
+ * bool, any byte but 0 is true. A NaN of 16 bits may lose its payload. */
+AR_API ar_array ar_reinterpret(ar_array a, ar_dtype dtype);
+
 /* Joins arrays along an axis that they all have. */
 AR_API ar_array ar_concat(int count, const ar_array *arrays, int axis);
 #define AR_CONCAT(axis, ...) ar_concat(AR_STRUCTS_(ar_array, __VA_ARGS__), axis)
