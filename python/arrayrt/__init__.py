@@ -6,8 +6,14 @@ from math import inf as inf
 from math import nan as nan
 from math import pi as pi
 
+from numpy import False_ as False_
+from numpy import True_ as True_
+from numpy import euler_gamma as euler_gamma
+from numpy import exceptions as exceptions
+
 from . import _core
 from . import fft as fft
+from . import lib as lib
 from . import linalg as linalg
 from . import ndimage as ndimage
 from . import random as random
@@ -15,8 +21,10 @@ from . import signal as signal
 from . import sparse as sparse
 from . import special as special
 from ._array import methods as _methods
+from ._array import output as _output  # noqa: F401
 from ._array import shaping as _shaping  # noqa: F401
 from ._array import sorting as _sorting  # noqa: F401
+from ._array.flat import flatiter as flatiter
 from ._base.dlpack import from_dlpack as from_dlpack
 from ._base.dtypes import *
 from ._base.runtime import *
@@ -24,6 +32,8 @@ from ._base.type_names import *
 from ._convert import asarray as asarray
 from ._core import Array as Array
 from ._io.files import *
+from ._io.printing import *
+from ._io.tables import *
 from ._maths.calculus import *
 from ._maths.contractions import *
 from ._maths.covariances import *
@@ -42,7 +52,15 @@ from ._maths.sets import *
 from ._maths.sorting import *
 from ._shape.conversion import *
 from ._shape.creation import *
+from ._shape.editing import *
+from ._shape.grids import *
+from ._shape.joining import *
+from ._shape.loops import *
 from ._shape.manipulation import *
+from ._shape.matrices import *
+from ._shape.memory import *
+from ._shape.padding import *
+from ._shape.ranges import *
 from ._shape.selection import *
 from ._types import AxisError as AxisError
 from ._types import Device as Device

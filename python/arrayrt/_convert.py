@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import abc
 import itertools
 import numbers
 import operator
@@ -17,9 +18,19 @@ from ._base.runtime import get_device, on, place_of
 from ._core import Array, creation, dlpack, dtypes, host, manipulation, runtime, views
 from ._types import INTEGERS, ArrayLike, Device, DeviceLike, DType, DTypeLike, as_dtype
 
-_MAX_RANK = 32
 _SEQUENCES = (list, tuple, range)
 _NUMBERS = (numbers.Number, numpy.bool, types.bfloat16.type)
+_PLAIN_TYPES: dict[type, DType] = {kind: as_dtype(kind) for kind in (bool, int, float, complex)}
+
+
+class StandIn(abc.ABC):
+    """An object such as `a.flat`, which becomes an array without leaving its device."""
+
+    @abc.abstractmethod
+    def copy(self) -> Array: ...
+
+
+_ARRAY_LIKES = (*_SEQUENCES, numpy.ndarray, StandIn)
 
 
 def asarray(
@@ -44,8 +55,12 @@ def asarray(
             x = converted(x, wanted, device, copy)
     elif copy is not None and not copy:
         x = converted(_share(a), wanted, device, False)
+    elif isinstance(a, StandIn):
+        x = converted(a.copy(), wanted, device, None)
     else:
         x = on(device, _from_host, a, wanted)
+        if device is not None:  # a list may hold arrays of another device
+            x = converted(x, None, device, None)
     return x if order is None or order == "K" else _in_order(x, a, order, copy)
 
 
@@ -98,7 +113,15 @@ def _is_buffer(obj: Any) -> bool:
     return True
 
 
+def _fits(integer: int) -> bool:
+    return integer.bit_length() < 64
+
+
 def _from_host(obj: Any, dtype: DType | None) -> Array:
+    if dtype is None and (own := _PLAIN_TYPES.get(type(obj))) is not None and (own is not types.int64 or _fits(obj)):
+        return creation.full(obj, offered(own, None), ())  # an argument of the kernel that reads it
+    if manipulation.are_alike(obj):
+        return converted(manipulation.stack(obj, 0), dtype, None, None)
     if isinstance(obj, range):
         whole = dtype if dtype in INTEGERS else types.int64
         return converted(creation.arange_int(obj.start, obj.stop, obj.step, whole, False), dtype, None, None)
@@ -129,11 +152,11 @@ def _from_numpy(source: numpy.ndarray[Any, Any], dtype: DType | None) -> Array:
 
 
 def _check_depth(obj: Any) -> None:
-    for _ in range(_MAX_RANK + 1):
+    for _ in range(types.MAX_RANK + 1):
         if not isinstance(obj, _SEQUENCES):
             return
         obj = obj[0] if obj else None
-    raise ValueError(f"the lists are nested more than {_MAX_RANK} deep")
+    raise ValueError(f"the lists are nested more than {types.MAX_RANK} deep")
 
 
 def _from_nested(obj: Any, dtype: DType | None) -> Array:
@@ -179,7 +202,7 @@ def as_operand(obj: Any, like: Array | None) -> Any:
             return as_dtype(obj.dtype).type(obj)
     if isinstance(obj, int | float | complex):  # a subclass, such as an enum
         return int(obj) if isinstance(obj, int) else float(obj) if isinstance(obj, float) else complex(obj)
-    if isinstance(obj, (*_SEQUENCES, numpy.ndarray)) or (_is_buffer(obj) and not isinstance(obj, bytes | bytearray)):
+    if isinstance(obj, _ARRAY_LIKES) or (_is_buffer(obj) and not isinstance(obj, bytes | bytearray)):
         return asarray(obj, device=None if like is None else like.device)
     return None
 

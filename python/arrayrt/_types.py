@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 DType: TypeAlias = "numpy.dtype[Any]"
 
+MAX_RANK = 32
+
 # In the order of ar_dtype, which counts from 1.
 DTYPES: tuple[DType, ...] = (
     *map(numpy.dtype, ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8", "c8", "c16", "f2")),
@@ -39,11 +41,13 @@ COMPLEXES = frozenset((complex64, complex128))
 INEXACT = FLOATS | COMPLEXES
 
 _DTYPES_BY_SPELLING: dict[object, DType] = {key: dtype for dtype in DTYPES for key in (dtype, dtype.type, dtype.name)}
+_DTYPES_BY_SPELLING |= {bool: bool_, int: int64, float: float64, complex: complex128}
+_SPELLINGS = (type, numpy.dtype, str)
 
 
 def as_dtype(dtype: DTypeLike) -> DType:
     """The one object that stands for a type here, from anything that numpy.dtype takes. Pickles name this function."""
-    if isinstance(dtype, numpy.dtype | type | str) and dtype in _DTYPES_BY_SPELLING:
+    if isinstance(dtype, _SPELLINGS) and dtype in _DTYPES_BY_SPELLING:
         return _DTYPES_BY_SPELLING[dtype]
     try:
         return _DTYPES_BY_SPELLING[numpy.dtype(dtype).newbyteorder("=")]
@@ -100,12 +104,9 @@ class LinAlgError(numpy.linalg.LinAlgError):
     """A matrix is singular, indefinite or not finite, or a method did not converge."""
 
 
-class AxisError(numpy.exceptions.AxisError):
-    """An axis is out of range."""
+AxisError = numpy.exceptions.AxisError
 
-
-for _public in (Device, AxisError):
-    _public.__module__ = "arrayrt"
+Device.__module__ = "arrayrt"
 LinAlgError.__module__ = "arrayrt.linalg"
 
 _EXCEPTIONS: dict[str, type[Exception]] = {
@@ -114,7 +115,7 @@ _EXCEPTIONS: dict[str, type[Exception]] = {
     "AR_ERR_TYPE": TypeError,
     "AR_ERR_INDEX": IndexError,
     "AR_ERR_DEVICE": ValueError,
-        "AR_ERR_IO": OSError,
+    "AR_ERR_IO": OSError,
     "AR_ERR_FORMAT": ValueError,
     "AR_ERR_UNSUPPORTED": NotImplementedError,
     "AR_ERR_LINALG": LinAlgError,

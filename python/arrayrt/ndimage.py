@@ -12,7 +12,7 @@ from ._core import Array, filters, manipulation
 from ._filters.images import Output, boundary_of, box_of, delivered, for_arithmetic, in_listed_order, output_dtype
 from ._filters.interpolation import map_coordinates, zoom
 from ._filters.windows import slide, wrapped_into
-from ._shape.selection import PAD_MODES
+from ._shape.padding import PAD_MODES
 from ._types import ArrayLike, Ints
 
 __all__ = [

@@ -76,10 +76,8 @@ static bool convert_dtype(PyObject *object, ar_dtype *dtype)
 {
     if (find_dtype(object, dtype))
         return true;
-    PyObject *convert = import_from("arrayrt._types", "as_dtype");
-    PyObject *plain = convert ? PyObject_CallOneArg(convert, object) : NULL;
+    PyObject *plain = PyObject_CallOneArg(as_dtype, object);
     bool converted = plain && find_dtype(plain, dtype);
-    Py_XDECREF(convert);
     Py_XDECREF(plain);
     return converted;
 }

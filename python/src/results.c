@@ -1,7 +1,7 @@
 /* From the library's values and failures to Python's objects and exceptions. */
 #include "array/array.h"
 
-PyObject *dtype_objects, *scalar_types;
+PyObject *dtype_objects, *scalar_types, *as_dtype;
 static PyObject *make_exception;
 
 PyObject *import_from(const char *module, const char *name)
@@ -16,6 +16,7 @@ bool load_types(void)
 {
     return (dtype_objects = import_from("arrayrt._types", "DTYPES_BY_CODE")) &&
            (scalar_types = import_from("arrayrt._types", "SCALAR_TYPES_BY_CODE")) &&
+           (as_dtype = import_from("arrayrt._types", "as_dtype")) &&
            (make_exception = import_from("arrayrt._types", "make_exception"));
 }
 

@@ -9,7 +9,7 @@ METHODS = (
     "all", "any", "argmax", "argmin", "max", "mean", "min", "prod", "std", "sum", "var",
     "argpartition", "argsort", "cumprod", "cumsum", "trace", "nonzero", "searchsorted",
     "choose", "clip", "round", "dot",
-    "put", "ravel", "repeat", "squeeze", "take",
+    "diagonal", "ravel", "repeat", "squeeze", "swapaxes", "take",
 )  # fmt: skip
 
 for _name in METHODS:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 import operator
 import sys
-import textwrap
 from collections.abc import Callable, Iterator
-from types import ModuleType
+from types import GenericAlias, ModuleType
 from typing import Any, TypeVar
 
 import numpy
@@ -43,6 +42,7 @@ def _refuse_as_dtype(self: Array) -> None:
 for _name, _value in {
     "device": property(device),
     "__numpy_dtype__": property(_refuse_as_dtype),
+    "__class_getitem__": classmethod(GenericAlias),
     "__array_priority__": 100.0,
     "__array_ufunc__": dispatch.array_ufunc,
 }.items():
@@ -62,12 +62,6 @@ def to_device(self: Array, device: DeviceLike, /, *, stream: None = None) -> Arr
     if stream is not None:
         raise ValueError("to_device takes no stream")
     return _convert.converted(self, None, device, None)
-
-
-@method
-def item(self: Array) -> Any:
-    """The one element, as a Python number."""
-    return host.item(self)
 
 
 @method
@@ -243,18 +237,6 @@ def __reduce__(self: Array) -> tuple[Any, ...]:
     if views.is_scalar(self):
         return operator.getitem, (_convert.asarray(self), ())
     return _convert.unpickle, (_convert.to_bytes(self), self.dtype.name, self.shape, *runtime.device_of(self))
-
-
-@method
-def __str__(self: Array) -> str:
-    return host.text(self) if self.ndim else str(_convert.to_numpy(self)[()])
-
-
-@method
-def __repr__(self: Array) -> str:
-    text = textwrap.indent(host.text(self), " " * len("Array(")).lstrip()
-    shape = f", shape={self.shape}" if "..." in text or (self.size == 0 and self.ndim > 1) else ""
-    return f"Array({text}{shape}, dtype={self.dtype}, device='{self.device}')"
 
 
 @method

@@ -176,7 +176,7 @@ class __array_namespace_info__:
     """What this namespace offers, as the standard asks for it."""
 
     def capabilities(self) -> dict[str, Any]:
-        return {"boolean indexing": True, "data-dependent shapes": True, "max dimensions": 32}
+        return {"boolean indexing": True, "data-dependent shapes": True, "max dimensions": _types.MAX_RANK}
 
     def default_device(self) -> Device:
         return runtime.get_device()

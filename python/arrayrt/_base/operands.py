@@ -42,6 +42,13 @@ def as_number(value: Any) -> Any:
     return value.item() if not isinstance(value, Array) and getattr(value, "shape", None) == () else value
 
 
+def as_int_list(integers: Any) -> list[int]:
+    """From one integer or several."""
+    if isinstance(integers, Array):
+        integers = integers.tolist()
+    return [operator.index(item) for item in ([integers] if is_single(integers) else integers)]
+
+
 def at_least_one(name: str, count: Any) -> int:
     if operator.index(count) < 1:
         raise ValueError(f"{name} must be at least 1, not {count}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from .._core import Array, dtypes, views
@@ -21,21 +20,12 @@ def letter_of(order: Order, allowed: str = "CFAK") -> str:
     return order.upper()
 
 
-def _has_no_gaps(x: Array, axes: Iterable[int]) -> bool:
-    shape, strides, step = x.shape, x.strides, x.dtype.itemsize
-    for axis in axes:
-        if shape[axis] != 1 and strides[axis] != step:
-            return x.size == 0
-        step *= shape[axis]
-    return True
-
-
 def is_row_major(x: Array) -> bool:
-    return x.base is None or _has_no_gaps(x, reversed(range(x.ndim)))
+    return views.has_no_gaps(x, False)
 
 
 def is_column_major(x: Array) -> bool:
-    return _has_no_gaps(x, range(x.ndim))
+    return views.has_no_gaps(x, True)
 
 
 def goes_by_columns(x: Array, order: Order, allowed: str = "CFAK") -> bool:

@@ -10,7 +10,7 @@ from .._base.promotion import result_dtype
 from .._base.runtime import default_float
 from .._convert import asarray, converted
 from .._core import Array, reductions
-from .._shape.selection import PAD_MODES
+from .._shape.padding import PAD_MODES
 from .._types import COMPLEXES, INEXACT, INTEGERS, DType, DTypeLike, as_dtype, complex64, complex128, float32, float64
 from .windows import wrapped_into
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from .._base.choices import choose
 from .._core import Array, dtypes, filters, manipulation
-from .._shape.selection import PAD_MODES
+from .._shape.padding import PAD_MODES
 from .._types import FLOATS, INEXACT, DType, int64, uint64
 
 _MOST_AXES = 3

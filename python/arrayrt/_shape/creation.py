@@ -1,30 +1,19 @@
-"""The standard's functions that make arrays."""
+"""Arrays with one value everywhere."""
 
 from __future__ import annotations
 
-import numbers
 from collections.abc import Callable
-from typing import Any, Literal
 
 import numpy
 
-from .._base.choices import choose
-from .._base.operands import as_number
 from .._base.orders import Order, column_major, goes_by_columns, letter_of
-from .._base.promotion import offered, result_dtype
+from .._base.promotion import offered
 from .._base.runtime import default_float, get_device, on, place_of
 from .._convert import asarray, device_like
 from .._core import Array, creation, manipulation, runtime, views
-from .._types import INTEGERS, ArrayLike, DeviceLike, DTypeLike, Ints, as_dtype, int64
+from .._types import INTEGERS, ArrayLike, DeviceLike, DTypeLike, Ints, as_dtype
 
-__all__ = [
-    "arange", "empty", "empty_like", "eye", "full", "full_like", "linspace", "meshgrid", "ones", "ones_like",
-    "tril", "triu", "zeros", "zeros_like",
-]  # fmt: skip
-
-
-def _or_float(dtype: DTypeLike | None, device: DeviceLike | None) -> DTypeLike:
-    return default_float(device) if dtype is None else dtype
+__all__ = ["empty", "empty_like", "full", "full_like", "ones", "ones_like", "zeros", "zeros_like"]
 
 
 def _made(
@@ -35,13 +24,12 @@ def _made(
     device: DeviceLike | None,
     like: object,
 ) -> Array:
-    if like is not None:
-        device = device_like(like, device)
-    x = on(device, make, default_float(device) if dtype is None else dtype, shape)
-    return x if order == "C" else _in_order(x, order)
+    device = device_like(like, device)
+    return laid_out(on(device, make, default_float(device) if dtype is None else dtype, shape), order)
 
 
-def _in_order(x: Array, order: Order) -> Array:
+def laid_out(x: Array, order: Order) -> Array:
+    """A new array, by rows or by columns."""
     return column_major(x) if letter_of(order, "CF") == "F" else x
 
 
@@ -54,6 +42,8 @@ def empty(
     like: ArrayLike | None = None,
 ) -> Array:
     """An array whose elements are unspecified."""
+    if order == "C" and device is None and like is None:
+        return creation.empty(default_float() if dtype is None else dtype, shape)
     return _made(creation.empty, shape, dtype, order, device, like)
 
 
@@ -66,6 +56,8 @@ def zeros(
     like: ArrayLike | None = None,
 ) -> Array:
     """An array of zeros."""
+    if order == "C" and device is None and like is None:
+        return creation.zeros(default_float() if dtype is None else dtype, shape)
     return _made(creation.zeros, shape, dtype, order, device, like)
 
 
@@ -78,6 +70,8 @@ def ones(
     like: ArrayLike | None = None,
 ) -> Array:
     """An array of ones."""
+    if order == "C" and device is None and like is None:
+        return creation.ones(default_float() if dtype is None else dtype, shape)
     return _made(creation.ones, shape, dtype, order, device, like)
 
 
@@ -94,14 +88,14 @@ def full(
     device = device_like(like, device)
     if type(fill_value) not in (bool, int, float, complex):
         x = views.never_scalar(manipulation.broadcast_to(asarray(fill_value, dtype, device=device), shape))
-        return _in_order(x, order)
+        return laid_out(x, order)
     dtype = offered(as_dtype(numpy.result_type(fill_value)), device) if dtype is None else as_dtype(dtype)
     if isinstance(fill_value, float) and dtype in INTEGERS:
         fill_value = int(fill_value)
     if isinstance(fill_value, int) and abs(fill_value) >= 2**63 and dtype not in INTEGERS:
         fill_value = float(fill_value)
     x = on(device, creation.full, fill_value, dtype, shape)
-    return x if order == "C" else _in_order(x, order)
+    return x if order == "C" else laid_out(x, order)
 
 
 def _like(
@@ -129,6 +123,8 @@ def empty_like(
     device: DeviceLike | None = None,
 ) -> Array:
     """empty, with the shape, type and device of another array."""
+    if type(prototype) is Array and dtype is None and order == "K" and shape is None and device is None:
+        return creation.empty_like(prototype)
     return _like(creation.empty, prototype, dtype, order, shape, device)
 
 
@@ -142,6 +138,8 @@ def zeros_like(
     device: DeviceLike | None = None,
 ) -> Array:
     """zeros, with the shape, type and device of `a`."""
+    if type(a) is Array and dtype is None and order == "K" and shape is None and device is None:
+        return creation.zeros_like(a)
     return _like(creation.zeros, a, dtype, order, shape, device)
 
 
@@ -155,6 +153,8 @@ def ones_like(
     device: DeviceLike | None = None,
 ) -> Array:
     """ones, with the shape, type and device of `a`."""
+    if type(a) is Array and dtype is None and order == "K" and shape is None and device is None:
+        return creation.ones_like(a)
     return _like(creation.ones, a, dtype, order, shape, device)
 
 
@@ -174,80 +174,3 @@ def full_like(
         return full(shape, fill_value, dtype, device=get_device())
 
     return _like(make, a, dtype, order, shape, device)
-
-
-def _diagonal(k: int) -> int:
-    """Any that lies beyond every array is as good as another."""
-    return max(-(2**62), min(k, 2**62))
-
-
-def eye(
-    n_rows: int,
-    n_cols: int | None = None,
-    /,
-    *,
-    k: int = 0,
-    dtype: DTypeLike | None = None,
-    device: DeviceLike | None = None,
-) -> Array:
-    """A matrix with ones on the diagonal that lies `k` above the main one."""
-    n_cols = n_rows if n_cols is None else n_cols
-    return on(device, creation.eye, _or_float(dtype, device), n_rows, n_cols, _diagonal(k))
-
-
-def arange(
-    start: float,
-    /,
-    stop: float | None = None,
-    step: float = 1,
-    *,
-    dtype: DTypeLike | None = None,
-    device: DeviceLike | None = None,
-) -> Array:
-    """start, start + step, and so on, up to but without `stop`. With one argument, from 0 to that."""
-    bounds = [0, start, step] if stop is None else [start, stop, step]
-    bounds = [bound.item() if isinstance(bound, Array) else as_number(bound) for bound in bounds]
-    whole = all(isinstance(bound, numbers.Integral) for bound in bounds)
-    dtype = as_dtype(int64 if whole and dtype is None else _or_float(dtype, device))
-    if whole and dtype in INTEGERS:
-        return on(device, creation.arange_int, *bounds, dtype, False)
-    return on(device, creation.arange, dtype, *bounds)
-
-
-def _end(value: Any, device: DeviceLike | None) -> complex | Array:
-    return value * 1.0 if type(value) in (bool, int, float, complex) else asarray(value, device=device)
-
-
-def linspace(
-    start: complex | Array,
-    stop: complex | Array,
-    /,
-    num: int,
-    *,
-    dtype: DTypeLike | None = None,
-    device: DeviceLike | None = None,
-    endpoint: bool = True,
-) -> Array:
-    """`num` evenly spaced numbers from `start` to `stop`."""
-    if device is None:
-        device = next((end.device for end in (start, stop) if isinstance(end, Array)), None)
-    ends = _end(start, device), _end(stop, device)
-    if dtype is None:
-        typed = [end.dtype for end in ends if isinstance(end, Array)]
-        dtype = offered(result_dtype(typed, [0.0, *(end for end in ends if not isinstance(end, Array))]), device)
-    return on(device, creation.linspace, *ends, dtype, num, endpoint)
-
-
-def meshgrid(*arrays: ArrayLike, indexing: Literal["xy", "ij"] = "xy") -> tuple[Array, ...]:
-    """Each vector, broadcast over the grid that they span together."""
-    return creation.meshgrid(arrays, choose("indexing", indexing, ("xy", "ij")))
-
-
-def tril(x: ArrayLike, /, *, k: int = 0) -> Array:
-    """Each matrix with zeros above diagonal `k`."""
-    return creation.tril(x, _diagonal(k))
-
-
-def triu(x: ArrayLike, /, *, k: int = 0) -> Array:
-    """Each matrix with zeros below diagonal `k`."""
-    return creation.triu(x, _diagonal(k))

@@ -1,23 +1,62 @@
-"""NumPy's functions that pick, place and pad."""
+"""Reading and writing elements by their positions, or where a mask is true."""
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
+
+import numpy
 
 from .._base.choices import choose
-from .._base.operands import as_arrays, as_integers, is_single
-from .._convert import as_values, asarray
-from .._core import Array, manipulation, selection, subscript, views
-from .._types import INTEGERS, ArrayLike, DeviceLike, DTypeLike
-from .._ufuncs.elementwise import clip
-from .creation import arange, eye
+from .._base.operands import as_arrays, as_integers
+from .._base.promotion import result_dtype
+from .._base.results import Casting, Out, deliver
+from .._convert import as_values, asarray, converted, to_numpy
+from .._core import Array, elementwise, keyed, manipulation, reductions, selection, subscript, views
+from .._types import INTEGERS, ArrayLike, bool_, int64
+from .editing import cycled
 from .manipulation import along
+from .ranges import arange
 
 __all__ = [
-    "add_at", "compress", "diag", "extract", "flatnonzero", "identity", "pad", "put", "put_along_axis",
+    "add_at", "compress", "copyto", "extract", "flatnonzero", "place", "put", "put_along_axis", "putmask", "take",
+    "take_along_axis",
 ]  # fmt: skip
 
-PAD_MODES = ("constant", "edge", "reflect", "symmetric", "wrap")
+Mode: TypeAlias = Literal["raise", "wrap", "clip"]
+
+
+def within(indices: Array, extent: int, mode: Mode) -> Array:
+    """Indices wrapped round or clipped to an axis. In the mode "raise" it is for their user to check them."""
+    choose("mode", mode, ("raise", "wrap", "clip"))
+    changes = mode != "raise" and extent > 0
+    if indices.dtype is bool_ or (changes and indices.dtype in INTEGERS):
+        indices = converted(indices, int64, None, None)
+    if not changes or indices.dtype is not int64:
+        return indices
+    return indices % extent if mode == "wrap" else elementwise.minimum(elementwise.maximum(indices, 0), extent - 1)
+
+
+def take(a: ArrayLike, indices: ArrayLike, axis: int | None = None, out: Out = None, mode: Mode = "raise") -> Array:
+    """The slices at these positions along an axis, or the elements at these row-major positions."""
+    x, picks = as_arrays(a, as_integers(indices, a))
+    x, axis = along(x, axis)
+    taken: Array = deliver(manipulation.take(x, within(picks, x.shape[axis], mode), axis), out)
+    return taken
+
+
+def _check_along_axis(x: Array, indices: Array, axis: int | None) -> None:
+    if indices.dtype not in INTEGERS:
+        raise IndexError(f"the indices must be integers, not {indices.dtype}")
+    if indices.ndim != (rank := 1 if axis is None else x.ndim):
+        raise ValueError(f"the indices must have {rank} axes, not {indices.ndim}")
+
+
+def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: int | None = -1) -> Array:
+    """For each line along an axis, the elements at that line's own positions."""
+    x, picks = as_arrays(arr, as_integers(indices, arr))
+    _check_along_axis(x, picks, axis)
+    x, axis = along(x, axis)
+    return manipulation.take_along_axis(x, picks, axis)
 
 
 def flatnonzero(a: ArrayLike) -> Array:
@@ -25,10 +64,11 @@ def flatnonzero(a: ArrayLike) -> Array:
     return selection.flatnonzero(a)
 
 
-def compress(condition: ArrayLike, a: ArrayLike, axis: int | None = None) -> Array:
+def compress(condition: ArrayLike, a: ArrayLike, axis: int | None = None, out: Out = None) -> Array:
     """The slices along an axis, or the elements, where a vector is true."""
     condition, a = as_arrays(condition, a)
-    return selection.compress(condition, *along(a, axis))
+    kept: Array = deliver(selection.compress(condition, *along(a, axis)), out)
+    return kept
 
 
 def extract(condition: ArrayLike, arr: ArrayLike) -> Array:
@@ -36,77 +76,90 @@ def extract(condition: ArrayLike, arr: ArrayLike) -> Array:
     return selection.extract(condition, arr)
 
 
-def diag(v: ArrayLike, k: int = 0) -> Array:
-    """Of a vector, the square matrix that has it on diagonal `k`. Of a matrix, a read-only view of that."""
-    x = asarray(v)
-    return views.read_only(views.diagonal(x, k)) if x.ndim == 2 else selection.diag(x, k)
+def _fitted(values: Array, shape: tuple[int, ...]) -> Array:
+    """One value stays one, since the library writes that most cheaply."""
+    return manipulation.reshape(values, ()) if values.size == 1 else cycled(values, shape)
 
 
-def identity(n: int, dtype: DTypeLike | None = None, *, device: DeviceLike | None = None) -> Array:
-    """The identity matrix."""
-    return eye(n, dtype=dtype, device=device)
-
-
-def _items(given: Any) -> list[Any]:
-    given = given.tolist() if hasattr(given, "tolist") else given
-    return list(given) if isinstance(given, list | tuple | range) else [given]
-
-
-def _pairs(name: str, given: Any, rank: int) -> list[tuple[Any, Any]]:
-    """What comes before and after each axis, from anything that broadcasts to (rank, 2)."""
-    rows = _items(given)
-    rows = [rows] if any(map(is_single, rows)) else [_items(row) for row in rows]
-    if len(rows) not in (1, rank) or any(len(row) not in (1, 2) for row in rows):
-        raise ValueError(f"{name} must be a number, a pair, or a pair for each of {rank} axes")
-    return [(row[0], row[-1]) for row in (rows * rank)[:rank]]
-
-
-def pad(
-    array: ArrayLike,
-    pad_width: ArrayLike,
-    mode: Literal["constant", "edge", "reflect", "symmetric", "wrap"] = "constant",
-    *,
-    constant_values: ArrayLike | None = None,
-) -> Array:
-    """The array extended before and after each axis."""
-    x, code = asarray(array), choose("mode", mode, PAD_MODES)
-    widths = _pairs("pad_width", pad_width, x.ndim)
-    before, after = [width[0] for width in widths], [width[1] for width in widths]
-    if constant_values is None:
-        return selection.pad(x, before, after, code)
-    if mode != "constant":
-        raise ValueError(f"constant_values does not go with the mode {mode!r}")
-    values = _pairs("constant_values", constant_values, x.ndim)
-    if len({repr(value) for pair in values for value in pair}) == 1:
-        return selection.pad_with(x, values[0][0], before, after)
-    for axis, (first, last) in enumerate(values):
-        x = selection.pad_with(x, first, [before[axis] * (other == axis) for other in range(x.ndim)], 0)
-        x = selection.pad_with(x, last, 0, [after[axis] * (other == axis) for other in range(x.ndim)])
-    return x
-
-
-def put(a: Array, ind: ArrayLike, v: ArrayLike, mode: Literal["raise", "wrap", "clip"] = "raise") -> None:
+def put(a: Array, ind: ArrayLike, v: ArrayLike, mode: Mode = "raise") -> None:
     """Set elements by their row-major positions. The values repeat if they are too few."""
-    choose("mode", mode, ("raise", "wrap", "clip"))
-    values = manipulation.reshape(as_values(v, a), -1)
-    indices = manipulation.reshape(as_arrays(a, ind)[1], -1)
-    if not indices.size or not values.size:
+    values = as_values(v, a)
+    indices = within(as_arrays(a, as_integers(ind, a))[1], a.size, mode)
+    if indices.size and values.size:
+        selection.put(a, indices, _fitted(values, indices.shape))
+
+
+def set_flat(a: Array, key: Any, given: ArrayLike) -> None:
+    """a.flat[key] = given, where the values repeat if they are too few."""
+    values = as_values(given, a)
+    if not values.size:
         return
-    if mode != "raise" and a.size and indices.dtype in INTEGERS:
-        indices = asarray(indices, dtype="int64")
-        indices = indices % a.size if mode == "wrap" else clip(indices, 0, a.size - 1)
-    if values.size not in (1, indices.size):
-        values = values[arange(indices.size, device=a.device) % values.size]
-    selection.put(a, indices, values)
+    flat = views.reshape(a, -1)
+    if flat.base is None:
+        put(a, arange(a.size, device=a.device)[key], values)
+    elif values.size == 1:
+        flat[key] = _fitted(values, ())
+    else:
+        flat[key] = values if views.is_scalar(picked := flat[key]) else cycled(values, picked.shape)
 
 
 def put_along_axis(arr: Array, indices: ArrayLike, values: ArrayLike, axis: int | None) -> None:
     """Set the elements that take_along_axis would read."""
-    values, indices = as_values(values, arr), as_integers(indices, arr)
+    values, picks = as_values(values, arr), as_arrays(arr, as_integers(indices, arr))[1]
+    _check_along_axis(arr, picks, axis)
     if axis is None:
-        selection.put(arr, indices, values)
+        selection.put(arr, picks, values)
     else:
-        selection.put_along_axis(arr, indices, values, axis)
+        selection.put_along_axis(arr, picks, values, axis)
+
+
+def _mask_and_values(a: Array, mask: ArrayLike, given: ArrayLike) -> tuple[Array, Array]:
+    values, chosen = as_values(given, a), asarray(mask, bool_, device=a.device)
+    if chosen.size != a.size:
+        raise ValueError(f"a mask of {chosen.size} elements does not fit an array of {a.size}")
+    if isinstance(given, Array | numpy.ndarray) and given.ndim and not numpy.can_cast(given.dtype, a.dtype):
+        raise TypeError(f"the rule 'safe' does not let {given.dtype} be cast to {a.dtype}")
+    return manipulation.reshape(chosen, a.shape), converted(values, a.dtype, None, None)
+
+
+def putmask(a: Array, /, mask: ArrayLike, values: ArrayLike) -> None:
+    """Where the mask is true, set each element to the value at its own position. The values repeat."""
+    chosen, given = _mask_and_values(a, mask, values)
+    if given.size:
+        a[...] = elementwise.where(chosen, _fitted(given, a.shape), a)
+
+
+def place(arr: Array, mask: ArrayLike, vals: ArrayLike) -> None:
+    """Set the elements where the mask is true to the first values in turn, which repeat if they are too few."""
+    chosen, values = _mask_and_values(arr, mask, vals)
+    if values.size:
+        earlier = keyed.scan(manipulation.reshape(asarray(chosen, int64), -1), 0, 0, True)
+        arr[...] = elementwise.where(chosen, take(values, manipulation.reshape(earlier, arr.shape), mode="wrap"), arr)
+    elif reductions.any(chosen, None, False):
+        raise ValueError("there are no values to place")
+
+
+def copyto(dst: Array, src: ArrayLike, casting: Casting = "same_kind", where: ArrayLike = True) -> None:
+    """dst[...] = src, but only where a mask is true, and only if the rule allows the cast."""
+    if isinstance(dst, numpy.ndarray):
+        src, where = (to_numpy(x) if isinstance(x, Array) else x for x in (src, where))
+        numpy.copyto(dst, src, casting, where)
+        return
+    if not isinstance(dst, Array):
+        raise TypeError(f"only an array can be copied to, not a {type(dst).__name__}")
+    if type(src) in (int, float, complex):
+        src = asarray(src, result_dtype([dst.dtype], [src]), device=dst.device)  # type: ignore[list-item]
+    values = as_arrays(dst, src)[1]
+    if not numpy.can_cast(values.dtype, dst.dtype, casting):
+        raise TypeError(f"the rule {casting!r} does not let {values.dtype} be cast to {dst.dtype}")
+    if where is True:
+        dst[...] = values
+        return
+    if isinstance(where, Array | numpy.ndarray) and where.dtype != bool_:
+        raise TypeError(f"where must be bools, not {where.dtype}")
+    filled = dst.copy()
+    filled[...] = values
+    dst[...] = elementwise.where(manipulation.broadcast_to(asarray(where, device=dst.device), dst.shape), filled, dst)
 
 
 def add_at(a: Array, indices: Any, b: ArrayLike) -> None:

@@ -7,7 +7,7 @@ from typing import Any, overload
 from .._base.dtypes import result_type
 from .._base.promotion import common_dtype
 from .._convert import as_operand, asarray, converted, to_numpy
-from .._core import Array, dtypes, elementwise, host, sparse, subscript
+from .._core import Array, dtypes, elementwise, files, sparse, subscript
 from .._shape.creation import ones, zeros
 from .._types import COMPLEXES, ArrayLike, Device, DeviceLike, DType, DTypeLike, Ints, as_dtype, bool_, int32
 from ._build import from_scipy, from_tuple
@@ -264,7 +264,7 @@ class csr_array:
         return csr_array, (sparse.parts(self._array)[::-1], self.shape)
 
     def __str__(self) -> str:
-        return host.text(self._array)
+        return files.text(self._array, 0, 0, 0, 0, False)
 
     def __repr__(self) -> str:
         return f"<csr_array of shape {self.shape}, {self.nnz} entries, dtype={self.dtype}, device='{self.device}'>"

@@ -4,16 +4,10 @@
 
 static const ar_index everything = {0};
 
-/* Gives `next`, and releases the handle that it was made from. */
-static ar_array in_place_of(ar_array used, ar_array next)
-{
-    ar_release(used);
-    return next;
-}
-
 static ar_array complete_elements(ar_array whole, const array_view *view)
 {
-    ar_array value = ar_as_strided(whole, &view->layout);
+    ar_array value =
+        view->seen_as ? read_retyped(whole, view) : ar_as_strided(whole, &view->layout);
     return view->lazy ? in_place_of(value, ar_slice(value, view->lazy->index)) : value;
 }
 
@@ -69,7 +63,7 @@ ar_array read_array(PyObject *object)
 /* Such a view has its owner's memory, once that is evaluated. */
 static bool is_reshape(const array_view *view)
 {
-    return view->part == PART_WHOLE && !view->lazy &&
+    return is_plain(view) && !view->lazy &&
            covers_in_order(&view->layout, ar_size(view->owner->handle));
 }
 
@@ -141,18 +135,24 @@ bool update_owner(array_object *owner, updater update, const void *context)
     return outcome > 0;
 }
 
-ar_array with_view_set(ar_array old, const array_view *view, ar_array values)
+static ar_array with_complete_elements(ar_array old, const array_view *view, ar_array values)
 {
     const ar_index *index = view->lazy ? &view->lazy->index : &everything;
+    return view->seen_as ? write_retyped(old, view, index, values)
+                         : ar_set_strided(old, &view->layout, *index, values);
+}
+
+ar_array with_view_set(ar_array old, const array_view *view, ar_array values)
+{
     if (view->part == PART_WHOLE)
-        return ar_set_strided(old, &view->layout, *index, values);
+        return with_complete_elements(old, view, values);
     ar_array both = complete_elements(old, view), parts[2] = {ar_real(both), ar_imag(both)};
     ar_array *changed = &parts[view->part == PART_IMAG];
     *changed = in_place_of(*changed, ar_set_slice(*changed, everything, values));
     both = in_place_of(both, ar_complex_from_parts(parts[0], parts[1]));
     ar_release(parts[0]);
     ar_release(parts[1]);
-    return in_place_of(both, ar_set_strided(old, &view->layout, *index, both));
+    return in_place_of(both, with_complete_elements(old, view, both));
 }
 
 typedef struct {

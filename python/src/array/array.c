@@ -73,10 +73,18 @@ static PyObject *get_ndim(PyObject *array, void *Py_UNUSED(closure))
 static PyObject *get_size(PyObject *array, void *Py_UNUSED(closure))
 {
     ar_shape shape = shape_of(array);
-    uint64_t size = 1;
-    for (int axis = 0; axis < shape.rank; axis++)
-        size *= (uint64_t)shape.dims[axis];
-    return PyLong_FromUnsignedLongLong(size);
+    return PyLong_FromLongLong(size_of(&shape));
+}
+
+static PyObject *get_item_size(PyObject *array, void *Py_UNUSED(closure))
+{
+    return PyLong_FromLongLong(item_size(array));
+}
+
+static PyObject *get_bytes(PyObject *array, void *Py_UNUSED(closure))
+{
+    ar_shape shape = shape_of(array);
+    return PyLong_FromLongLong(size_of(&shape) * item_size(array));
 }
 
 static PyObject *get_dtype(PyObject *array, void *Py_UNUSED(closure))
@@ -87,18 +95,6 @@ static PyObject *get_dtype(PyObject *array, void *Py_UNUSED(closure))
 static PyObject *get_base(PyObject *array, void *Py_UNUSED(closure))
 {
     return Py_NewRef(as_array(array)->view ? &owner_of(array)->base : Py_None);
-}
-
-static PyObject *get_strides(PyObject *array, void *Py_UNUSED(closure))
-{
-    array_view view;
-    if (!find_view(array, &view))
-        return NULL;
-    ar_shape steps = {.rank = view.layout.shape.rank};
-    int64_t bytes = (int64_t)ar_dtype_size(dtype_of(&view.owner->base));
-    for (int axis = 0; axis < steps.rank; axis++)
-        steps.dims[axis] = view.layout.strides[axis] * bytes;
-    return wrap_shape(&steps);
 }
 
 /* It takes the view over. */
@@ -131,9 +127,12 @@ static PyObject *construct(PyTypeObject *Py_UNUSED(type), PyObject *arguments, P
 }
 
 static PyGetSetDef attributes[] = {
-    {"shape", get_shape, NULL, "The extent of each axis.", NULL},
+    {"shape", get_shape, set_shape, "The extent of each axis. Assigning to it reshapes in place.",
+     NULL},
     {"ndim", get_ndim, NULL, "The number of axes.", NULL},
     {"size", get_size, NULL, "The number of elements.", NULL},
+    {"itemsize", get_item_size, NULL, "The bytes of one element.", NULL},
+    {"nbytes", get_bytes, NULL, "The bytes of all elements, were they stored.", NULL},
     {"dtype", get_dtype, NULL, "The type of the elements.", NULL},
     {"base", get_base, NULL, "The array that this is a view of, or None.", NULL},
     {"T", get_transpose, NULL, "A view with the axes reversed.", NULL},

@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     array_object *owner; /* never a view itself */
     ar_layout layout;
+    ar_dtype seen_as; /* AR_NO_DTYPE, unless the owner's bytes are seen as a type of its own */
+    int unit;         /* in that case, the bytes that the layout counts in */
     array_part part;
     lazy_index *lazy; /* applies after the layout; or null */
 } array_view;
@@ -65,6 +67,38 @@ static inline ar_dtype dtype_of(PyObject *array)
 static inline bool is_scalar(PyObject *array)
 {
     return !as_array(array)->never_scalar && ar_ndim(as_array(array)->handle) == 0;
+}
+
+static inline int64_t item_size(PyObject *array)
+{
+    return (int64_t)ar_dtype_size(dtype_of(array));
+}
+
+/* The bytes that the layout counts in. */
+static inline int64_t unit_of(const array_view *view)
+{
+    return view->seen_as ? view->unit : item_size(&view->owner->base);
+}
+
+/* Whether its elements are whole elements of the owner. */
+static inline bool is_plain(const array_view *view)
+{
+    return view->part == PART_WHOLE && !view->seen_as;
+}
+
+static inline int64_t size_of(const ar_shape *shape)
+{
+    uint64_t size = 1;
+    for (int axis = 0; axis < shape->rank; axis++)
+        size *= (uint64_t)shape->dims[axis];
+    return (int64_t)size;
+}
+
+/* Gives `next`, and releases the handle that it was made from. */
+static inline ar_array in_place_of(ar_array used, ar_array next)
+{
+    ar_release(used);
+    return next;
 }
 
 /* array.c */
@@ -132,6 +166,16 @@ PyObject *get_matrix_transpose(PyObject *array, void *closure);
 PyObject *get_real(PyObject *array, void *closure);
 PyObject *get_imag(PyObject *array, void *closure);
 
+/* strides.c */
+ar_layout layout_in_bytes(const array_view *view, int64_t item_bytes);
+PyObject *get_strides(PyObject *array, void *closure);
+int set_shape(PyObject *object, PyObject *value, void *closure);
+
+/* retyped.c. As ar_as_strided and ar_set_strided, for a view with `seen_as`. They need no GIL. */
+ar_array read_retyped(ar_array whole, const array_view *view);
+ar_array write_retyped(ar_array whole, const array_view *view, const ar_index *index,
+                       ar_array values);
+
 /* subscript.c */
 PyObject *get_item(PyObject *array, PyObject *key);
 int set_item(PyObject *array, PyObject *key, PyObject *value);
@@ -147,7 +191,7 @@ extern const PyType_Slot operator_slots[];
 
 /* results.c. Finds the objects that arrayrt._types defines. The tuples go by ar_dtype. */
 bool load_types(void);
-extern PyObject *dtype_objects, *scalar_types;
+extern PyObject *dtype_objects, *scalar_types, *as_dtype;
 
 /* ISO C has no cast from a function to the void * of a slot. */
 #define SLOT(id, function)                                                                         \

@@ -143,6 +143,8 @@ static int find_slice(PyObject *array, const ar_index *index, array_view *slice)
     if (!find_view(array, &whole))
         return -1;
     slice->owner = whole.owner;
+    slice->seen_as = whole.seen_as;
+    slice->unit = whole.unit;
     slice->part = whole.part;
     slice->lazy = NULL;
     return slice_layout(&whole.layout, index, &slice->layout);
@@ -204,7 +206,7 @@ static bool write_through_view(PyObject *array, const key_items *items, assignme
         items->kind == NO_ARRAYS && !wanted->adds ? find_slice(array, &items->index, &view) : 0;
     if (sliced < 0 || (!sliced && !find_view(array, &view)))
         return false;
-    if (!sliced && view.part != PART_WHOLE)
+    if (!sliced && !is_plain(&view))
         return update_view(&view, assign, wanted);
     wanted->view = &view;
     wanted->index = sliced ? NULL : &items->index;
@@ -235,7 +237,8 @@ static bool is_already_there(PyObject *array, PyObject *key, const key_items *it
     array_view target;
     bool found = given->lazy ? given->lazy->key == key && find_view(array, &target)
                              : find_slice(array, &items->index, &target) > 0;
-    return found && given->part == target.part && same_layout(&given->layout, &target.layout);
+    return found && given->part == target.part && given->seen_as == target.seen_as &&
+           given->unit == target.unit && same_layout(&given->layout, &target.layout);
 }
 
 /* Numbers go straight to the array's type, so that one that does not fit is an error. */

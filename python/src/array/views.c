@@ -63,6 +63,8 @@ bool find_view(PyObject *object, array_view *view)
     view->owner = array;
     view->layout.shape = ar_shape_of(array->handle);
     lay_out_rows(&view->layout);
+    view->seen_as = AR_NO_DTYPE;
+    view->unit = 0;
     view->part = PART_WHOLE;
     view->lazy = NULL;
     return true;
@@ -186,6 +188,15 @@ static bool on_diagonal(ar_layout *layout, const ar_shape *shape, const argument
     return true;
 }
 
+static bool slid(ar_layout *layout, const ar_shape *shape, const argument *in)
+{
+    int rank = layout->shape.rank;
+    for (int axis = rank; axis < shape->rank; axis++)
+        layout->strides[axis] = layout->strides[axis_at(&in[1].axes, axis - rank, rank)];
+    layout->shape = *shape;
+    return true;
+}
+
 BIND_VIEW(reshape, ar_reshape, reshaped, ARRAY, SHAPE)
 BIND_VIEW(expand_dims, ar_expand_dims, reshaped, ARRAY, AXES)
 BIND_VIEW(squeeze, ar_squeeze, reshaped, ARRAY, AXES)
@@ -194,6 +205,7 @@ BIND_VIEW(permute_dims, ar_permute_dims, permuted, ARRAY, AXES)
 BIND_VIEW(moveaxis, ar_moveaxis, moved, ARRAY, AXES, AXES)
 BIND_VIEW(flip, ar_flip, flipped, ARRAY, AXES)
 BIND_VIEW(diagonal, ar_linalg_diagonal, on_diagonal, ARRAY, INT64)
+BIND_VIEW(sliding_windows, ar_sliding_window_view, slid, ARRAY, AXES, SHAPE)
 
 static PyObject *value_of(PyObject *array, ar_array (*function)(ar_array))
 {
@@ -260,20 +272,4 @@ PyObject *get_imag(PyObject *array, void *Py_UNUSED(closure))
     if (is_complex(array))
         return part_of(array, PART_IMAG);
     return read_only(of_same_kind(array, value_of(array, ar_zeros_like)));
-}
-
-/* Marks an array that has just been made. */
-FUNCTION(read_only, INSTANCE)
-{
-    return read_only(Py_NewRef(in[0].object));
-}
-
-FUNCTION(never_scalar, INSTANCE)
-{
-    return never_scalar(Py_NewRef(in[0].object));
-}
-
-FUNCTION(is_scalar, INSTANCE)
-{
-    return PyBool_FromLong(is_scalar(in[0].object));
 }

@@ -17,7 +17,7 @@ static void free_unconsumed(PyObject *capsule)
 /* Consumers are known to crash on negative strides, and to write to what is flagged read-only. */
 static bool can_share(PyObject *array, const array_view *view)
 {
-    bool can = !as_array(array)->read_only && view->part == PART_WHOLE;
+    bool can = !as_array(array)->read_only && is_plain(view);
     for (int axis = 0; axis < view->layout.shape.rank; axis++)
         can &= view->layout.strides[axis] >= 0 || view->layout.shape.dims[axis] < 2;
     return can;

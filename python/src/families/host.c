@@ -80,10 +80,3 @@ FUNCTION(item, ARRAY)
                                                      : PyFloat_FromDouble(value.wide[0]);
     }
 }
-
-FUNCTION(text, ARRAY)
-{
-    char *text;
-    WITHOUT_GIL(text = ar_array_str(in[0].array, NULL));
-    return wrap_text(text);
-}

@@ -37,18 +37,6 @@ def test_numbers():
         operator.index(x)
 
 
-@pytest.mark.opencl
-def test_text():
-    x, device = xp.asarray([[1.5, 2], [3, 4]], dtype=xp.float32), xp.get_device()
-    assert str(x) == "[[1.5 2. ]\n [3.  4. ]]"
-    assert repr(x) == f"Array([[1.5 2. ]\n       [3.  4. ]], dtype=float32, device='{device}')"
-    assert repr(xp.zeros((0, 2))) == f"Array([], shape=(0, 2), dtype=float64, device='{device}')"
-
-
-def test_the_text_of_a_vast_array_computes_only_what_it_shows():
-    assert repr(xp.ones(2**45, dtype=xp.int8)).startswith("Array([1 1 1 ... 1 1 1], shape=(35184372088832,)")
-
-
 @pytest.mark.parametrize("protocol", [0, 2, pickle.HIGHEST_PROTOCOL])
 def test_pickles(rng, protocol):
     host = rng.random((3, 2))

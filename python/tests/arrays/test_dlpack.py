@@ -156,6 +156,6 @@ def test_work_on_another_librarys_stream_is_ordered_both_ways(name):
 
 
 def test_a_copy_to_the_host_may_name_a_stream_of_cuda():
-    assert [xp._dlpack._stream_to_order(7, *types) for types in [(2, 1), (2, 2), (1, 2)]] == [0, 7, 7]
+    assert [xp._base.dlpack._stream_to_order(7, *types) for types in [(2, 1), (2, 2), (1, 2)]] == [0, 7, 7]
     if xp.get_backend() == "cuda":
         assert xp.ones(2).__dlpack__(stream=1, dl_device=(1, 0)) is not None

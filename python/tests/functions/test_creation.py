@@ -1,4 +1,4 @@
-"""Making arrays: from nothing, from lists and from buffers."""
+"""Making arrays: from lists and from buffers."""
 
 import array
 import tracemalloc
@@ -6,34 +6,7 @@ import tracemalloc
 import arrayrt as xp
 import numpy as np
 import pytest
-from support import NUMPY_DTYPES, assert_all_match, assert_matches, on_both
-
-CASES = {
-    "zeros": lambda m: m.zeros((2, 3)),
-    "ones": lambda m: m.ones(3, dtype=m.int16),
-    "full": lambda m: m.full((2,), 7),
-    "full of bools": lambda m: m.full((), True),
-    "full of a large number": lambda m: m.full(2, 2**70, dtype=m.float64),
-    "full of a row": lambda m: m.full((2, 2), [1, 2]),
-    "like a list": lambda m: m.zeros_like([1, 2]),
-    "full_like": lambda m: m.full_like(m.ones(2, dtype=m.complex64), 2j),
-    "zeros_like": lambda m: m.zeros_like(m.ones(2), dtype=m.bool),
-    "ones_like": lambda m: m.ones_like(m.empty_like(m.empty(2, dtype=m.uint8))),
-    "eye": lambda m: m.eye(3, 4, k=1),
-    "eye far out": lambda m: m.eye(2, k=2**63),
-    "arange": lambda m: m.arange(5),
-    "arange beyond 2^53": lambda m: m.arange(2**60 + 5, 2**60, -2),
-    "arange of floats": lambda m: m.arange(0.5, 2, 0.25),
-    "linspace": lambda m: m.linspace(0, 1, 5, endpoint=False),
-    "complex linspace": lambda m: m.linspace(0, 2j, 3),
-    "meshgrid": lambda m: m.stack(m.meshgrid(m.arange(2), m.arange(3))),
-    "tril": lambda m: m.tril(m.ones((3, 3)), k=-1),
-    "triu": lambda m: m.triu(m.ones((3, 3)), k=1),
-}
-
-
-def test_constants_and_ranges():
-    assert_all_match(on_both(CASES))
+from support import NUMPY_DTYPES, assert_matches
 
 
 @pytest.mark.opencl

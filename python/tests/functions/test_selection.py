@@ -1,4 +1,4 @@
-"""Picking, placing, padding, and work by key, against NumPy."""
+"""Placing, and work by key, against NumPy."""
 
 import itertools
 
@@ -8,61 +8,6 @@ import pytest
 from support import assert_all_match, assert_matches
 
 UFUNCS = {"sum": np.add, "prod": np.multiply, "min": np.minimum, "max": np.maximum}
-
-
-def test_picking(rng):
-    a, b = rng.integers(9, size=(4, 5)), rng.integers(5, 14, size=8)
-    calls = [
-        ("flatnonzero", a),
-        ("compress", [0, 1, 1], a),
-        ("compress", [0, 1, 1], a, 1),
-        ("extract", a > 4, a),
-        ("union1d", a, b),
-        ("intersect1d", a, b),
-        ("diag", a, 1),
-        ("diag", b, -2),
-        ("identity", 3),
-        ("identity", 2, np.int8),
-    ]
-    for name, *arguments in calls:
-        assert_matches(getattr(xp, name)(*arguments), getattr(np, name)(*arguments))
-
-
-@pytest.mark.opencl
-def test_pad(rng):
-    a = rng.integers(9, size=(3, 4))
-    cases = [(((1, 2), (5, 0)), {"mode": mode}) for mode in ("constant", "edge", "reflect", "symmetric", "wrap")]
-    cases += [(((1, 2), (5, 0)), {"constant_values": values}) for values in (7, (7, 8), ((1, 2), (3, 4)))]
-    assert_all_match({str(case): (xp.pad(a, case[0], **case[1]), np.pad(a, case[0], **case[1])) for case in cases})
-
-
-@pytest.mark.parametrize(
-    "widths", [2, (2,), (1, 2), ((1,), (2,)), ((1, 2),), np.array([[1, 0], [0, 2]]), [np.array([1, 0]), range(2)]]
-)
-def test_each_form_of_widths(widths):
-    a = np.arange(6.0).reshape(2, 3)
-    assert_matches(xp.pad(a, widths), np.pad(a, widths))
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        ([0, 5, -1], [7, 8, 9]),
-        ([[0, 1], [2, 3], [4, 5]], [7, 8]),
-        (3, 7.9),
-        ([1], [7, 8]),
-        ([13, -14], 7, "wrap"),
-        ([13, -14], [7, 8], "clip"),
-        ([], []),
-    ],
-)
-def test_put_changes_its_array_alone(arguments):
-    expected, x = np.arange(12).reshape(3, 4), xp.reshape(xp.arange(12), (3, 4))
-    earlier = x + 0
-    np.put(expected, *arguments)
-    assert xp.put(x, *arguments) is None
-    assert_matches(x, expected)
-    assert_matches(earlier, np.arange(12).reshape(3, 4))
 
 
 def test_put_along_axis_and_add_at(rng):
@@ -119,10 +64,6 @@ def test_scans_and_reductions_by_key(rng, op):
 @pytest.mark.parametrize(
     "call, words",
     [
-        (lambda a: xp.pad(a, 1, "mean"), "mode"),
-        (lambda a: xp.pad(a, 1, "edge", constant_values=1), "constant_values"),
-        (lambda a: xp.pad(a, (1, 2, 3)), "pad_width"),
-        (lambda a: xp.pad(a, -1), "pad"),
         (lambda a: xp.scan(a, op="mean"), "op"),
         (lambda a: xp.top_k(a, 5), "top_k"),
     ],

@@ -32,12 +32,16 @@ def test_no_handle_is_leaked_by_results_or_failures():
         lambda: xp.where(a, 2, None),
         lambda: xp.linalg.qr(a[0]),
         lambda: xp.unstack(a, axis=2),
-        lambda: xp.meshgrid(a, a),
+        lambda: xp.meshgrid(*[a] * 33),
+        lambda: a.view("u1").__setitem__([0, 9], 1),
+        lambda: setattr(a.T, "shape", 5),
+        lambda: xp.lib.stride_tricks.as_strided(a, 7, 8),
         lambda: xp.sum(a, axis="x"),
     ]
     gc.collect()
     with counting() as growth:
         xp.unstack(xp.stack([2 * a + 1, -a, xp.where(a > 0, a, 0.5)])[::-1, None])
+        a.view("u2")[0, [1]] += 1
         for failure in failures:
             with pytest.raises((ValueError, TypeError, IndexError)):
                 failure()

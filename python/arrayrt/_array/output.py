@@ -1,0 +1,34 @@
+"""The methods of Array that give text, bytes and files."""
+
+from __future__ import annotations
+
+from .._base.orders import Order, goes_by_columns
+from .._convert import to_numpy
+from .._core import Array, views
+from .._io import printing
+from .._io.replacing import File, replacing
+from .methods import method
+
+
+@method
+def __str__(self: Array) -> str:
+    return printing.array_str(self)
+
+
+@method
+def __repr__(self: Array) -> str:
+    return repr(to_numpy(self)[()]) if views.is_scalar(self) else printing.array_repr(self)
+
+
+@method
+def tobytes(self: Array, /, order: Order = "C") -> bytes:
+    """The bytes of the elements, by rows or by columns."""
+    return to_numpy(self.T if goes_by_columns(self, order) else self).tobytes()
+
+
+@method
+def tofile(self: Array, fid: File, /, sep: str = "", format: str = "%s") -> None:
+    """Write the bare elements in row-major order: their bytes, or with `sep` as text."""
+    elements = to_numpy(self)
+    with replacing(fid) as draft:
+        elements.tofile(draft, sep, format)
