@@ -2,19 +2,19 @@ ar_sources(sources common interpreter native routines)
 ar_add_plugin(cpu embedding.c plugin.c program.c routines.c ${sources})
 target_link_libraries(arrayrt_cpu PRIVATE arrayrt_jit m)
 
-function(ar_add_vector_level level)
+function(ar_add_instruction_set isa)
     ar_sources(sources loops)
-    add_library(arrayrt_loops_${level} OBJECT ${sources})
-    target_link_libraries(arrayrt_loops_${level} PRIVATE arrayrt_base)
-    target_compile_definitions(arrayrt_loops_${level} PRIVATE AR_LEVEL=${level})
-    target_compile_options(arrayrt_loops_${level} PRIVATE
+    add_library(arrayrt_loops_${isa} OBJECT ${sources})
+    target_link_libraries(arrayrt_loops_${isa} PRIVATE arrayrt_base)
+    target_compile_definitions(arrayrt_loops_${isa} PRIVATE AR_ISA=${isa})
+    target_compile_options(arrayrt_loops_${isa} PRIVATE
         -fno-math-errno -fno-trapping-math -fno-strict-aliasing ${ARGN})
-    target_link_libraries(arrayrt_cpu PRIVATE arrayrt_loops_${level})
+    target_link_libraries(arrayrt_cpu PRIVATE arrayrt_loops_${isa})
 endfunction()
 
-ar_add_vector_level(baseline)
+ar_add_instruction_set(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    ar_add_vector_level(avx2 -mavx2 -mfma)
+    ar_add_instruction_set(avx2 -mavx2 -mfma)
 endif()
 
 # OpenBLAS is opened at run time: from the loader's path, or else from where it was found here.

@@ -129,13 +129,13 @@ static ar_status upload(ar_context *context, ar_memory to, const void *from, siz
 static ar_status download(ar_context *context, void *to, ar_memory from, size_t bytes,
                           ar_error *error)
 {
-    void *landing = context->bounce && bytes <= BOUNCE_BYTES ? context->bounce : to;
+    void *staging = context->bounce && bytes <= BOUNCE_BYTES ? context->bounce : to;
     AR_TRY(ar_cuda_enter(context, error));
     AR_TRY(wait_after(
-        context, AR_CU(cuMemcpyDtoHAsync, landing, ar_cuda_address(from), bytes, context->stream),
+        context, AR_CU(cuMemcpyDtoHAsync, staging, ar_cuda_address(from), bytes, context->stream),
         error));
-    if (landing != to)
-        memcpy(to, landing, bytes);
+    if (staging != to)
+        memcpy(to, staging, bytes);
     return AR_OK;
 }
 

@@ -147,27 +147,27 @@ static void merge_axes(const ar_draft *draft, ar_nest *nest)
     int64_t extent[AR_MAX_AXES];
     kernel->axis_count = (int16_t)draft->axis_count;
     memcpy(nest->extent, draft->extent, sizeof nest->extent);
-    for (int t = 0; t < kernel->level_count; t++) {
+    for (int level = 0; level < kernel->level_count; level++) {
         int axes[AR_MAX_AXES], members = 0, first = count;
         for (int axis = 0; axis < draft->axis_count; axis++)
-            if (draft->now.level_axes[t] & ar_bit(axis))
+            if (draft->now.level_axes[level] & ar_bit(axis))
                 axes[members++] = axis;
-        if (t > 0)
+        if (level > 0)
             sort_axes(nest, axes, members);
-        nest->points[t] = 1;
+        nest->points[level] = 1;
         for (int i = 0; i < members; i++) {
             if (i == 0 || !can_merge(nest, axes[i - 1], axes[i]))
                 extent[count++] = 1;
             source[count - 1] = axes[i];
             extent[count - 1] *= draft->extent[axes[i]];
-            nest->points[t] *= draft->extent[axes[i]];
+            nest->points[level] *= draft->extent[axes[i]];
         }
         if (members == 0) {
             source[count] = -1;
             extent[count++] = 1;
         }
-        nest->largest = ar_max64(nest->largest, nest->points[t]);
-        kernel->levels[t] =
+        nest->largest = ar_max64(nest->largest, nest->points[level]);
+        kernel->levels[level] =
             (ar_level){.first_axis = (int16_t)first, .axis_count = (int16_t)(count - first)};
     }
     for (int i = 0; i < kernel->access_count; i++) {
@@ -269,7 +269,7 @@ void ar_swap_axes(ar_nest *nest, int a, int b)
 double ar_total_points(const ar_nest *nest)
 {
     double points = 1;
-    for (int t = 0; t < nest->kernel->level_count; t++)
-        points *= (double)nest->points[t];
+    for (int level = 0; level < nest->kernel->level_count; level++)
+        points *= (double)nest->points[level];
     return points;
 }

@@ -31,17 +31,17 @@ int ar_contiguous_level(const ar_nest *nest)
     if (kernel->multipass)
         return best;
     double most = 0;
-    for (int t = kernel->level_count - 1; t >= 0; t--) {
+    for (int level = kernel->level_count - 1; level >= 0; level--) {
         double bytes = 0;
         for (int i = 0; i < kernel->access_count; i++) {
             const ar_nest_access *access = &nest->accesses[i];
-            int64_t step = llabs(access->step[ar_last_axis(&kernel->levels[t])]);
+            int64_t step = llabs(access->step[ar_last_axis(&kernel->levels[level])]);
             if (step)
                 bytes += ar_footprint(nest, access) / (double)step;
         }
         if (bytes > most) {
             most = bytes;
-            best = t;
+            best = level;
         }
     }
     return best;

@@ -23,9 +23,9 @@ static bool has_f16c(void)
 const ar_primitives *ar_cpu_primitives(void)
 {
 #if defined(__x86_64__)
-    const char *level = getenv("AR_CPU_VECTORS");
+    const char *wanted = getenv("AR_CPU_VECTORS");
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && has_f16c() &&
-        !(level && strcmp(level, "baseline") == 0))
+        !(wanted && strcmp(wanted, "baseline") == 0))
         return ar_primitives_avx2();
 #endif
     return ar_primitives_baseline();
@@ -50,7 +50,7 @@ static bool read_field(const char *path, const char *key, char *value, size_t ca
     return found;
 }
 
-static const char *vector_level(void)
+static const char *instruction_set(void)
 {
 #if defined(__x86_64__)
     return ar_cpu_primitives()->vector_bytes == 32 ? "AVX2" : "SSE2";
@@ -90,7 +90,7 @@ void ar_cpu_describe_device(ar_device_info *info)
     if (!read_field("/proc/cpuinfo", "model name", info->name, sizeof info->name))
         snprintf(info->name, sizeof info->name, "%s processor",
                  uname(&system) == 0 ? system.machine : "unnamed");
-    ar_copy_string(info->compute_capability, sizeof info->compute_capability, vector_level());
+    ar_copy_string(info->compute_capability, sizeof info->compute_capability, instruction_set());
     info->memory_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     if (read_field("/proc/meminfo", "MemAvailable", available, sizeof available))
         info->free_memory_bytes = 1024 * strtoll(available, NULL, 10);

@@ -1,4 +1,4 @@
-/* The interpreter's inner loops. They are compiled once for each vector level. */
+/* The interpreter's inner loops. They are compiled once for each instruction set. */
 #ifndef AR_BACKEND_CPU_COMMON_PRIMITIVES_H
 #define AR_BACKEND_CPU_COMMON_PRIMITIVES_H
 

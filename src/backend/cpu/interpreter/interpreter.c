@@ -207,24 +207,24 @@ static int64_t bound(const machine *m, int value)
 static void run_points(machine *m, int stage)
 {
     const ar_kernel *kernel = m->kernel;
-    int t = kernel->stage_level[stage];
-    const ar_level *level = &kernel->levels[t];
-    int last = ar_last_axis(level);
-    int64_t point = 0, end = value_of(m, level->size);
-    if (level->ragged) {
+    int level = kernel->stage_level[stage];
+    const ar_level *loop = &kernel->levels[level];
+    int last = ar_last_axis(loop);
+    int64_t point = 0, end = value_of(m, loop->size);
+    if (loop->ragged) {
         point = bound(m, ar_first_reduce(kernel, stage)->arg[2]);
         end = bound(m, ar_first_reduce(kernel, stage)->arg[3]);
-    } else if (t == 1 && kernel->split) {
+    } else if (level == 1 && kernel->split) {
         point = m->task->begin;
         end = m->task->end;
     }
     while (point < end) {
         int64_t rest = point;
-        for (int axis = last; axis > level->first_axis; axis--) {
+        for (int axis = last; axis > loop->first_axis; axis--) {
             m->coordinate[axis] = rest % value_of(m, kernel->extent[axis]);
             rest /= value_of(m, kernel->extent[axis]);
         }
-        m->coordinate[level->first_axis] = rest;
+        m->coordinate[loop->first_axis] = rest;
         int64_t count =
             ar_min64(end - point, value_of(m, kernel->extent[last]) - m->coordinate[last]);
         run_along(m, stage, count, point);

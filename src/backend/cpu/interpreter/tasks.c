@@ -12,9 +12,9 @@ typedef struct {
     ar_native_kernel native;
     const ar_launch *launch;
     const int64_t *params;
-    int x;                        /* the last axis of level 0 */
-    int64_t nx, ny, box_x, box_y; /* ny is 1 if that is the only axis */
-    int64_t boxes, across, down;  /* boxes in all, and along each */
+    int x;                          /* the last axis of level 0 */
+    int64_t nx, ny, task_x, task_y; /* ny is 1 if that is the only axis */
+    int64_t boxes, across, down;    /* boxes in all, and along each */
     int64_t points, splits, threads;
     size_t scratch_bytes;
     size_t carried_at, carried_bytes, staged_at; /* in scratch memory */
@@ -53,7 +53,7 @@ static int64_t staged_rows(const job *work, int access, int64_t ny)
 
 static size_t staged_bytes(const job *work, int access)
 {
-    int64_t bytes = staged_rows(work, access, work->box_y) * ar_staged_pitch(work->schedule) *
+    int64_t bytes = staged_rows(work, access, work->task_y) * ar_staged_pitch(work->schedule) *
                     ar_dtypes[ar_kernel_accesses(work->kernel)[access].dtype].size;
     return ((size_t)bytes + 63) & ~(size_t)63;
 }
@@ -107,8 +107,8 @@ static void run_task(void *data, int64_t index, int thread)
         split = index / work->boxes;
         index %= work->boxes;
     }
-    corner at = {index % work->across * work->box_x,
-                 index / work->across % work->down * work->box_y,
+    corner at = {index % work->across * work->task_x,
+                 index / work->across % work->down * work->task_y,
                  index / work->across / work->down};
     int64_t chunk = value_of(work, schedule->chunk);
     ar_task task = {.base = base,
@@ -119,8 +119,8 @@ static void run_task(void *data, int64_t index, int thread)
                     .carried = scratch + work->carried_at,
                     .watch = kernel->checked ? work->launch->buffers[kernel->buffer_count] : NULL,
                     .math = work->context->math,
-                    .nx = ar_min64(work->box_x, work->nx - at.x),
-                    .ny = ar_min64(work->box_y, work->ny - at.y),
+                    .nx = ar_min64(work->task_x, work->nx - at.x),
+                    .ny = ar_min64(work->task_y, work->ny - at.y),
                     .begin = split * chunk,
                     .pitch = work->nx,
                     .carried_bytes = (int64_t)work->carried_bytes,
@@ -158,7 +158,7 @@ static size_t plan_scratch(job *work)
     work->staged_at = work->carried_at = work->native ? 0 : work->interpreter->scratch_bytes;
     if (kernel->multipass) {
         /* With room for a last vector, and never a multiple of 4096 bytes. */
-        int64_t across = schedule->vector_level == 0 ? ar_clamp64(work->box_x, 8, AR_TILE) : 1;
+        int64_t across = schedule->vector_level == 0 ? ar_clamp64(work->task_x, 8, AR_TILE) : 1;
         work->carried_bytes =
             ((size_t)(value_of(work, kernel->levels[1].size) * across) * 8 + 383) & ~(size_t)63;
         work->staged_at +=
@@ -185,10 +185,10 @@ static job describe_job(const ar_interpreter *interpreter, ar_native_kernel nati
                 .x = ar_last_axis(&kernel->levels[0])};
     work.nx = value_of(&work, kernel->extent[work.x]);
     work.ny = work.x ? value_of(&work, kernel->extent[work.x - 1]) : 1;
-    work.box_x = value_of(&work, schedule->task_x);
-    work.box_y = value_of(&work, schedule->task_y);
-    work.across = ar_ceil_div(work.nx, work.box_x);
-    work.down = ar_ceil_div(work.ny, work.box_y);
+    work.task_x = value_of(&work, schedule->task_x);
+    work.task_y = value_of(&work, schedule->task_y);
+    work.across = ar_ceil_div(work.nx, work.task_x);
+    work.down = ar_ceil_div(work.ny, work.task_y);
     work.points = value_of(&work, kernel->levels[0].size);
     work.boxes = work.points / (work.nx * work.ny) * work.across * work.down;
     work.splits = value_of(&work, schedule->splits);

@@ -1,5 +1,5 @@
-/* The sources in this folder are compiled once for each vector level, which AR_LEVEL names. Each
- * fills in its part of that level's table. */
+/* The sources in this folder are compiled once for each instruction set, which AR_ISA names. Each
+ * fills in its part of that set's table. */
 #ifndef AR_BACKEND_CPU_LOOPS_H
 #define AR_BACKEND_CPU_LOOPS_H
 
@@ -10,7 +10,7 @@
 
 #define JOIN_(a, b) a##_##b
 #define JOIN(a, b) JOIN_(a, b)
-#define AT_LEVEL(name) JOIN(name, AR_LEVEL)
+#define FOR_ISA(name) JOIN(name, AR_ISA)
 
 #ifdef __AVX2__
 #define VECTOR_BYTES 32
@@ -62,10 +62,10 @@ typedef double f64;
 #define AR_UNSIGNED(op, ...) UNSIGNEDS(SCALAR_OP, op, __VA_ARGS__)
 #include "jit/ir/ops.def"
 
-void AT_LEVEL(ar_fill_maps)(ar_primitives *table);
-void AT_LEVEL(ar_fill_reductions)(ar_primitives *table);
-void AT_LEVEL(ar_fill_moves)(ar_primitives *table);
-void AT_LEVEL(ar_fill_random)(ar_primitives *table);
-void AT_LEVEL(ar_fill_windows)(ar_primitives *table);
+void FOR_ISA(ar_fill_maps)(ar_primitives *table);
+void FOR_ISA(ar_fill_reductions)(ar_primitives *table);
+void FOR_ISA(ar_fill_moves)(ar_primitives *table);
+void FOR_ISA(ar_fill_random)(ar_primitives *table);
+void FOR_ISA(ar_fill_windows)(ar_primitives *table);
 
 #endif

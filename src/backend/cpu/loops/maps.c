@@ -129,7 +129,7 @@ FLOATS(DEFINE_MATH_DRIVER, MATH, 0)
 #define ENTER_BY_LANE(op, type, twin, dtype, ...)                                                  \
     table->scalar_math[ar_math_entry(AR_OP_##op, dtype)] = (void (*)(void))lanes_##op##_##type;
 
-void AT_LEVEL(ar_fill_maps)(ar_primitives *table)
+void FOR_ISA(ar_fill_maps)(ar_primitives *table)
 {
 #define AR_FLOAT(op, ...) FLOATS(ENTER, op, 0)
 #define AR_SIGNED(op, ...) SIGNEDS(ENTER, op, 0)

@@ -118,7 +118,7 @@ static void transpose(char *to, i64 to_pitch, const char *from, i64 from_pitch, 
 #define ENTER(dtype, stored)                                                                       \
     (table->load[dtype] = load_##stored, table->store[dtype] = store_##stored)
 
-void AT_LEVEL(ar_fill_moves)(ar_primitives *table)
+void FOR_ISA(ar_fill_moves)(ar_primitives *table)
 {
     ENTER(AR_BOOL, u8), ENTER(AR_I8, i8), ENTER(AR_U8, u8), ENTER(AR_I16, i16), ENTER(AR_U16, u16);
     ENTER(AR_I32, u32), ENTER(AR_U32, u32), ENTER(AR_F32, u32);

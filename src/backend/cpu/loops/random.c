@@ -14,7 +14,7 @@ static void philox_words(u32 *restrict out, const u32 *low, const u32 *high, u64
                      : philox(low[i], high[i], stream, seed).w[word];
 }
 
-void AT_LEVEL(ar_fill_random)(ar_primitives *table)
+void FOR_ISA(ar_fill_random)(ar_primitives *table)
 {
     table->philox = philox_words;
 }

@@ -106,7 +106,7 @@ FLOATS(DEFINE_SPARSE, ADD, 0)
 #define ENTER_ARG(op, type, twin, dtype, symbol, index)                                            \
     table->accumulate[AR_OP_##op][dtype][sizeof(index) / 8] = accumulate_##op##_##type##_##index;
 
-void AT_LEVEL(ar_fill_reductions)(ar_primitives *table)
+void FOR_ISA(ar_fill_reductions)(ar_primitives *table)
 {
     PLAIN(ENTER)
     ARGS(ENTER_ARG)

@@ -7,14 +7,14 @@ static ar_primitives table;
 static void fill(void)
 {
     table.vector_bytes = VECTOR_BYTES;
-    AT_LEVEL(ar_fill_maps)(&table);
-    AT_LEVEL(ar_fill_reductions)(&table);
-    AT_LEVEL(ar_fill_moves)(&table);
-    AT_LEVEL(ar_fill_random)(&table);
-    AT_LEVEL(ar_fill_windows)(&table);
+    FOR_ISA(ar_fill_maps)(&table);
+    FOR_ISA(ar_fill_reductions)(&table);
+    FOR_ISA(ar_fill_moves)(&table);
+    FOR_ISA(ar_fill_random)(&table);
+    FOR_ISA(ar_fill_windows)(&table);
 }
 
-const ar_primitives *AT_LEVEL(ar_primitives)(void)
+const ar_primitives *FOR_ISA(ar_primitives)(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fill);

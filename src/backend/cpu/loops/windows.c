@@ -216,7 +216,7 @@ static void make_tile(const void *problem, void *const *buffers, uint32_t tile, 
                (size_t)(job.columns * p->bytes));
 }
 
-void AT_LEVEL(ar_fill_windows)(ar_primitives *table)
+void FOR_ISA(ar_fill_windows)(ar_primitives *table)
 {
     table->window = make_tile;
 }

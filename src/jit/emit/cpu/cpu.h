@@ -8,11 +8,11 @@
 #include "jit/emit/emit.h"
 #include "jit/ir/cpu_task.h"
 
-/* What a value is within a stretch. */
+/* What a value is within a subrange. */
 typedef enum {
     AR_VARYING,
-    AR_STEADY, /* the same throughout, and so a scalar */
-    AR_STREAM, /* read through a pointer that is chosen beforehand */
+    AR_UNIFORM, /* the same throughout, and so a scalar */
+    AR_POINTED, /* read through a pointer that is chosen beforehand */
 } ar_role;
 
 typedef struct {
@@ -21,11 +21,11 @@ typedef struct {
     const ar_cpu_schedule *schedule;
     const ar_target *target;
     int width;
-    int axis;     /* the vector axis */
-    bool tail;    /* only the first `n` lanes are real */
-    bool abreast; /* a row goes on from where its group has left it */
+    int axis;    /* the vector axis */
+    bool tail;   /* only the first `n` lanes are real */
+    bool jammed; /* a row goes on from where its group has left it */
     bool vectors[AR_MAX_INSTRS];
-    bool stretches;               /* the vector loop is cut into them */
+    bool subranges;               /* the vector loop is cut into them */
     uint8_t roles[AR_MAX_INSTRS]; /* they do not hold in the tail */
 } ar_cpu_writer;
 
@@ -36,21 +36,22 @@ typedef struct {
     int value, count, cycle;
     bool vector;
     ar_dtype type[2];
-} ar_cpu_sum;
+} ar_cpu_accumulator;
 
 /* emit_cpu_sums.c */
-ar_cpu_sum ar_cpu_sum_of(const ar_cpu_writer *writer, int value);
-void ar_cpu_declare_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum);
-void ar_cpu_rotate_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum);
+ar_cpu_accumulator ar_cpu_accumulator_of(const ar_cpu_writer *writer, int value);
+void ar_cpu_declare_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum);
+void ar_cpu_rotate_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum);
 void ar_cpu_accumulate(const ar_cpu_writer *writer, int value);
 /* Folds the lanes in halves, as the interpreter does, and gives the reduction its value. */
-void ar_cpu_conclude_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool fold);
+void ar_cpu_conclude_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum,
+                                 bool fold);
 /* Moves an accumulator to or from its place among the partial results. */
-void ar_cpu_transfer_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool store);
+void ar_cpu_move_partial(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum, bool store);
 /* Rows that run abreast keep their accumulators on shelves between turns. */
-void ar_cpu_declare_shelves(const ar_cpu_writer *writer, const ar_cpu_sum *sum);
+void ar_cpu_declare_spills(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum);
 /* Puts the variables on shelf `row`, or else declares them with what lies there. */
-void ar_cpu_shelve_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool put);
+void ar_cpu_spill(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum, bool put);
 
 /* emit_cpu_prelude.c */
 void ar_cpu_print_prelude(const ar_cpu_writer *writer);
@@ -58,11 +59,11 @@ void ar_cpu_print_prelude(const ar_cpu_writer *writer);
 /* emit_philox.c. Defines `vblock` and vphilox(), if the kernel uses them. */
 void ar_cpu_print_vector_philox(const ar_cpu_writer *writer);
 
-/* emit_cpu_stretch.c. `stage` opens the vector loop. */
-bool ar_cpu_find_stretches(ar_cpu_writer *writer, int stage);
-/* Prints the steady values, the streams' pointers, and `edge`, where the stretch ends. */
-void ar_cpu_begin_stretch(const ar_cpu_writer *writer, int stage);
-void ar_cpu_print_stream(const ar_cpu_writer *writer, int value);
+/* emit_cpu_subrange.c. `stage` opens the vector loop. */
+bool ar_cpu_find_subranges(ar_cpu_writer *writer, int stage);
+/* Prints the steady values, the streams' pointers, and `edge`, where the subrange ends. */
+void ar_cpu_begin_subrange(const ar_cpu_writer *writer, int stage);
+void ar_cpu_print_pointed(const ar_cpu_writer *writer, int value);
 
 /* emit_cpu_values.c */
 bool ar_cpu_is_same_in_lanes(const ar_cpu_writer *writer, const ar_instr *instr);

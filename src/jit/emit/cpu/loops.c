@@ -51,8 +51,8 @@ static void print_stage(const ar_cpu_writer *writer, int stage)
         ar_role role = writer->tail ? AR_VARYING : writer->roles[i];
         if (kernel->instrs[i].op == AR_OP_REDUCE)
             ar_cpu_accumulate(writer, i);
-        else if (role == AR_STREAM)
-            ar_cpu_print_stream(writer, i);
+        else if (role == AR_POINTED)
+            ar_cpu_print_pointed(writer, i);
         else if (role == AR_VARYING)
             ar_cpu_print_instr(writer, i);
         if (kernel->instrs[i].carried)
@@ -75,24 +75,24 @@ static void print_head(const ar_cpu_writer *writer)
 static void print_whole_vectors(ar_cpu_writer *writer, int stage, mode how, bool unroll)
 {
     ar_text *out = writer->out;
-    int t = writer->schedule->vector_level, axis = writer->axis;
-    if (writer->stretches) {
-        ar_text_line(out, "while (c%d + W <= stop%d) {", axis, t);
-        ar_cpu_begin_stretch(writer, stage);
+    int level = writer->schedule->vector_level, axis = writer->axis;
+    if (writer->subranges) {
+        ar_text_line(out, "while (c%d + W <= stop%d) {", axis, level);
+        ar_cpu_begin_subrange(writer, stage);
         ar_text_line(out, "if (length < W) break;");
     }
     if (unroll)
         ar_text_add(out, "#pragma GCC unroll 4\n");
     ar_text_line(out, "for (; c%d + W <= %s; c%d += W) {", axis,
-                 writer->stretches ? "edge" : ar_label_of("stop%d", t).text, axis);
+                 writer->subranges ? "edge" : ar_label_of("stop%d", level).text, axis);
     print_body(writer, stage, how);
     ar_text_line(out, "}");
-    if (writer->stretches) {
+    if (writer->subranges) {
         ar_text_line(out, "if (c%d < edge) break;", axis);
         ar_text_line(out, "}");
     }
-    ar_text_line(out, "n = stop%d - c%d;", t, axis);
-    if (writer->stretches)
+    ar_text_line(out, "n = stop%d - c%d;", level, axis);
+    if (writer->subranges)
         ar_text_line(out, "n = n < W ? n : W;");
 }
 
@@ -103,49 +103,49 @@ static bool is_small(const ar_kernel *kernel, int stage)
            ar_cpu_tuning.unrolled_instrs;
 }
 
-/* The last axis of a level, from where its coordinate stands up to stop<t>. */
+/* The last axis of a level, from where its coordinate stands up to stop<level>. */
 static void print_run(ar_cpu_writer *writer, int stage, mode how)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_cpu_schedule *schedule = writer->schedule;
     ar_text *out = writer->out;
-    int t = kernel->stage_level[stage], axis = ar_last_axis(&kernel->levels[t]);
+    int level = kernel->stage_level[stage], axis = ar_last_axis(&kernel->levels[level]);
     bool small = is_small(kernel, stage);
-    bool leaf = t == kernel->level_count - 1 && t > 0,
-         vector = t == schedule->vector_level && writer->width > 1;
+    bool leaf = level == kernel->level_count - 1 && level > 0,
+         vector = level == schedule->vector_level && writer->width > 1;
     if (!vector) {
         if (small && leaf && kernel->extent[axis] < 0)
             ar_text_add(out, "#pragma GCC unroll 32\n");
-        ar_text_line(out, "for (; c%d < stop%d; c%d++) {", axis, t, axis);
+        ar_text_line(out, "for (; c%d < stop%d; c%d++) {", axis, level, axis);
         print_body(writer, stage, how);
         ar_text_line(out, "}");
         return;
     }
-    ar_text_line(out, "i64 n = 0, vectors = (stop%d - c%d + W - 1) / W;", t, axis);
+    ar_text_line(out, "i64 n = 0, vectors = (stop%d - c%d + W - 1) / W;", level, axis);
     if (schedule->streaming && kernel->level_count == 1)
         print_head(writer);
-    writer->stretches = ar_cpu_find_stretches(writer, stage);
+    writer->subranges = ar_cpu_find_subranges(writer, stage);
     ar_text_line(out, "for (;;) {");
     ar_text_line(out, "if (!n) {");
-    print_whole_vectors(writer, stage, how, small && leaf && !kernel->levels[t].ragged);
+    print_whole_vectors(writer, stage, how, small && leaf && !kernel->levels[level].ragged);
     ar_text_line(out, "if (!n) break;");
     ar_text_line(out, "}");
     ar_text_line(out, "const vi32 live = lane < (i32)n;");
     writer->tail = true;
     print_body(writer, stage, how);
     writer->tail = false;
-    if (writer->stretches || (schedule->streaming && kernel->level_count == 1))
+    if (writer->subranges || (schedule->streaming && kernel->level_count == 1))
         ar_text_line(out, "c%d += n; n = 0;", axis);
     else
         ar_text_line(out, "break;");
     ar_text_line(out, "}");
     int reduces[AR_MAX_REDUCES], count = ar_loop_reductions(kernel, stage, reduces);
-    if (t == 0 || schedule->accumulators == writer->width)
+    if (level == 0 || schedule->accumulators == writer->width)
         return;
     ar_text_line(out, "for (; vectors %% %d; vectors++) {", schedule->accumulators / writer->width);
     for (int i = 0; i < count; i++) {
-        ar_cpu_sum sum = ar_cpu_sum_of(writer, reduces[i]);
-        ar_cpu_rotate_sum(writer, &sum);
+        ar_cpu_accumulator sum = ar_cpu_accumulator_of(writer, reduces[i]);
+        ar_cpu_rotate_accumulator(writer, &sum);
     }
     ar_text_line(out, "}");
 }
@@ -155,56 +155,56 @@ static ar_label first_lane(const ar_cpu_writer *writer, int value)
     return ar_label_of("v%d%s", value, ar_cpu_is_vector(writer, value) ? "[0]" : "");
 }
 
-/* Opens a loop over the runs of an inner level's last axis. Point p of the level is run<t> + its
- * coordinate. */
+/* Opens a loop over the runs of an inner level's last axis. Point p of the level is run<level> +
+ * its coordinate. */
 static void open_runs(const ar_cpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
     ar_text *out = writer->out;
-    int t = kernel->stage_level[stage];
-    const ar_level *level = &kernel->levels[t];
-    int last = ar_last_axis(level);
-    ar_label begin = {"0"}, end = ar_ref_text(level->size),
+    int level = kernel->stage_level[stage];
+    const ar_level *loop = &kernel->levels[level];
+    int last = ar_last_axis(loop);
+    ar_label begin = {"0"}, end = ar_ref_text(loop->size),
              extent = ar_ref_text(kernel->extent[last]);
-    if (level->ragged) {
+    if (loop->ragged) {
         begin = first_lane(writer, ar_first_reduce(kernel, stage)->arg[2]);
         end = first_lane(writer, ar_first_reduce(kernel, stage)->arg[3]);
-    } else if (t == 1 && kernel->split) {
+    } else if (level == 1 && kernel->split) {
         begin = ar_label_of("begin");
         end = ar_label_of("end");
     }
-    if (writer->abreast)
+    if (writer->jammed)
         begin = ar_label_of("reached");
-    if (level->axis_count == 1) {
+    if (loop->axis_count == 1) {
         ar_text_line(out, "{");
-        ar_text_line(out, "i64 c%d = %s; const i64 run%d = 0, stop%d = %s;", last, begin.text, t, t,
-                     end.text);
+        ar_text_line(out, "i64 c%d = %s; const i64 run%d = 0, stop%d = %s;", last, begin.text,
+                     level, level, end.text);
         return;
     }
-    ar_text_line(out, "for (i64 run%d = %s - %s %% %s; run%d < %s; run%d += %s) {", t, begin.text,
-                 begin.text, extent.text, t, end.text, t, extent.text);
+    ar_text_line(out, "for (i64 run%d = %s - %s %% %s; run%d < %s; run%d += %s) {", level,
+                 begin.text, begin.text, extent.text, level, end.text, level, extent.text);
     ar_text_line(out, "i64 c%d = %s > run%d ? %s - run%d : 0, rest = run%d / %s;", last, begin.text,
-                 t, begin.text, t, t, extent.text);
-    ar_text_line(out, "const i64 stop%d = %s - run%d < %s ? %s - run%d : %s;", t, end.text, t,
-                 extent.text, end.text, t, extent.text);
-    for (int axis = last - 1; axis > level->first_axis; axis--)
+                 level, begin.text, level, level, extent.text);
+    ar_text_line(out, "const i64 stop%d = %s - run%d < %s ? %s - run%d : %s;", level, end.text,
+                 level, extent.text, end.text, level, extent.text);
+    for (int axis = last - 1; axis > loop->first_axis; axis--)
         ar_text_line(out, "const i64 c%d = rest %% p%d; rest /= p%d;", axis, kernel->extent[axis],
                      kernel->extent[axis]);
-    ar_text_line(out, "const i64 c%d = rest;", level->first_axis);
+    ar_text_line(out, "const i64 c%d = rest;", loop->first_axis);
 }
 
 static void print_loop(ar_cpu_writer *writer, int stage, mode how)
 {
     int reduces[AR_MAX_REDUCES], count = ar_loop_reductions(writer->kernel, stage, reduces);
-    ar_cpu_sum sums[AR_MAX_REDUCES];
+    ar_cpu_accumulator sums[AR_MAX_REDUCES];
     for (int i = 0; i < count; i++) {
-        sums[i] = ar_cpu_sum_of(writer, reduces[i]);
-        if (writer->abreast)
-            ar_cpu_shelve_sum(writer, &sums[i], false);
+        sums[i] = ar_cpu_accumulator_of(writer, reduces[i]);
+        if (writer->jammed)
+            ar_cpu_spill(writer, &sums[i], false);
         else
-            ar_cpu_declare_sum(writer, &sums[i]);
+            ar_cpu_declare_accumulator(writer, &sums[i]);
         if (how == FINISH || how == ADD_ROW)
-            ar_cpu_transfer_sum(writer, &sums[i], false);
+            ar_cpu_move_partial(writer, &sums[i], false);
     }
     if (how == ADD_ROW) {
         print_stage(writer, stage);
@@ -214,9 +214,9 @@ static void print_loop(ar_cpu_writer *writer, int stage, mode how)
         ar_text_line(writer->out, "}");
     }
     for (int i = 0; i < count; i++) {
-        ar_cpu_conclude_sum(writer, &sums[i], how != FINISH);
+        ar_cpu_conclude_accumulator(writer, &sums[i], how != FINISH);
         if (how != WHOLE && how != FINISH)
-            ar_cpu_transfer_sum(writer, &sums[i], true);
+            ar_cpu_move_partial(writer, &sums[i], true);
     }
 }
 
@@ -243,12 +243,12 @@ static void print_turns(ar_cpu_writer *writer)
     ar_text *out = writer->out;
     int reduces[AR_MAX_REDUCES], count = ar_loop_reductions(kernel, 2, reduces);
     int turn = schedule->accumulators;
-    ar_cpu_sum sums[AR_MAX_REDUCES];
+    ar_cpu_accumulator sums[AR_MAX_REDUCES];
     ar_text_line(out, "for (int row = 0; row < %d; row++) {", schedule->jammed_rows);
     for (int i = 0; i < count; i++) {
-        sums[i] = ar_cpu_sum_of(writer, reduces[i]);
-        ar_cpu_declare_sum(writer, &sums[i]);
-        ar_cpu_shelve_sum(writer, &sums[i], true);
+        sums[i] = ar_cpu_accumulator_of(writer, reduces[i]);
+        ar_cpu_declare_accumulator(writer, &sums[i]);
+        ar_cpu_spill(writer, &sums[i], true);
     }
     ar_text_line(out, "}");
     ar_text_line(out, "reached = %s;", kernel->split ? "begin" : "0");
@@ -258,7 +258,7 @@ static void print_turns(ar_cpu_writer *writer)
     ar_text_line(out, "const i64 c%d = top + row * gap;", ar_last_axis(&kernel->levels[0]));
     print_stage(writer, 1);
     for (int i = 0; i < count; i++)
-        ar_cpu_shelve_sum(writer, &sums[i], false);
+        ar_cpu_spill(writer, &sums[i], false);
     if (is_small(kernel, 2))
         ar_text_add(out, "#pragma GCC unroll 4\n");
     ar_text_line(out, "for (int step = 0; step < %d; step += W) {", turn);
@@ -266,21 +266,21 @@ static void print_turns(ar_cpu_writer *writer)
     print_stage(writer, 2);
     ar_text_line(out, "}");
     for (int i = 0; i < count; i++)
-        ar_cpu_shelve_sum(writer, &sums[i], true);
+        ar_cpu_spill(writer, &sums[i], true);
     ar_text_line(out, "}");
 }
 
 /* The rows of a group lie `gap` apart, so that short ones too make streams of their own. Each then
  * ends alone, and so do the rows that are left over. */
-static void print_rows_abreast(ar_cpu_writer *writer, mode how)
+static void print_jammed_rows(ar_cpu_writer *writer, mode how)
 {
     const ar_kernel *kernel = writer->kernel;
     ar_text *out = writer->out;
     int reduces[AR_MAX_REDUCES], count = ar_loop_reductions(kernel, 2, reduces);
     int rows = writer->schedule->jammed_rows;
     for (int i = 0; i < count; i++) {
-        ar_cpu_sum sum = ar_cpu_sum_of(writer, reduces[i]);
-        ar_cpu_declare_shelves(writer, &sum);
+        ar_cpu_accumulator sum = ar_cpu_accumulator_of(writer, reduces[i]);
+        ar_cpu_declare_spills(writer, &sum);
     }
     ar_text_line(out, "for (i64 done = 0, reached = 0, gap = stop0 / %d; done < stop0; done++) {",
                  rows);
@@ -291,16 +291,16 @@ static void print_rows_abreast(ar_cpu_writer *writer, mode how)
     ar_text_line(out, "}");
     ar_text_line(out, "const i64 c%d = grouped ? top + row * gap : done;",
                  ar_last_axis(&kernel->levels[0]));
-    writer->abreast = true;
+    writer->jammed = true;
     print_body(writer, 1, how);
-    writer->abreast = false;
+    writer->jammed = false;
     ar_text_line(out, "}");
 }
 
 static void print_row(ar_cpu_writer *writer, mode how)
 {
     if (writer->schedule->jammed_rows && how != FINISH) {
-        print_rows_abreast(writer, how);
+        print_jammed_rows(writer, how);
         return;
     }
     ar_text_line(writer->out, "{");

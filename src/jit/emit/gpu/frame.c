@@ -63,35 +63,36 @@ static void print_signature(ar_gpu_writer *writer)
                      schedule->root_groups, schedule->root_groups);
     else
         ar_text_line(out, "const idx root = group;");
-    for (int t = 0; t < kernel->level_count; t++)
-        ar_text_line(out, "const idx lane%d = thread / %d %% %d;", t, schedule->levels[t].stride,
-                     schedule->levels[t].threads);
+    for (int level = 0; level < kernel->level_count; level++)
+        ar_text_line(out, "const idx lane%d = thread / %d %% %d;", level,
+                     schedule->levels[level].stride, schedule->levels[level].threads);
     ar_print_entry(out, writer->target);
 }
 
-/* Declares ok<t>_<u> and the coordinates of each of a thread's vectors, counting from `first`. */
-static void print_coordinates(ar_gpu_writer *writer, int t, const char *first, const char *end)
+/* Declares ok<level>_<u> and the coordinates of each of a thread's vectors, counting from `first`.
+ */
+static void print_coordinates(ar_gpu_writer *writer, int level, const char *first, const char *end)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_gpu_schedule *schedule = writer->schedule;
-    const ar_level *loop = &kernel->levels[t];
-    const ar_gpu_level *mapping = &schedule->levels[t];
+    const ar_level *loop = &kernel->levels[level];
+    const ar_gpu_level *mapping = &schedule->levels[level];
     ar_text *out = writer->out;
-    if (t == 0 && schedule->row_gap >= 0)
+    if (level == 0 && schedule->row_gap >= 0)
         ar_text_line(out, "idx top = (root * %d + lane0) * %d; top += top / p%d * p%d * %d;",
                      mapping->threads, mapping->vector, schedule->row_gap, schedule->row_gap,
                      mapping->unroll - 1);
     for (int u = 0; u < mapping->unroll; u++) {
         ar_label rest = ar_label_of("c%d_%d", loop->first_axis, u);
-        if (t == 0 && schedule->row_gap >= 0)
+        if (level == 0 && schedule->row_gap >= 0)
             ar_text_line(out, "idx %s = top + %d * p%d;", rest.text, u, schedule->row_gap);
         else
-            ar_text_line(out, "idx %s = %s + (lane%d + %d) * %d;", rest.text, first, t,
+            ar_text_line(out, "idx %s = %s + (lane%d + %d) * %d;", rest.text, first, level,
                          u * mapping->threads, mapping->vector);
         if (mapping->exact)
-            ar_text_line(out, "bool ok%d_%d = true;", t, u);
+            ar_text_line(out, "bool ok%d_%d = true;", level, u);
         else
-            ar_text_line(out, "bool ok%d_%d = %s < %s; %s = min(%s, (idx)(%s - %d));", t, u,
+            ar_text_line(out, "bool ok%d_%d = %s < %s; %s = min(%s, (idx)(%s - %d));", level, u,
                          rest.text, end, rest.text, rest.text, end, mapping->vector);
         for (int axis = ar_last_axis(loop); axis > loop->first_axis; axis--) {
             ar_label extent = ar_ref_text(kernel->extent[axis]);
@@ -172,10 +173,10 @@ static void open_loop(ar_gpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_gpu_schedule *schedule = writer->schedule;
-    int t = kernel->stage_level[stage];
-    const ar_level *loop = &kernel->levels[t];
+    int level = kernel->stage_level[stage];
+    const ar_level *loop = &kernel->levels[level];
     ar_label first = {"0"}, end = ar_ref_text(loop->size),
-             step = ar_label_of("%d", ar_trip_points(&schedule->levels[t]));
+             step = ar_label_of("%d", ar_trip_points(&schedule->levels[level]));
     ar_gpu_begin_reductions(writer, stage);
     if (kernel->multipass)
         return;
@@ -183,16 +184,17 @@ static void open_loop(ar_gpu_writer *writer, int stage)
         const ar_instr *reduce = ar_first_reduce(kernel, stage);
         first = ar_label_of("(idx)v%d_0", reduce->arg[2]);
         end = ar_label_of("(idx)v%d_0", reduce->arg[3]);
-    } else if (t == 1 && kernel->split) {
+    } else if (level == 1 && kernel->split) {
         first = ar_label_of("%s ? %s : split * %s", ar_ref_text(schedule->finishing).text, end.text,
                             step.text);
         step = ar_label_of("p%d * %s", schedule->splits, step.text);
     }
     /* Seeing that a loop always runs, the compiler can lift loads out of it. */
-    bool always = !loop->ragged && !(t == 1 && kernel->split);
-    ar_text_line(writer->out, "for (idx i%d = %s; %si%d < %s; i%d += %s) {", t, first.text,
-                 always ? ar_label_of("i%d == 0 || ", t).text : "", t, end.text, t, step.text);
-    print_coordinates(writer, t, ar_label_of("i%d", t).text, end.text);
+    bool always = !loop->ragged && !(level == 1 && kernel->split);
+    ar_text_line(writer->out, "for (idx i%d = %s; %si%d < %s; i%d += %s) {", level, first.text,
+                 always ? ar_label_of("i%d == 0 || ", level).text : "", level, end.text, level,
+                 step.text);
+    print_coordinates(writer, level, ar_label_of("i%d", level).text, end.text);
 }
 
 void ar_emit_gpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *target)

@@ -13,9 +13,9 @@ static void print_summary(ar_text *out, const ar_step *step)
         return;
     }
     ar_text_add(out, "kernel over %" PRId64, step->points[0]);
-    for (int t = 1; t < kernel->level_count; t++)
-        ar_text_add(out, ", reducing %s%" PRId64, kernel->levels[t].ragged ? "about " : "",
-                    step->points[t]);
+    for (int level = 1; level < kernel->level_count; level++)
+        ar_text_add(out, ", reducing %s%" PRId64, kernel->levels[level].ragged ? "about " : "",
+                    step->points[level]);
     ar_text_add(out, "%s%s", kernel->split ? ", split" : "", step->tiled ? ", tiled" : "");
 }
 

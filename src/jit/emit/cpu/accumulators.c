@@ -1,34 +1,34 @@
 /* The accumulators of a CPU kernel's reductions. */
 #include "jit/emit/cpu/cpu.h"
 
-ar_cpu_sum ar_cpu_sum_of(const ar_cpu_writer *writer, int value)
+ar_cpu_accumulator ar_cpu_accumulator_of(const ar_cpu_writer *writer, int value)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_cpu_schedule *schedule = writer->schedule;
     const ar_instr *instr = &kernel->instrs[value];
     int level = ar_instr_level(kernel, instr);
-    return (ar_cpu_sum){instr,
-                        value,
-                        1 + ar_op_is_arg(instr->combine),
-                        level == schedule->vector_level ? schedule->accumulators / writer->width
-                                                        : 1,
-                        writer->width > 1 && level >= schedule->vector_level,
-                        {ar_reduce_type(kernel, instr), instr->type}};
+    return (ar_cpu_accumulator){
+        instr,
+        value,
+        1 + ar_op_is_arg(instr->combine),
+        level == schedule->vector_level ? schedule->accumulators / writer->width : 1,
+        writer->width > 1 && level >= schedule->vector_level,
+        {ar_reduce_type(kernel, instr), instr->type}};
 }
 
-static ar_label variable(const ar_cpu_sum *sum, int which, int number)
+static ar_label variable(const ar_cpu_accumulator *sum, int which, int number)
 {
     return ar_label_of("%c%d_%d", "aj"[which], sum -> value, number);
 }
 
-static ar_label type_of(const ar_cpu_sum *sum, int which)
+static ar_label type_of(const ar_cpu_accumulator *sum, int which)
 {
     return ar_label_of("%s%s", sum->vector ? "v" : "", ar_type_name(sum->type[which]));
 }
 
 /* Those that rotate start from a volatile, since GCC 12's value numbering may never finish with
  * rotating variables that it knows to start equal. */
-void ar_cpu_declare_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
+void ar_cpu_declare_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum)
 {
     for (int i = 0; i < sum->count; i++) {
         ar_label start = ar_constant_text(
@@ -49,7 +49,7 @@ void ar_cpu_declare_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
 
 /* Takes `with[0]` into variable `number`. `with[1]` is its position or, if not empty, its factor.
  */
-static void combine(const ar_cpu_writer *writer, const ar_cpu_sum *sum, int number,
+static void combine(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum, int number,
                     const ar_label with[2], bool masked)
 {
     ar_label value = variable(sum, 0, number), position = variable(sum, 1, number);
@@ -84,7 +84,7 @@ static void combine(const ar_cpu_writer *writer, const ar_cpu_sum *sum, int numb
     ar_text_line(out, "} }");
 }
 
-void ar_cpu_rotate_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
+void ar_cpu_rotate_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum)
 {
     for (int i = 0; sum->cycle > 1 && i < sum->count; i++) {
         ar_text_add(writer->out, "%*s{ %s first = %s; ", 2 * writer->out->depth, "",
@@ -98,15 +98,16 @@ void ar_cpu_rotate_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
 
 void ar_cpu_accumulate(const ar_cpu_writer *writer, int value)
 {
-    ar_cpu_sum sum = ar_cpu_sum_of(writer, value);
+    ar_cpu_accumulator sum = ar_cpu_accumulator_of(writer, value);
     ar_label with[2] = {ar_cpu_operand(writer, sum.instr->arg[0], sum.vector), {""}};
     if (sum.instr->arg[1] >= 0)
         with[1] = ar_cpu_operand(writer, sum.instr->arg[1], sum.vector);
     combine(writer, &sum, 0, with, writer->tail && !ar_cpu_is_vector(writer, value));
-    ar_cpu_rotate_sum(writer, &sum);
+    ar_cpu_rotate_accumulator(writer, &sum);
 }
 
-void ar_cpu_conclude_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool fold)
+void ar_cpu_conclude_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum,
+                                 bool fold)
 {
     bool along = sum->vector && !ar_cpu_is_vector(writer, sum->value);
     for (int half = sum->cycle / 2; fold && half > 0; half /= 2)
@@ -133,7 +134,7 @@ void ar_cpu_conclude_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, boo
                  along ? "[0]" : "");
 }
 
-void ar_cpu_transfer_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool store)
+void ar_cpu_move_partial(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum, bool store)
 {
     int x = ar_last_axis(&writer->kernel->levels[0]);
     bool across = ar_cpu_is_vector(writer, sum->value);
@@ -156,14 +157,14 @@ void ar_cpu_transfer_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, boo
     }
 }
 
-void ar_cpu_declare_shelves(const ar_cpu_writer *writer, const ar_cpu_sum *sum)
+void ar_cpu_declare_spills(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum)
 {
     for (int i = 0; i < sum->count; i++)
         ar_text_line(writer->out, "%s shelf_%s[%d][%d];", type_of(sum, i).text,
                      variable(sum, i, 0).text, writer->schedule->jammed_rows, sum->cycle);
 }
 
-void ar_cpu_shelve_sum(const ar_cpu_writer *writer, const ar_cpu_sum *sum, bool put)
+void ar_cpu_spill(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum, bool put)
 {
     for (int i = 0; i < sum->count; i++)
         for (int k = 0; k < sum->cycle; k++) {

@@ -1,16 +1,16 @@
-/* Stretches: the parts of a vector loop in which no piece of a concatenation, pad or roll begins or
- * ends. What tells the pieces apart is worked out once for each stretch, and a choice between
+/* Subranges: the parts of a vector loop in which no piece of a concatenation, pad or roll begins or
+ * ends. What tells the pieces apart is worked out once for each subrange, and a choice between
  * pieces becomes a choice between pointers. A vector that lies across an edge goes the tail's way.
  */
 #include "jit/emit/cpu/cpu.h"
 
 #include <string.h>
 
-/* Whether a value of a loop's first stage, or from outside the loop, is known before a stretch. */
+/* Whether a value of a loop's first stage, or from outside the loop, is known before a subrange. */
 static bool is_known(const ar_cpu_writer *writer, int value)
 {
     const ar_kernel *kernel = writer->kernel;
-    return value < 0 || writer->roles[value] == AR_STEADY ||
+    return value < 0 || writer->roles[value] == AR_UNIFORM ||
            ar_instr_level(kernel, &kernel->instrs[value]) < writer->schedule->vector_level;
 }
 
@@ -32,7 +32,7 @@ static const ar_instr *edge_index(const ar_cpu_writer *writer, const ar_instr *i
 
 static bool can_be_pointed_at(const ar_cpu_writer *writer, int value)
 {
-    return is_known(writer, value) || writer->roles[value] == AR_STREAM;
+    return is_known(writer, value) || writer->roles[value] == AR_POINTED;
 }
 
 static ar_role role_of(const ar_cpu_writer *writer, int value)
@@ -41,24 +41,24 @@ static ar_role role_of(const ar_cpu_writer *writer, int value)
     if (instr->carried)
         return AR_VARYING;
     if (edge_index(writer, instr))
-        return AR_STEADY;
+        return AR_UNIFORM;
     bool known = true;
     for (int i = 0; i < 4; i++)
         known = known && is_known(writer, instr->arg[i]);
     if (known && ar_cpu_is_same_in_lanes(writer, instr))
-        return AR_STEADY;
+        return AR_UNIFORM;
     if (!writer->vectors[value])
         return AR_VARYING;
     if (instr->op == AR_OP_LOAD && known && ar_cpu_lane_step(writer, instr) == AR_LITERAL(1) &&
         ar_kernel_accesses(writer->kernel)[instr->access].dtype == instr->type)
-        return AR_STREAM;
+        return AR_POINTED;
     if (instr->op == AR_OP_SELECT && is_known(writer, instr->arg[0]) &&
         can_be_pointed_at(writer, instr->arg[1]) && can_be_pointed_at(writer, instr->arg[2]))
-        return AR_STREAM;
+        return AR_POINTED;
     return AR_VARYING;
 }
 
-bool ar_cpu_find_stretches(ar_cpu_writer *writer, int stage)
+bool ar_cpu_find_subranges(ar_cpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
     bool pays = false;
@@ -66,9 +66,9 @@ bool ar_cpu_find_stretches(ar_cpu_writer *writer, int stage)
     for (int i = kernel->stage_first[stage]; i < kernel->stage_first[stage + 1]; i++) {
         const ar_instr *instr = &kernel->instrs[i];
         writer->roles[i] = (uint8_t)role_of(writer, i);
-        pays |= writer->roles[i] == AR_STEADY
+        pays |= writer->roles[i] == AR_UNIFORM
                     ? edge_index(writer, instr) != NULL
-                    : writer->roles[i] == AR_STREAM && instr->op == AR_OP_SELECT;
+                    : writer->roles[i] == AR_POINTED && instr->op == AR_OP_SELECT;
     }
     if (!pays)
         memset(writer->roles, 0, sizeof writer->roles);
@@ -110,7 +110,7 @@ static void print_pointer(const ar_cpu_writer *writer, int value)
     for (int arm = 1; arm <= 2; arm++) {
         int from = instr->arg[arm];
         ar_label test = arm == 1 ? ar_label_of("if (v%d)", instr->arg[0]) : ar_label_of("else");
-        if (writer->roles[from] == AR_STREAM)
+        if (writer->roles[from] == AR_POINTED)
             ar_text_line(out, "%s { s%d = s%d; m%d = m%d; }", test.text, value, from, value, from);
         else
             ar_text_line(out, "%s { k%d = splat_%s(v%d); s%d = (%s *)&k%d; m%d = 0; }", test.text,
@@ -118,43 +118,43 @@ static void print_pointer(const ar_cpu_writer *writer, int value)
     }
 }
 
-void ar_cpu_begin_stretch(const ar_cpu_writer *writer, int stage)
+void ar_cpu_begin_subrange(const ar_cpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
     ar_text_line(writer->out, "u64 length = stop%d - c%d;", writer->schedule->vector_level,
                  writer->axis);
     for (int i = kernel->stage_first[stage]; i < kernel->stage_first[stage + 1]; i++) {
         const ar_instr *index = edge_index(writer, &kernel->instrs[i]);
-        if (writer->roles[i] == AR_STREAM)
+        if (writer->roles[i] == AR_POINTED)
             print_pointer(writer, i);
-        else if (writer->roles[i] == AR_STEADY && index)
+        else if (writer->roles[i] == AR_UNIFORM && index)
             print_edge(writer, i, index);
-        else if (writer->roles[i] == AR_STEADY)
+        else if (writer->roles[i] == AR_UNIFORM)
             ar_cpu_print_instr(writer, i);
     }
     ar_text_line(writer->out, "const i64 edge = c%d + length;", writer->axis);
 }
 
-static bool is_distant(const ar_cpu_writer *writer, int value)
+static bool is_uncached(const ar_cpu_writer *writer, int value)
 {
     const ar_instr *instr = &writer->kernel->instrs[value];
-    if (writer->roles[value] != AR_STREAM)
+    if (writer->roles[value] != AR_POINTED)
         return false;
     if (instr->op == AR_OP_LOAD)
         return writer->schedule->accesses[instr->access].uncached;
-    return is_distant(writer, instr->arg[1]) || is_distant(writer, instr->arg[2]);
+    return is_uncached(writer, instr->arg[1]) || is_uncached(writer, instr->arg[2]);
 }
 
 static bool is_read(const ar_cpu_writer *writer, int value)
 {
     for (int i = value + 1; i < writer->kernel->instr_count; i++)
         for (int a = 0; a < 4; a++)
-            if (writer->kernel->instrs[i].arg[a] == value && writer->roles[i] != AR_STREAM)
+            if (writer->kernel->instrs[i].arg[a] == value && writer->roles[i] != AR_POINTED)
                 return true;
     return false;
 }
 
-void ar_cpu_print_stream(const ar_cpu_writer *writer, int value)
+void ar_cpu_print_pointed(const ar_cpu_writer *writer, int value)
 {
     const char *type = ar_type_name(writer->kernel->instrs[value].type);
     ar_text *out = writer->out;
@@ -162,7 +162,7 @@ void ar_cpu_print_stream(const ar_cpu_writer *writer, int value)
         return;
     ar_text_add(out, "%*sv%s v%d; { const %s *at = s%d + (c%d & m%d); ", 2 * out->depth, "", type,
                 value, type, value, writer->axis, value);
-    if (is_distant(writer, value))
+    if (is_uncached(writer, value))
         ar_cpu_print_prefetch(writer);
     ar_text_add(out, "v%d = load_%s(at); }\n", value, type);
 }

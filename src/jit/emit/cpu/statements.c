@@ -6,7 +6,7 @@
 bool ar_cpu_is_vector(const ar_cpu_writer *writer, int value)
 {
     return value >= 0 && writer->vectors[value] &&
-           (writer->tail || writer->roles[value] != AR_STEADY);
+           (writer->tail || writer->roles[value] != AR_UNIFORM);
 }
 
 /* A level may have several axes, and what follows only the outer ones is the same in every lane. */
@@ -223,7 +223,7 @@ static void print_store(const ar_cpu_writer *writer, int value)
                         writer->tail ? "n" : "W", part, parts,
                         ar_ref_text(ar_cpu_lane_step(writer, instr)).text, part);
         } else if (writer->tail) {
-            if (writer->stretches)
+            if (writer->subranges)
                 ar_text_add(out, "if (n == W) %s_%s(at, x0); else ", store, type);
             ar_text_add(out, "store_some_%s(at, x0, live); ", type);
         } else if (parts == 1) {

@@ -86,9 +86,9 @@ void ar_gpu_accumulate(ar_gpu_writer *writer, int reduce, ar_copy copy)
 {
     const ar_kernel *kernel = writer->kernel;
     accumulator sum = accumulator_at(kernel, reduce, copy);
-    int t = ar_instr_level(kernel, sum.instr);
-    ar_label condition =
-        ar_label_of("if (ok%d_%d) ", t, copy.point[t] / writer->schedule->levels[t].vector);
+    int level = ar_instr_level(kernel, sum.instr);
+    ar_label condition = ar_label_of("if (ok%d_%d) ", level,
+                                     copy.point[level] / writer->schedule->levels[level].vector);
     ar_label with[2] = {ar_gpu_name(kernel, 'v', sum.instr->arg[0], copy)};
     if (sum.instr->arg[1] >= 0)
         with[1] = ar_gpu_name(kernel, 'v', sum.instr->arg[1], copy);
@@ -231,13 +231,13 @@ static void finish_split(ar_gpu_writer *writer, const accumulators *all)
 void ar_gpu_end_reductions(ar_gpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
-    int t = kernel->stage_level[stage];
+    int level = kernel->stage_level[stage];
     accumulators all = accumulators_of(kernel, stage);
     for (int n = 0; n < all.count; n++) {
         accumulator sum = nth(kernel, &all, n);
-        share(writer, &sum, writer->schedule->levels[t].threads,
-              writer->schedule->levels[t].stride);
+        share(writer, &sum, writer->schedule->levels[level].threads,
+              writer->schedule->levels[level].stride);
     }
-    if (t == 1 && kernel->split)
+    if (level == 1 && kernel->split)
         finish_split(writer, &all);
 }

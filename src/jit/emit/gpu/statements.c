@@ -4,28 +4,28 @@
 
 #include "base/util.h"
 
-static int copies_in(const ar_kernel *kernel, int t)
+static int copies_in(const ar_kernel *kernel, int level)
 {
-    const ar_gpu_level *mapping = &ar_gpu_schedule_of(kernel)->levels[t];
+    const ar_gpu_level *mapping = &ar_gpu_schedule_of(kernel)->levels[level];
     return mapping->unroll * mapping->vector;
 }
 
 int ar_gpu_copy_count(const ar_kernel *kernel, unsigned levels)
 {
     int count = 1;
-    for (int t = 0; t < kernel->level_count; t++)
-        if (levels >> t & 1)
-            count *= copies_in(kernel, t);
+    for (int level = 0; level < kernel->level_count; level++)
+        if (levels >> level & 1)
+            count *= copies_in(kernel, level);
     return count;
 }
 
 ar_copy ar_gpu_copy(const ar_kernel *kernel, unsigned levels, int number)
 {
     ar_copy copy = {{0}};
-    for (int t = kernel->level_count - 1; t >= 0; t--)
-        if (levels >> t & 1) {
-            copy.point[t] = number % copies_in(kernel, t);
-            number /= copies_in(kernel, t);
+    for (int level = kernel->level_count - 1; level >= 0; level--)
+        if (levels >> level & 1) {
+            copy.point[level] = number % copies_in(kernel, level);
+            number /= copies_in(kernel, level);
         }
     return copy;
 }
@@ -33,22 +33,22 @@ ar_copy ar_gpu_copy(const ar_kernel *kernel, unsigned levels, int number)
 ar_label ar_gpu_name(const ar_kernel *kernel, char letter, int value, ar_copy copy)
 {
     int number = 0;
-    for (int t = 0; t < kernel->level_count; t++)
-        if (kernel->instrs[value].levels >> t & 1)
-            number = number * copies_in(kernel, t) + copy.point[t];
+    for (int level = 0; level < kernel->level_count; level++)
+        if (kernel->instrs[value].levels >> level & 1)
+            number = number * copies_in(kernel, level) + copy.point[level];
     return ar_label_of("%c%d_%d", letter, value, number);
 }
 
-ar_label ar_gpu_store_condition(const ar_kernel *kernel, int level, ar_copy copy)
+ar_label ar_gpu_store_condition(const ar_kernel *kernel, int last, ar_copy copy)
 {
     ar_label all = {""};
-    for (int t = 0; t < kernel->level_count; t++) {
-        const char *joint = t ? " && " : "";
-        if (t <= level)
-            all = ar_label_of("%s%sok%d_%d", all.text, joint, t,
-                              copy.point[t] / ar_gpu_schedule_of(kernel)->levels[t].vector);
-        else if (ar_gpu_schedule_of(kernel)->levels[t].threads > 1)
-            all = ar_label_of("%s%slane%d == 0", all.text, joint, t);
+    for (int level = 0; level < kernel->level_count; level++) {
+        const char *joint = level ? " && " : "";
+        if (level <= last)
+            all = ar_label_of("%s%sok%d_%d", all.text, joint, level,
+                              copy.point[level] / ar_gpu_schedule_of(kernel)->levels[level].vector);
+        else if (ar_gpu_schedule_of(kernel)->levels[level].threads > 1)
+            all = ar_label_of("%s%slane%d == 0", all.text, joint, level);
     }
     return all;
 }
@@ -58,11 +58,11 @@ static ar_label operand(const ar_kernel *kernel, const ar_instr *instr, int whic
     return ar_gpu_name(kernel, 'v', instr->arg[which], copy);
 }
 
-static ar_label coordinate(const ar_kernel *kernel, int t, int axis, ar_copy copy)
+static ar_label coordinate(const ar_kernel *kernel, int level, int axis, ar_copy copy)
 {
-    int vector = ar_gpu_schedule_of(kernel)->levels[t].vector;
-    int lane = axis == ar_last_axis(&kernel->levels[t]) ? copy.point[t] % vector : 0;
-    ar_label first = ar_label_of("c%d_%d", axis, copy.point[t] / vector);
+    int vector = ar_gpu_schedule_of(kernel)->levels[level].vector;
+    int lane = axis == ar_last_axis(&kernel->levels[level]) ? copy.point[level] % vector : 0;
+    ar_label first = ar_label_of("c%d_%d", axis, copy.point[level] / vector);
     return lane ? ar_label_of("(%s + %d)", first.text, lane) : first;
 }
 
@@ -70,21 +70,21 @@ static void print_position(ar_gpu_writer *writer, const ar_access *access, ar_co
 {
     const ar_kernel *kernel = writer->kernel;
     ar_text_add(writer->out, "%s", ar_ref_text(access->offset).text);
-    for (int t = 0; t < kernel->level_count; t++)
-        for (int axis = kernel->levels[t].first_axis; axis <= ar_last_axis(&kernel->levels[t]);
-             axis++)
+    for (int level = 0; level < kernel->level_count; level++)
+        for (int axis = kernel->levels[level].first_axis;
+             axis <= ar_last_axis(&kernel->levels[level]); axis++)
             if (access->step[axis] != AR_LITERAL(0))
-                ar_print_term(writer->out, coordinate(kernel, t, axis, copy).text,
+                ar_print_term(writer->out, coordinate(kernel, level, axis, copy).text,
                               access->step[axis]);
 }
 
 /* The level along which an access is packed. */
 static int vector_level(const ar_kernel *kernel)
 {
-    int t = kernel->level_count - 1;
-    while (t > 0 && ar_gpu_schedule_of(kernel)->levels[t].vector == 1)
-        t--;
-    return t;
+    int level = kernel->level_count - 1;
+    while (level > 0 && ar_gpu_schedule_of(kernel)->levels[level].vector == 1)
+        level--;
+    return level;
 }
 
 static int pack_width(const ar_kernel *kernel, const ar_access *access)
@@ -174,8 +174,9 @@ static void print_load(ar_gpu_writer *writer, int value, ar_copy copy)
         ar_text_add(out, ")%s;\n", component(kernel, access, 0, instr->part));
         return;
     }
-    int t = vector_level(kernel), lane = copy.point[t] % writer->schedule->levels[t].vector;
-    copy.point[t] -= lane;
+    int level = vector_level(kernel),
+        lane = copy.point[level] % writer->schedule->levels[level].vector;
+    copy.point[level] -= lane;
     ar_label pack = ar_gpu_name(kernel, 'w', value, copy);
     if (lane == 0) {
         ar_text_add(out, "%s %s", pack_type(kernel, access).text, pack.text);
@@ -195,8 +196,8 @@ static void print_store(ar_gpu_writer *writer, const ar_instr *instr, ar_copy co
     const ar_kernel *kernel = writer->kernel;
     const ar_access *access = &ar_kernel_accesses(kernel)[instr->access];
     ar_text *out = writer->out;
-    int t = vector_level(kernel), width = pack_width(kernel, access);
-    if (copy.point[t] % width)
+    int level = vector_level(kernel), width = pack_width(kernel, access);
+    if (copy.point[level] % width)
         return;
     indent(out);
     ar_text_add(out, "if (%s) { %s w;",
@@ -204,7 +205,7 @@ static void print_store(ar_gpu_writer *writer, const ar_instr *instr, ar_copy co
                 pack_type(kernel, access).text);
     for (int lane = 0; lane < width; lane++) {
         ar_copy each = copy;
-        each.point[t] += lane;
+        each.point[level] += lane;
         for (int part = 0; part < ar_dtype_parts(access->dtype); part++)
             ar_text_add(out, " w%s = %s;", component(kernel, access, lane, part),
                         operand(kernel, instr, part, each).text);
@@ -218,9 +219,9 @@ static void print_store(ar_gpu_writer *writer, const ar_instr *instr, ar_copy co
  * low bits. */
 static void print_index(ar_gpu_writer *writer, const ar_access *access, ar_copy copy)
 {
-    int t = vector_level(writer->kernel), width = pack_width(writer->kernel, access);
-    int lane = copy.point[t] % width;
-    copy.point[t] -= lane;
+    int level = vector_level(writer->kernel), width = pack_width(writer->kernel, access);
+    int lane = copy.point[level] % width;
+    copy.point[level] -= lane;
     ar_text_add(writer->out, "(");
     print_position(writer, access, copy);
     ar_text_add(writer->out, ")");
@@ -285,11 +286,11 @@ static void print_philox(ar_gpu_writer *writer, int value, ar_copy copy)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_instr *instr = &kernel->instrs[value];
-    int owner = ar_block_owner(kernel, value), t = vector_level(kernel);
+    int owner = ar_block_owner(kernel, value), level = vector_level(kernel);
     ar_copy first = copy;
-    first.point[t] -= copy.point[t] % run_of_equals(kernel, &kernel->instrs[instr->arg[0]]);
+    first.point[level] -= copy.point[level] % run_of_equals(kernel, &kernel->instrs[instr->arg[0]]);
     ar_label block = ar_gpu_name(kernel, 'q', owner, first);
-    if (owner == value && first.point[t] == copy.point[t])
+    if (owner == value && first.point[level] == copy.point[level])
         ar_text_line(writer->out, "block %s = philox(%s, %s, %s, %s);", block.text,
                      operand(kernel, instr, 0, copy).text, operand(kernel, instr, 1, copy).text,
                      operand(kernel, instr, 2, copy).text, operand(kernel, instr, 3, copy).text);
