@@ -79,10 +79,4 @@ ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy
                        ar_plan *plan, ar_error *error);
 void ar_free_plan(ar_plan *plan);
 
-/* These give text to release with free(), or null if memory ran out. */
-char *ar_kernel_source(const ar_kernel *kernel, const ar_target *target);
-char *ar_plan_text(const ar_plan *plan);
-char *ar_plan_graphviz(const ar_plan *plan);
-char *ar_plan_source(const ar_plan *plan, const ar_target *target);
-
 #endif

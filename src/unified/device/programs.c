@@ -1,6 +1,7 @@
 #include "unified/device/programs.h"
 
 #include "base/util.h"
+#include "jit/emit/plan/source.h"
 #include "unified/device/log.h"
 #include "unified/device/trace.h"
 

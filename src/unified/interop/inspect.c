@@ -1,4 +1,5 @@
 /* Calls about whole devices: waiting, trimming, counting, and explaining a plan. */
+#include "jit/emit/plan/explain.h"
 #include "jit/ir/plan.h"
 #include "unified/call/call.h"
 #include "unified/device/loans.h"

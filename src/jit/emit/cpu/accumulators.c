@@ -1,7 +1,7 @@
-/* The accumulators of a CPU kernel's reductions. */
-#include "jit/emit/cpu/cpu.h"
+/* Declares, updates and folds the accumulators of a CPU kernel, in the interpreter's order. */
+#include "jit/emit/cpu/accumulators.h"
 
-ar_cpu_accumulator ar_cpu_accumulator_of(const ar_cpu_writer *writer, int value)
+static ar_cpu_accumulator accumulator_of(const ar_cpu_writer *writer, int value)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_cpu_schedule *schedule = writer->schedule;
@@ -16,9 +16,19 @@ ar_cpu_accumulator ar_cpu_accumulator_of(const ar_cpu_writer *writer, int value)
         {ar_reduce_type(kernel, instr), instr->type}};
 }
 
+int ar_cpu_loop_accumulators(const ar_cpu_writer *writer, int stage,
+                             ar_cpu_accumulator sums[AR_MAX_REDUCES])
+{
+    int reduces[AR_MAX_REDUCES], count = ar_loop_reductions(writer->kernel, stage, reduces);
+    for (int i = 0; i < count; i++)
+        sums[i] = accumulator_of(writer, reduces[i]);
+    return count;
+}
+
+/* `which` is 0 for the value and 1 for its position. `number` is its place in the cycle. */
 static ar_label variable(const ar_cpu_accumulator *sum, int which, int number)
 {
-    return ar_label_of("%c%d_%d", "aj"[which], sum -> value, number);
+    return ar_label_of("%c%d_%d", which ? 'j' : 'a', sum->value, number);
 }
 
 static ar_label type_of(const ar_cpu_accumulator *sum, int which)
@@ -87,8 +97,9 @@ static void combine(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum, 
 void ar_cpu_rotate_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum)
 {
     for (int i = 0; sum->cycle > 1 && i < sum->count; i++) {
-        ar_text_add(writer->out, "%*s{ %s first = %s; ", 2 * writer->out->depth, "",
-                    type_of(sum, i).text, variable(sum, i, 0).text);
+        ar_print_indent(writer->out);
+        ar_text_add(writer->out, "{ %s first = %s; ", type_of(sum, i).text,
+                    variable(sum, i, 0).text);
         for (int k = 0; k < sum->cycle; k++)
             ar_text_add(writer->out, "%s = %s; ", variable(sum, i, k).text,
                         k + 1 < sum->cycle ? variable(sum, i, k + 1).text : "first");
@@ -98,7 +109,7 @@ void ar_cpu_rotate_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumul
 
 void ar_cpu_accumulate(const ar_cpu_writer *writer, int value)
 {
-    ar_cpu_accumulator sum = ar_cpu_accumulator_of(writer, value);
+    ar_cpu_accumulator sum = accumulator_of(writer, value);
     ar_label with[2] = {ar_cpu_operand(writer, sum.instr->arg[0], sum.vector), {""}};
     if (sum.instr->arg[1] >= 0)
         with[1] = ar_cpu_operand(writer, sum.instr->arg[1], sum.vector);
@@ -109,7 +120,8 @@ void ar_cpu_accumulate(const ar_cpu_writer *writer, int value)
 void ar_cpu_conclude_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum,
                                  bool fold)
 {
-    bool along = sum->vector && !ar_cpu_is_vector(writer, sum->value);
+    bool along =
+        sum->vector && !ar_cpu_is_vector(writer, sum->value); /* its lanes are of one result */
     for (int half = sum->cycle / 2; fold && half > 0; half /= 2)
         for (int k = 0; k < half; k++) {
             ar_label with[2] = {variable(sum, 0, k + half), {""}};
@@ -164,16 +176,16 @@ void ar_cpu_declare_spills(const ar_cpu_writer *writer, const ar_cpu_accumulator
                      variable(sum, i, 0).text, writer->schedule->jammed_rows, sum->cycle);
 }
 
-void ar_cpu_spill(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum, bool put)
+void ar_cpu_spill(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum, bool store)
 {
     for (int i = 0; i < sum->count; i++)
         for (int k = 0; k < sum->cycle; k++) {
             ar_label own = variable(sum, i, k),
-                     shelf = ar_label_of("shelf_%s[row][%d]", variable(sum, i, 0).text, k);
-            if (put)
-                ar_text_line(writer->out, "%s = %s;", shelf.text, own.text);
+                     spilled = ar_label_of("shelf_%s[row][%d]", variable(sum, i, 0).text, k);
+            if (store)
+                ar_text_line(writer->out, "%s = %s;", spilled.text, own.text);
             else
                 ar_text_line(writer->out, "%s %s = %s;", type_of(sum, i).text, own.text,
-                             shelf.text);
+                             spilled.text);
         }
 }

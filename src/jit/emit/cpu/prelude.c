@@ -1,6 +1,9 @@
 /* The types and helpers at the head of a CPU kernel. A vector helper that the processor has no
  * instruction for falls back on the scalar definition, lane by lane. */
-#include "jit/emit/cpu/cpu.h"
+#include "jit/emit/cpu/prelude.h"
+
+#include "jit/emit/cpu/philox.h"
+#include "jit/emit/functions.h"
 #include "jit/ir/user.h"
 
 static const char scalar_helpers[] = {

@@ -1,8 +1,8 @@
-/* Subranges: the parts of a vector loop in which no piece of a concatenation, pad or roll begins or
- * ends. What tells the pieces apart is worked out once for each subrange, and a choice between
- * pieces becomes a choice between pointers. A vector that lies across an edge goes the tail's way.
- */
-#include "jit/emit/cpu/cpu.h"
+/* Finds the role of each value within a subrange, and prints what is chosen at its start. */
+#include "jit/emit/cpu/subranges.h"
+
+#include "jit/emit/cpu/accesses.h"
+#include "jit/emit/cpu/statements.h"
 
 #include <string.h>
 
@@ -75,13 +75,15 @@ bool ar_cpu_find_subranges(ar_cpu_writer *writer, int stage)
     return pays;
 }
 
-/* The test stays true up to its limit, or false until the position wraps around to 0. */
+/* Prints a test of a position, and shortens `length` to where its result changes. It stays true up
+ * to its limit, or false until the unsigned position wraps around to 0. */
 static void print_edge(const ar_cpu_writer *writer, int value, const ar_instr *index)
 {
     const ar_instr *instr = &writer->kernel->instrs[value];
     const char *type = ar_type_name(ar_operand_type(writer->kernel, instr));
     ar_text *out = writer->out;
-    ar_text_add(out, "%*sconst %s e%d = b%d + ", 2 * out->depth, "", type, value, index->access);
+    ar_print_indent(out);
+    ar_text_add(out, "const %s e%d = b%d + ", type, value, index->access);
     ar_cpu_print_position(writer, index->access);
     ar_text_add(out, "; const i32 v%d = e%d < v%d;\n", value, value, instr->arg[1]);
     ar_text_line(out,
@@ -89,7 +91,8 @@ static void print_edge(const ar_cpu_writer *writer, int value, const ar_instr *i
                  type, value, instr->arg[1], value);
 }
 
-/* A stream's vector lies at s + (coordinate & m), so a mask of 0 repeats one vector. */
+/* A pointed value's vector lies at s + (coordinate & m). To repeat one vector, it is put in k, with
+ * s pointing to it and an m of 0. */
 static void print_pointer(const ar_cpu_writer *writer, int value)
 {
     const ar_instr *instr = &writer->kernel->instrs[value];
@@ -97,7 +100,8 @@ static void print_pointer(const ar_cpu_writer *writer, int value)
     ar_text *out = writer->out;
     ar_text_line(out, "const %s *s%d; i64 m%d; v%s k%d;", type, value, value, type, value);
     if (instr->op == AR_OP_LOAD) {
-        ar_text_add(out, "%*ss%d = b%d + (", 2 * out->depth, "", value, instr->access);
+        ar_print_indent(out);
+        ar_text_add(out, "s%d = b%d + (", value, instr->access);
         ar_cpu_print_position(writer, instr->access);
         ar_text_add(out, " - c%d); m%d = -1;\n", writer->axis, value);
         if (instr->arg[0] >= 0)
@@ -160,8 +164,9 @@ void ar_cpu_print_pointed(const ar_cpu_writer *writer, int value)
     ar_text *out = writer->out;
     if (!is_read(writer, value))
         return;
-    ar_text_add(out, "%*sv%s v%d; { const %s *at = s%d + (c%d & m%d); ", 2 * out->depth, "", type,
-                value, type, value, writer->axis, value);
+    ar_print_indent(out);
+    ar_text_add(out, "v%s v%d; { const %s *at = s%d + (c%d & m%d); ", type, value, type, value,
+                writer->axis, value);
     if (is_uncached(writer, value))
         ar_cpu_print_prefetch(writer);
     ar_text_add(out, "v%d = load_%s(at); }\n", value, type);

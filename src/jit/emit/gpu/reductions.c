@@ -1,7 +1,9 @@
 /* Reductions in a GPU kernel: within a thread, across the threads of a loop, and across groups. The
  * order is fixed, so a kernel gives the same bits on every run. */
+#include "jit/emit/gpu/reductions.h"
+
 #include "base/util.h"
-#include "jit/emit/gpu/gpu.h"
+#include "jit/emit/functions.h"
 #include "jit/tuning/gpu.h"
 
 /* One copy of a reduction. ARGMIN and ARGMAX have a second variable, for the position. */
@@ -18,33 +20,36 @@ typedef struct {
     int copies;
 } accumulators;
 
-static accumulator accumulator_at(const ar_kernel *kernel, int reduce, ar_copy copy)
+static accumulator accumulator_at(const ar_gpu_writer *writer, int reduce, ar_copy copy)
 {
+    const ar_kernel *kernel = writer->kernel;
     const ar_instr *instr = &kernel->instrs[reduce];
     bool arg = ar_op_is_arg(instr->combine);
     return (accumulator){instr,
                          1 + arg,
-                         {ar_gpu_name(kernel, arg ? 'm' : 'v', reduce, copy),
-                          ar_gpu_name(kernel, 'v', reduce, copy)},
+                         {ar_gpu_name(writer, arg ? 'm' : 'v', reduce, copy),
+                          ar_gpu_name(writer, 'v', reduce, copy)},
                          {ar_reduce_type(kernel, instr), instr->type}};
 }
 
-/* Those of one loop, as a single list. */
-static accumulators accumulators_of(const ar_kernel *kernel, int stage)
+/* Every copy of every reduction of one loop, as a single list. */
+static accumulators accumulators_of(const ar_gpu_writer *writer, int stage)
 {
+    const ar_kernel *kernel = writer->kernel;
     accumulators all = {.copies = 1};
     all.count = ar_loop_reductions(kernel, stage, all.reduces);
     if (all.count)
-        all.copies = ar_gpu_copy_count(kernel, kernel->instrs[all.reduces[0]].levels);
+        all.copies = ar_gpu_copy_count(writer, kernel->instrs[all.reduces[0]].levels);
     all.count *= all.copies;
     return all;
 }
 
-static accumulator nth(const ar_kernel *kernel, const accumulators *all, int n)
+static accumulator nth(const ar_gpu_writer *writer, const accumulators *all, int n)
 {
     int reduce = all->reduces[n / all->copies];
-    return accumulator_at(kernel, reduce,
-                          ar_gpu_copy(kernel, kernel->instrs[reduce].levels, n % all->copies));
+    return accumulator_at(
+        writer, reduce,
+        ar_gpu_copy(writer, writer->kernel->instrs[reduce].levels, n % all->copies));
 }
 
 static void reset(ar_text *out, const accumulator *sum, bool declare)
@@ -57,7 +62,8 @@ static void reset(ar_text *out, const accumulator *sum, bool declare)
     }
 }
 
-/* `condition` is "" or an if. */
+/* Takes a value, and perhaps its position, into an accumulator. `condition` is "", or the head of
+ * an if or a for. */
 static void combine(ar_text *out, const accumulator *sum, const char *condition,
                     const ar_label with[2])
 {
@@ -75,23 +81,22 @@ static void combine(ar_text *out, const accumulator *sum, const char *condition,
 
 void ar_gpu_begin_reductions(ar_gpu_writer *writer, int stage)
 {
-    accumulators all = accumulators_of(writer->kernel, stage);
+    accumulators all = accumulators_of(writer, stage);
     for (int n = 0; n < all.count; n++) {
-        accumulator sum = nth(writer->kernel, &all, n);
+        accumulator sum = nth(writer, &all, n);
         reset(writer->out, &sum, true);
     }
 }
 
 void ar_gpu_accumulate(ar_gpu_writer *writer, int reduce, ar_copy copy)
 {
-    const ar_kernel *kernel = writer->kernel;
-    accumulator sum = accumulator_at(kernel, reduce, copy);
-    int level = ar_instr_level(kernel, sum.instr);
+    accumulator sum = accumulator_at(writer, reduce, copy);
+    int level = ar_instr_level(writer->kernel, sum.instr);
     ar_label condition = ar_label_of("if (ok%d_%d) ", level,
                                      copy.point[level] / writer->schedule->levels[level].vector);
-    ar_label with[2] = {ar_gpu_name(kernel, 'v', sum.instr->arg[0], copy)};
+    ar_label with[2] = {ar_gpu_name(writer, 'v', sum.instr->arg[0], copy)};
     if (sum.instr->arg[1] >= 0)
-        with[1] = ar_gpu_name(kernel, 'v', sum.instr->arg[1], copy);
+        with[1] = ar_gpu_name(writer, 'v', sum.instr->arg[1], copy);
     if (sum.instr->arg[1] >= 0 && sum.count == 1)
         ar_text_line(writer->out, "%s%s = fma(%s, %s, %s);", condition.text, sum.name[0].text,
                      with[0].text, with[1].text, sum.name[0].text);
@@ -111,6 +116,7 @@ static void shuffle(ar_text *out, const accumulator *sum, int low, int high)
     }
 }
 
+/* The places in shared memory, at `index`, of an accumulator's variables. */
 static void cells(const ar_gpu_writer *writer, const accumulator *sum, const char *index,
                   ar_label cell[2])
 {
@@ -136,10 +142,11 @@ static void exchange(ar_gpu_writer *writer, const accumulator *sum, const char *
         ar_text_line(writer->out, "%s = %s;", sum->name[i].text, cell[i].text);
 }
 
-/* Leaves the total of `lanes` threads, `stride` apart, in every one of them. */
-static void share(ar_gpu_writer *writer, const accumulator *sum, int lanes, int stride)
+/* Leaves the total of `threads` threads, `stride` apart, in every one of them: by shuffles within a
+ * warp where the device has them, and otherwise through shared memory. */
+static void share(ar_gpu_writer *writer, const accumulator *sum, int threads, int stride)
 {
-    int span = lanes * stride, step = stride;
+    int span = threads * stride, step = stride;
     if (writer->target->has_ptx) {
         shuffle(writer->out, sum, stride, (int)ar_min64(span, AR_WARP));
         step = (int)ar_max64(stride, AR_WARP);
@@ -160,71 +167,98 @@ static void share(ar_gpu_writer *writer, const accumulator *sum, int lanes, int 
     }
 }
 
-static void partials(const ar_kernel *kernel, const accumulators *all, int n,
+/* The places in memory where the group `split` leaves the variables of accumulator n. */
+static void partials(const ar_gpu_writer *writer, const accumulators *all, int n,
                      const accumulator *sum, const char *split, ar_label cell[2])
 {
     for (int i = 0; i < sum->count; i++)
         cell[i] =
             ar_label_of("((volatile GLOBAL %s *)(partials + %d * row))[mine + %s * width + %d]",
                         ar_type_name(sum->type[i]), 2 * (n / all->copies) + i, split,
-                        n % all->copies * ar_gpu_schedule_of(kernel)->levels[0].threads);
+                        n % all->copies * writer->schedule->levels[0].threads);
 }
 
-/* Each group leaves its sums in memory, and the last to do so adds them all up. No group waits for
- * another. Where groups cannot see each other's stores, a second launch does the adding. */
-static void finish_split(ar_gpu_writer *writer, const accumulators *all)
+/* Sets `last` in the group that is to add up the partial results, once they are all in memory. That
+ * is the last to arrive, which also clears the counter for the next launch. */
+static void elect_last_group(ar_gpu_writer *writer)
 {
-    const ar_kernel *kernel = writer->kernel;
     const ar_gpu_schedule *schedule = writer->schedule;
     ar_text *out = writer->out;
-    const ar_gpu_level *leaf = &schedule->levels[kernel->level_count - 1];
-    int team = schedule->group_size / schedule->levels[0].threads;
-    int points = schedule->levels[0].threads * all->copies;
-    ar_label splits = ar_ref_text(schedule->splits), cell[2];
-    ar_text_line(out, "const idx member = thread / %d %% %d, mine = root * %d + lane0;",
-                 leaf->stride, team, points);
-    ar_text_line(out, "const idx width = %s * %d, row = width * %s;",
-                 ar_ref_text(schedule->root_groups).text, points, splits.text);
-    ar_text_line(out, "if (member == 0 && !%s) {", ar_ref_text(schedule->finishing).text);
-    for (int n = 0; n < all->count; n++) {
-        accumulator sum = nth(kernel, all, n);
-        partials(kernel, all, n, &sum, "split", cell);
-        for (int i = 0; i < sum.count; i++)
-            ar_text_line(out, "%s = %s;", cell[i].text, sum.name[i].text);
-    }
     if (schedule->finishing >= 0) {
-        ar_text_line(out, "}");
         ar_text_line(out, "const bool last = %s;", ar_ref_text(schedule->finishing).text);
     } else {
-        ar_text_line(out, "FENCE;");
-        ar_text_line(out, "}");
         ar_text_line(out, "BARRIER;");
         ar_text_line(out, "if (thread == 0) { FENCE; arrived = COUNT(counters + root); FENCE; }");
         ar_text_line(out, "BARRIER;");
-        ar_text_line(out, "const bool last = arrived == (u32)%s - 1;", splits.text);
+        ar_text_line(out, "const bool last = arrived == (u32)%s - 1;",
+                     ar_ref_text(schedule->splits).text);
         ar_text_line(out, "if (last && thread == 0) counters[root] = 0;");
     }
-    /* Some OpenCL compilers go wrong on a barrier after a return, so there the others idle along.
-     */
+    /* Some OpenCL compilers go wrong on a barrier after a return. There the other groups run on,
+     * with none of their points real. */
     if (writer->target->has_ptx)
         ar_text_line(out, "if (!last) return;");
     for (int u = 0; u < schedule->levels[0].unroll; u++)
         ar_text_line(out, "ok0_%d &= last;", u);
+}
+
+static void store_partials(ar_gpu_writer *writer, const accumulators *all)
+{
+    ar_text *out = writer->out;
+    ar_text_line(out, "if (member == 0 && !%s) {", ar_ref_text(writer->schedule->finishing).text);
     for (int n = 0; n < all->count; n++) {
-        accumulator sum = nth(kernel, all, n);
+        accumulator sum = nth(writer, all, n);
+        ar_label cell[2];
+        partials(writer, all, n, &sum, "split", cell);
+        for (int i = 0; i < sum.count; i++)
+            ar_text_line(out, "%s = %s;", cell[i].text, sum.name[i].text);
+    }
+    if (writer->schedule->finishing < 0)
+        ar_text_line(out, "FENCE;");
+    ar_text_line(out, "}");
+}
+
+/* Each member of a team takes every `team`th split. */
+static void add_partials(ar_gpu_writer *writer, const accumulators *all, int team)
+{
+    ar_text *out = writer->out;
+    for (int n = 0; n < all->count; n++) {
+        accumulator sum = nth(writer, all, n);
         reset(out, &sum, false);
     }
     ar_text_add(out, "#pragma unroll 4\n");
-    ar_text_line(out, "for (idx s = member; last && s < %s; s += %d) {", splits.text, team);
+    ar_text_line(out, "for (idx s = member; last && s < %s; s += %d) {",
+                 ar_ref_text(writer->schedule->splits).text, team);
     for (int n = 0; n < all->count; n++) {
-        accumulator sum = nth(kernel, all, n);
-        partials(kernel, all, n, &sum, "s", cell);
+        accumulator sum = nth(writer, all, n);
+        ar_label cell[2];
+        partials(writer, all, n, &sum, "s", cell);
         combine(out, &sum, "", cell);
     }
     ar_text_line(out, "}");
+}
+
+/* Each group leaves its partial results in memory, and the last to do so adds them all up in a
+ * fixed order. So it is one launch, and no group waits for another. That needs stores to be visible
+ * between groups, which OpenCL does not promise: without that, a second launch does the adding.
+ * A team is the threads of a group that have the same points of level 0. */
+static void finish_split(ar_gpu_writer *writer, const accumulators *all)
+{
+    const ar_gpu_schedule *schedule = writer->schedule;
+    int stride = schedule->levels[writer->kernel->level_count - 1].stride;
+    int team = schedule->group_size / schedule->levels[0].threads;
+    int points = schedule->levels[0].threads * all->copies;
+    ar_text_line(writer->out, "const idx member = thread / %d %% %d, mine = root * %d + lane0;",
+                 stride, team, points);
+    ar_text_line(writer->out, "const idx width = %s * %d, row = width * %s;",
+                 ar_ref_text(schedule->root_groups).text, points,
+                 ar_ref_text(schedule->splits).text);
+    store_partials(writer, all);
+    elect_last_group(writer);
+    add_partials(writer, all, team);
     for (int n = 0; n < all->count; n++) {
-        accumulator sum = nth(kernel, all, n);
-        share(writer, &sum, team, leaf->stride);
+        accumulator sum = nth(writer, all, n);
+        share(writer, &sum, team, stride);
     }
 }
 
@@ -232,9 +266,9 @@ void ar_gpu_end_reductions(ar_gpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
     int level = kernel->stage_level[stage];
-    accumulators all = accumulators_of(kernel, stage);
+    accumulators all = accumulators_of(writer, stage);
     for (int n = 0; n < all.count; n++) {
-        accumulator sum = nth(kernel, &all, n);
+        accumulator sum = nth(writer, &all, n);
         share(writer, &sum, writer->schedule->levels[level].threads,
               writer->schedule->levels[level].stride);
     }

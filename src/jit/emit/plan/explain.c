@@ -1,9 +1,10 @@
-/* A plan, for people to read. */
-#include "jit/emit/emit.h"
+/* Prints a plan as a listing, as a graph of its launches, or as their source. */
+#include "jit/emit/plan/explain.h"
+
+#include "jit/emit/plan/source.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void print_summary(ar_text *out, const ar_step *step)
 {

@@ -1,0 +1,87 @@
+/* The function of a CPU kernel, which runs one task (jit/ir/cpu_task.h). */
+#include "jit/emit/cpu/frame.h"
+
+#include "jit/emit/cpu/jam.h"
+#include "jit/emit/cpu/loops.h"
+#include "jit/emit/cpu/prelude.h"
+#include "jit/emit/cpu/stages.h"
+
+static void print_row(ar_cpu_writer *writer, ar_loop_mode how)
+{
+    if (writer->schedule->jammed_rows && how != AR_LOOP_FINISH) {
+        ar_cpu_print_jammed_rows(writer, how);
+        return;
+    }
+    ar_text_line(writer->out, "{");
+    ar_text_line(writer->out, "i64 c%d = 0;", ar_last_axis(&writer->kernel->levels[0]));
+    ar_cpu_print_run(writer, 1, how);
+    ar_text_line(writer->out, "}");
+}
+
+/* Sums down columns turn the loops inside out: each point of level 1 adds a whole row to the
+ * partial results, so that memory is read in order. */
+static void print_task(ar_cpu_writer *writer, ar_loop_mode how)
+{
+    const ar_kernel *kernel = writer->kernel;
+    ar_text *out = writer->out;
+    ar_text_line(out, "for (i64 y = 0; y < ny; y++) {");
+    if (kernel->levels[0].axis_count > 1)
+        ar_text_line(out, "const i64 c%d = y;", ar_last_axis(&kernel->levels[0]) - 1);
+    if (how == AR_LOOP_PARTIAL && writer->schedule->vector_level == 0 && kernel->level_count == 2) {
+        int last = ar_last_axis(&kernel->levels[1]);
+        print_row(writer, AR_LOOP_CLEAR);
+        ar_cpu_open_runs(writer, 2);
+        ar_text_line(out, "for (; c%d < stop1; c%d++)", last, last);
+        print_row(writer, AR_LOOP_ADD_ROW);
+        ar_text_line(out, "}");
+    } else {
+        print_row(writer, how);
+    }
+    ar_text_line(out, "}");
+}
+
+static void print_locals(const ar_cpu_writer *writer)
+{
+    const ar_kernel *kernel = writer->kernel;
+    ar_text *out = writer->out;
+    ar_text_line(
+        out,
+        "const i64 stop0 = t->nx, ny = t->ny, begin = t->begin, end = t->end, pitch = t->pitch;");
+    ar_text_line(out,
+                 "char *const carried = t->carried; const i64 carried_bytes = t->carried_bytes;");
+    ar_text_line(out, "const routine *const math = t->math;");
+    for (int i = 0; i < kernel->param_count; i++)
+        ar_text_line(out, "const i64 p%d = t->params[%d];", i, i);
+    for (int i = 0; kernel->split && i < 2 * kernel->reduce_count; i++)
+        ar_text_line(out, "char *const partial%d = t->partial[%d];", i, i);
+    for (int i = 0; i < kernel->access_count; i++) {
+        const ar_access *access = &ar_kernel_accesses(kernel)[i];
+        const char *type = ar_type_name(access->dtype);
+        if (access->buffer < 0)
+            ar_text_line(out, "const i64 b%d = t->origin[%d];", i, i);
+        else
+            ar_text_line(out, "%s *const b%d = (%s *)t->base[%d] + %d * t->origin[%d];", type, i,
+                         type, i, ar_dtype_parts(access->dtype), i);
+    }
+}
+
+void ar_emit_cpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *target)
+{
+    ar_cpu_writer writer;
+    ar_begin_cpu_writer(&writer, out, kernel, target);
+    ar_cpu_print_prelude(&writer);
+    ar_text_line(out, "\nvoid " AR_KERNEL_NAME "(const task *t) {");
+    print_locals(&writer);
+    ar_cpu_print_stage(&writer, 0);
+    if (kernel->split) {
+        ar_text_line(out, "if (t->finish) {");
+        print_task(&writer, AR_LOOP_FINISH);
+        ar_text_line(out, "return;");
+        ar_text_line(out, "}");
+    }
+    print_task(&writer, kernel->split ? AR_LOOP_PARTIAL : AR_LOOP_WHOLE);
+    /* Stores that bypass the caches need a fence before another thread reads them. */
+    if (writer.schedule->streaming && target->vector_bytes == 32)
+        ar_text_line(out, "__asm__ volatile(\"sfence\" ::: \"memory\");");
+    ar_text_line(out, "}");
+}

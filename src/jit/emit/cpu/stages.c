@@ -1,0 +1,52 @@
+/* Prints the instructions of a stage by their roles, and moves the values that it carries. */
+#include "jit/emit/cpu/stages.h"
+
+#include "jit/emit/cpu/accumulators.h"
+#include "jit/emit/cpu/statements.h"
+#include "jit/emit/cpu/subranges.h"
+
+/* A value that a later pass over the row needs waits in scratch memory (jit/ir/cpu_task.h). */
+static void print_carried(const ar_cpu_writer *writer, int value, bool store)
+{
+    const char *type = ar_type_name(writer->kernel->instrs[value].type);
+    const ar_kernel *kernel = writer->kernel;
+    ar_label at = ar_label_of("(%s *)(carried + %d * carried_bytes) + (run1 + c%d)%s", type,
+                              ar_carried_number(kernel, value), ar_last_axis(&kernel->levels[1]),
+                              writer->schedule->vector_level == 0 ? " * W" : "");
+    if (!ar_cpu_is_vector(writer, value) && store)
+        ar_text_line(writer->out, "*(%s) = v%d;", at.text, value);
+    else if (!ar_cpu_is_vector(writer, value))
+        ar_text_line(writer->out, "%s v%d = *(%s);", type, value, at.text);
+    else if (store)
+        ar_text_line(writer->out, "store_%s(%s, v%d);", type, at.text, value);
+    else
+        ar_text_line(writer->out, "v%s v%d = load_%s(%s);", type, value, type, at.text);
+}
+
+static bool uses(const ar_kernel *kernel, int stage, int value)
+{
+    for (int i = kernel->stage_first[stage]; i < kernel->stage_first[stage + 1]; i++)
+        for (int a = 0; a < 4; a++)
+            if (kernel->instrs[i].arg[a] == value)
+                return true;
+    return false;
+}
+
+void ar_cpu_print_stage(const ar_cpu_writer *writer, int stage)
+{
+    const ar_kernel *kernel = writer->kernel;
+    for (int i = 0; i < kernel->stage_first[stage]; i++)
+        if (kernel->instrs[i].carried && uses(kernel, stage, i))
+            print_carried(writer, i, false);
+    for (int i = kernel->stage_first[stage]; i < kernel->stage_first[stage + 1]; i++) {
+        ar_role role = writer->tail ? AR_VARYING : writer->roles[i];
+        if (kernel->instrs[i].op == AR_OP_REDUCE)
+            ar_cpu_accumulate(writer, i);
+        else if (role == AR_POINTED)
+            ar_cpu_print_pointed(writer, i);
+        else if (role == AR_VARYING)
+            ar_cpu_print_instr(writer, i);
+        if (kernel->instrs[i].carried)
+            print_carried(writer, i, true);
+    }
+}
