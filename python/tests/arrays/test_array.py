@@ -16,7 +16,7 @@ def test_attributes():
     assert (x.shape, x.ndim, x.size, len(x), x.dtype, x.device) == ((2, 3), 2, 6, 2, xp.int8, xp.get_device())
     assert x.__array_namespace__() is x.__array_namespace__(api_version="2023.12") is xp
     assert weakref.ref(x)() is x
-    assert str(inspect.signature(xp.add)) == "(x1, x2, /)"
+    assert str(inspect.signature(xp.add)).startswith("(x1, x2, /, out=None, ")
     with pytest.raises(ValueError, match="not supported"):
         x.__array_namespace__(api_version="2099.12")
     for refused in (xp.Array, lambda: hash(x), lambda: iter(x[0, 0]), lambda: float(x)):

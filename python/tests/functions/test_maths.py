@@ -38,19 +38,8 @@ def test_scipy_falls_back_for_the_others_and_we_refuse_what_we_lack(rng):
         scipy.special.erf(x, out=x)
 
 
-def test_elementwise(rng):
+def test_those_that_numpy_lacks(rng):
     a, b = rng.normal(size=(2, 9))
-    x, z = xp.asarray(a), a + 1j * b
-    assert_all_match(
-        {
-            "fmod": (xp.fmod(x, b), np.fmod(a, b)),
-            "fmin": (xp.fmin(x, b), np.fmin(a, b)),
-            "fmax": (xp.fmax(x, np.nan), a),
-            "cbrt": (xp.cbrt(x), np.cbrt(a)),
-            "exp2": (xp.exp2(x), np.exp2(a)),
-            "rsqrt": (xp.rsqrt(abs(x)), abs(a) ** -0.5),
-            "parts": (xp.complex_from_parts(x, b), z),
-            "angle": (xp.angle(z), np.angle(z)),
-            "degrees": (xp.angle(z, True), np.angle(z, True)),
-        }
-    )
+    x = xp.asarray(a)
+    assert_matches(xp.rsqrt(abs(x)), abs(a) ** -0.5)
+    assert_matches(xp.complex_from_parts(x, b), a + 1j * b)

@@ -12,6 +12,7 @@ test_bounds_and_rounding = cases("""
     np.clip(f, np.float64(0), 1), np.clip(u, 0.5, np.float32(9)), np.clip(b, False, True), np.clip(e, 0, 1)
     v.clip(0, 1), v.clip(max=1), v.clip(0), v.clip(0, max=1), v.clip(), b.clip(0, 1), np.clip([1, 5], 2, 3)
     np.clip(v, 0, 1, out=v), np.clip(w, 1, 2, n, where=b), np.clip(i, 0, 2, dtype=float), m.clip(0, None, m)
+    np.clip(u, np.int64(-5), np.int64(999)), np.clip(u[:2], [300, -9], [400, -1]), np.clip(f, min=m)
     np.clip(v, 0, 1, out=i)
     np.clip(v, 0, 1, min=0)
     np.round(v), np.round(m, 2), np.around(f, 1), np.round(i * 25, -1), np.round(u, 2), np.round(z / 3, 1), np.round(b)
