@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import numbers
 from collections.abc import Callable
 from typing import Any
 
@@ -92,14 +93,27 @@ _ON_COMPLEX: dict[str, StandIn] = {
 }
 
 
+def _everywhere(like: Array, answer: object) -> Array:
+    return _same_bools(views.broadcast_to(asarray(bool(answer), device=like.device), like.shape))
+
+
 def compare_beyond_range(name: str, x1: Any, x2: Any) -> Array:
     """A comparison with an integer that the other operand's type cannot hold, which all elements answer alike."""
     other = x2 if isinstance(x1, int) else x1
     x = asarray(other if not isinstance(other, int) else 0)
     if x.dtype in INEXACT:
         raise OverflowError("the integer is too large to convert to a float")
-    answer = getattr(numpy, name)(*(value if isinstance(value, int) else 0 for value in (x1, x2)))
-    return _same_bools(views.broadcast_to(asarray(bool(answer), device=x.device), x.shape))
+    return _everywhere(x, getattr(numpy, name)(*(value if isinstance(value, int) else 0 for value in (x1, x2))))
+
+
+def compare_with_object(x: Array, other: object, differs: bool) -> Any:
+    """== or != with what is no operand. No element equals None or a string, and another object may have its say."""
+    if isinstance(other, numbers.Number):
+        raise TypeError(f"an array cannot be compared with a {type(other).__name__}; convert that to a float")
+    by_identity = type(other).__eq__ is object.__eq__ and type(other).__ne__ is object.__ne__
+    if other is None or isinstance(other, str | bytes) or (by_identity and not hasattr(other, "__array__")):
+        return _everywhere(x, differs)
+    return NotImplemented
 
 
 def _types_of(name: str, operands: list[Any]) -> tuple[Any, ...]:

@@ -103,7 +103,11 @@ static PyObject *compare(PyObject *left, PyObject *right, int relation)
         [Py_LT] = &ufunc_less,      [Py_LE] = &ufunc_less_equal, [Py_EQ] = &ufunc_equal,
         [Py_NE] = &ufunc_not_equal, [Py_GT] = &ufunc_greater,    [Py_GE] = &ufunc_greater_equal,
     };
-    return apply_binary(functions[relation], left, right);
+    PyObject *result = apply_binary(functions[relation], left, right);
+    if (result != Py_NotImplemented || (relation != Py_EQ && relation != Py_NE))
+        return result;
+    Py_DECREF(result);
+    return call_helper("compare_with_object", Py_BuildValue("OOi", left, right, relation == Py_NE));
 }
 
 #define UNARY_OPERATORS(X)                                                                         \

@@ -65,7 +65,7 @@ static PyObject *type_of(const operands *given, int i)
     return PyTuple_GET_ITEM(dtype_objects, sort > TYPED_NUMBER ? sort - TYPED_NUMBER : sort);
 }
 
-static PyObject *call_helper(const char *name, PyObject *arguments)
+PyObject *call_helper(const char *name, PyObject *arguments)
 {
     PyObject *helper = arguments ? import_from("arrayrt._ufuncs.loops", name) : NULL;
     PyObject *result = helper ? PyObject_CallObject(helper, arguments) : NULL;

@@ -18,6 +18,8 @@ typedef struct {
 PyObject *apply_ufunc(ufunc *function, PyObject *const *objects);
 /* The same, but that raises. */
 PyObject *call_ufunc(ufunc *function, PyObject *const *objects);
+/* Calls a function of arrayrt._ufuncs.loops. It takes over the tuple, and passes on a null one. */
+PyObject *call_helper(const char *name, PyObject *arguments);
 
 /* ufunc_type.c */
 bool add_ufunc_type(PyObject *module);

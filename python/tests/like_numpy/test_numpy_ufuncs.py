@@ -52,6 +52,7 @@ test_values = cases("""
     np.signbit(n), np.isfinite(n), np.isinf(n), np.isnan(n), np.isnan([1, np.nan]), np.isnan(3)
     np.equal(i, 3), np.not_equal(n, n), np.less(u, -1), np.less_equal(z, 0), np.greater(i, 2**70)
     np.greater_equal(i, u.astype("u8")), np.maximum(n, 0), np.minimum(z, 0), np.fmax(n, 0), np.fmin(n, v)
+    v == None, None != m, i == "text", b != object(), v[0] == None, v[v != None], v[0] in (None, "auto", 0.5)
     np.logical_and(v, i), np.logical_or(z, 0), np.logical_xor(b, 2), np.logical_not(n)
     np.bitwise_and(i, 6), np.bitwise_or(b, u), np.bitwise_xor(b, True), np.invert(b), np.bitwise_not(u)
     np.bitwise_invert(i), np.left_shift(u, 3), np.bitwise_left_shift(1, k), np.right_shift(i, 1)
