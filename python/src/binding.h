@@ -11,7 +11,8 @@
  *         return PyLong_FromLongLong(ar_nnz(in[0].array));
  *     }
  *
- * array/ufunc.h has the macros for elementwise functions, and array/views.c those for views.
+ * array/ufunc.h has the macros for elementwise functions, which need no stubs, and array/views.c
+ * those for views.
  * Arguments are positional, and none may be left out. Each BIND lets go of the GIL. The
  * body of a FUNCTION holds it, and puts what may wait or compute in WITHOUT_GIL. */
 #ifndef AR_PYTHON_BINDING_H

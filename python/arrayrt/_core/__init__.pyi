@@ -29,6 +29,13 @@ version: str
 _Item: TypeAlias = SupportsIndex | slice | EllipsisType | ArrayLike | None
 Index: TypeAlias = _Item | tuple[_Item, ...]
 
+# The elementwise family needs no stub for each function: _ufuncs/catalog.py gives them their public forms.
+class _Elementwise:
+    def frexp(self, x: Array, /) -> tuple[Array, Array]: ...
+    def __getattr__(self, name: str) -> Callable[..., Array]: ...
+
+elementwise: _Elementwise
+
 class UfuncBase:
     _function: Callable[..., Any]
     _nin: int

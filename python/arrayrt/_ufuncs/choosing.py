@@ -96,14 +96,17 @@ def choose(
     return delivered
 
 
+def _has_axes(value: object) -> bool:
+    return isinstance(value, list | tuple) or bool(getattr(value, "shape", ()))
+
+
 def piecewise(x: ArrayLike, condlist: Any, funclist: Iterable[Any], *args: Any, **kw: Any) -> Array:
     """Each function of the elements that its condition picks, and 0 elsewhere. One more function takes the rest.
 
     Of conditions that overlap the last counts. A number may stand for a function, and then nothing waits.
     """
     given, pieces = asarray(x), list(funclist)
-    listed = isinstance(condlist, list | tuple) or getattr(condlist, "ndim", 0)
-    several = listed and (not given.ndim or isinstance(condlist[0], list | tuple) or getattr(condlist[0], "ndim", 0))
+    several = _has_axes(condlist) and (not given.ndim or _has_axes(condlist[0]))
     conditions = [asarray(one, dtype=bool_, device=given.device) for one in (condlist if several else [condlist])]
     if len(pieces) == len(conditions) + 1:
         conditions.append(~functools.reduce(elementwise.logical_or, conditions))

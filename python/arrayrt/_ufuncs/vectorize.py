@@ -27,7 +27,7 @@ class vectorize(numpy.vectorize):
     NumPy's arrays. Results that are not numbers, such as strings, stay in NumPy's arrays.
     """
 
-    __module__ = "arrayrt"
+    __module__ = "arrayrt"  # type: ignore[assignment]
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         def on_host(place: int | str, value: Any) -> Any:
