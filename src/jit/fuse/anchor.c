@@ -1,7 +1,6 @@
 /* Store or compute again? An anchor is computed once, in one kernel; every other node is inlined
  * wherever it is used. An anchor reaches memory only if another kernel reads it, so a needless one
  * costs nothing as long as its users share its kernel. */
-#include "base/shape.h"
 #include "base/util.h"
 #include "jit/fuse/planner.h"
 
@@ -31,39 +30,6 @@ typedef struct {
     int source_count;
 } expression;
 
-static bool is_barrier(ar_op op)
-{
-    return op == AR_OP_REDUCE || op == AR_OP_SEGMENT || op == AR_OP_OPAQUE;
-}
-
-bool ar_is_reshape(const ar_graph *graph, int node)
-{
-    const ar_graph_node *view = &graph->nodes[node];
-    if (view->op != AR_OP_VIEW)
-        return false;
-    const int64_t *dims = ar_graph_dims(graph, node);
-    int input = view->input[0];
-    return ar_strides_cover(view->rank, dims, ar_graph_attributes(graph, node)->view.strides,
-                            ar_shape_size(graph->nodes[input].rank, ar_graph_dims(graph, input)));
-}
-
-int ar_through_reshapes(const ar_graph *graph, int node)
-{
-    while (ar_is_reshape(graph, node))
-        node = graph->nodes[node].input[0];
-    return node;
-}
-
-int ar_opaque_arrays(const ar_graph *graph, int call, int arrays[AR_MAX_OPERANDS])
-{
-    int count = ar_list_operands(graph, call, arrays) -
-                ar_graph_attributes(graph, call)->opaque.scalar_count;
-    for (int i = 0; i < count; i++)
-        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): count is at most the number listed
-        arrays[i] = ar_through_reshapes(graph, arrays[i]);
-    return count;
-}
-
 static void store_operands(ar_planner *planner, int call)
 {
     int arrays[AR_MAX_OPERANDS], count = ar_opaque_arrays(planner->graph, call, arrays);
@@ -84,9 +50,9 @@ static void find_levels(ar_planner *planner, usage *usages)
             store_operands(planner, n);
         bool stored =
             node->op == AR_OP_LEAF || node->flags & AR_NODE_OUTPUT || node->op == AR_OP_RESULT;
-        usages[n] = (usage){.level = level + is_barrier(node->op), .earliest = INT_MAX};
-        planner->facts[n] = (ar_fact){.size = ar_shape_size(node->rank, ar_graph_dims(graph, n)),
-                                      .anchor = stored || node->once || is_barrier(node->op),
+        usages[n] = (usage){.level = level + ar_op_is_boundary(node->op), .earliest = INT_MAX};
+        planner->facts[n] = (ar_fact){.size = ar_graph_size(graph, n),
+                                      .anchor = stored || node->once || ar_op_is_boundary(node->op),
                                       .stored = stored,
                                       .draft = -1,
                                       .after = -1,
@@ -106,7 +72,7 @@ static void find_uses(const ar_planner *planner, usage *usages)
         const ar_graph_node *node = &graph->nodes[n];
         int earliest = usages[n].earliest, latest = usages[n].latest;
         if (planner->facts[n].anchor)
-            earliest = latest = usages[n].level - is_barrier(node->op);
+            earliest = latest = usages[n].level - ar_op_is_boundary(node->op);
         bool moves = node->op == AR_OP_GATHER || node->op == AR_OP_UPDATE_SLICE ||
                      node->op == AR_OP_DYNAMIC_SLICE ||
                      (node->op == AR_OP_VIEW && !ar_is_reshape(graph, n));

@@ -70,15 +70,6 @@ bool ar_is_reread_patch(const ar_planner *planner, const ar_update_use *uses, in
 /* Whether the node, once its base is decided on, ends a run of such patches, or must cut it. */
 bool ar_ends_patches(const ar_planner *planner, ar_update_use *uses, int node, int budget);
 
-/* Whether a node is a view that leaves every element where it is. */
-bool ar_is_reshape(const ar_graph *graph, int node);
-
-/* The node whose buffer holds this one's elements in order. */
-int ar_through_reshapes(const ar_graph *graph, int node);
-
-/* The nodes whose buffers an OPAQUE reads. Gives their number. */
-int ar_opaque_arrays(const ar_graph *graph, int call, int arrays[AR_MAX_OPERANDS]);
-
 /* AR_ERR_UNSUPPORTED if an anchor alone passes the device's limits. */
 ar_status ar_group_anchors(ar_planner *planner, ar_error *error);
 

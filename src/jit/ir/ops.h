@@ -83,6 +83,20 @@ static inline bool ar_op_is_arg(ar_op op)
     return op == AR_OP_ARGMIN || op == AR_OP_ARGMAX;
 }
 
+/* Whether each element of a node depends only on its operands' at the same place. A user's function
+ * is left out, since its operands may lie in a LIST. */
+static inline bool ar_op_is_elementwise(ar_op op)
+{
+    return op < AR_SCALAR_OP_COUNT || op == AR_OP_SELECT || op == AR_OP_CAST || op == AR_OP_REAL ||
+           op == AR_OP_IMAG || op == AR_OP_CONJ;
+}
+
+/* Whether a node is computed whole, and from whole inputs, however little of it is read. */
+static inline bool ar_op_is_boundary(ar_op op)
+{
+    return op == AR_OP_REDUCE || op == AR_OP_SEGMENT || op == AR_OP_OPAQUE;
+}
+
 /* The bits that a reduction starts from, in a compute type. */
 uint64_t ar_reduce_identity(ar_op combine, ar_dtype type);
 

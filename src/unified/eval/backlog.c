@@ -50,7 +50,7 @@ static void find_cuts(const ar_flat *flat, stretch *stretches)
         const ar_node *node = flat->sources[n];
         stretch *own = &stretches[n];
         own->work.own = ar_work_of(node);
-        own->has_boundary = ar_is_boundary(node);
+        own->has_boundary = ar_op_is_boundary(node->op);
         own->largest = ar_is_always_stored(node) && ar_bytes_of(node) > ALWAYS_SMALL
                            ? ar_bytes_of(node)
                            : ALWAYS_SMALL;

@@ -89,7 +89,7 @@ static void survey_users(const ar_flat *flat, history *histories)
         int level = 0;
         for (int i = 0; i < 3 && node->input[i]; i++)
             level = (int)ar_max64(level, histories[inputs[i]].level);
-        histories[n].level = level + ar_is_boundary(node);
+        histories[n].level = level + ar_op_is_boundary(node->op);
         for (int i = 0; i < 3 && node->input[i]; i++) {
             history *input = &histories[inputs[i]];
             bool later = node->size >= node->input[i]->size && level >= input->last_pass;
@@ -150,7 +150,7 @@ void ar_count_repeats(ar_flat *flat)
         shares[n] = nodes[n].flags & AR_NODE_OUTPUT ? 1 : 0;
     for (int n = flat->graph.count - 1; n >= 0; n--) {
         ar_node *node = flat->sources[n];
-        bool whole = ar_is_boundary(node);
+        bool whole = ar_op_is_boundary(node->op);
         float share = whole || shares[n] > 1 ? 1 : shares[n];
         node->computed += node->computed < UINT8_MAX;
         node->passes += share;

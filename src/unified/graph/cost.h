@@ -14,12 +14,6 @@ static inline double ar_work_of(const ar_node *node)
     return (double)node->size * ar_ops[node->op].cost;
 }
 
-/* Whether it is computed whole, and from whole inputs, however little of it is read. */
-static inline bool ar_is_boundary(const ar_node *node)
-{
-    return node->op == AR_OP_OPAQUE || node->op == AR_OP_REDUCE || node->op == AR_OP_SEGMENT;
-}
-
 /* Whether a plan that needs the node stores it for later, if anything else refers to it. */
 static inline bool ar_is_always_stored(const ar_node *node)
 {
