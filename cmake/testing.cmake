@@ -6,6 +6,8 @@ include(${PROJECT_SOURCE_DIR}/test/long_tests.cmake)
 # Tests run each kernel a few times on small arrays, so PoCL should compile quickly, not well.
 set(AR_TEST_ENVIRONMENT AR_CACHE_DIR=${AR_TEST_CACHE} POCL_CACHE_DIR=${AR_TEST_CACHE}/pocl
     POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=loops)
+# Every graph and plan of every test is checked by src/jit/ir/validate.h.
+list(APPEND AR_TEST_ENVIRONMENT AR_VALIDATE=1)
 # PoCL as users have it. Its binaries do not say how they were made, so these are kept apart.
 set(AR_USUAL_POCL AR_CACHE_DIR=${AR_TEST_CACHE}/usual POCL_CACHE_DIR=${AR_TEST_CACHE}/usual/pocl
     POCL_WORK_GROUP_SPECIALIZATION=1 POCL_WORK_GROUP_METHOD=loopvec)

@@ -83,6 +83,13 @@ static inline bool ar_op_is_arg(ar_op op)
     return op == AR_OP_ARGMIN || op == AR_OP_ARGMAX;
 }
 
+/* Whether a reduction can combine its terms with the op. */
+static inline bool ar_op_combines(ar_op op)
+{
+    return op == AR_OP_ADD || op == AR_OP_MUL || op == AR_OP_MIN || op == AR_OP_MAX ||
+           ar_op_is_arg(op);
+}
+
 /* Whether each element of a node depends only on its operands' at the same place. A user's function
  * is left out, since its operands may lie in a LIST. */
 static inline bool ar_op_is_elementwise(ar_op op)

@@ -70,8 +70,9 @@ typedef struct {
 #define AR_MAX_RESTRAINT 3
 
 typedef struct {
-    int restraint; /* each step up from 0 makes kernels ask less of the device */
-    bool checked;  /* kernels check their accesses */
+    int restraint;  /* each step up from 0 makes kernels ask less of the device */
+    bool checked;   /* kernels check their accesses */
+    bool validated; /* the graph and the plan go through validate.h */
 } ar_policy;
 
 /* Fills in a zeroed plan. Free it whether or not this succeeds. */

@@ -8,20 +8,31 @@ enum { UNDECIDED, OFF, ON };
 
 static atomic_int mode;
 
+static bool is_switched_on(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && *value && strcmp(value, "0") != 0;
+}
+
 bool ar_get_debug(void)
 {
     int now = atomic_load_explicit(&mode, memory_order_relaxed);
     if (now != UNDECIDED)
         return now == ON;
-    const char *chosen = getenv("AR_DEBUG");
-    atomic_compare_exchange_strong(&mode, &now,
-                                   chosen && *chosen && strcmp(chosen, "0") != 0 ? ON : OFF);
+    atomic_compare_exchange_strong(&mode, &now, is_switched_on("AR_DEBUG") ? ON : OFF);
     return mode == ON;
 }
 
 void ar_set_debug(bool on)
 {
     mode = on ? ON : OFF;
+}
+
+ar_policy ar_policy_in_force(int restraint)
+{
+    bool debug = ar_get_debug();
+    return (ar_policy){restraint, .checked = debug,
+                       .validated = debug || is_switched_on("AR_VALIDATE")};
 }
 
 static ar_label buffer_name(const ar_step *step, int buffer)

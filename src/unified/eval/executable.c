@@ -195,16 +195,15 @@ static ar_status make(ar_device *device, ar_policy policy, ar_executable **made,
 ar_status ar_find_executable(ar_device *device, int restraint, ar_executable **found,
                              ar_error *error)
 {
-    ar_policy policy = {restraint, ar_get_debug()};
     *found = (ar_executable *)ar_lru_find(&device->plans, device->flat.key, device->flat.key_bytes);
     if (*found && (*found)->policy.restraint >= restraint &&
-        (*found)->policy.checked == policy.checked) {
+        (*found)->policy.checked == ar_get_debug()) {
         device->stats.plan_hits++;
         return AR_OK;
     }
     if (*found)
         evict(device, *found);
-    for (;; policy.restraint++) {
+    for (ar_policy policy = ar_policy_in_force(restraint);; policy.restraint++) {
         ar_status status = make(device, policy, found, error);
         if (status != AR_ERR_LIMIT || policy.restraint == AR_MAX_RESTRAINT)
             return status;

@@ -2,6 +2,7 @@
 #include "jit/emit/plan/explain.h"
 #include "jit/ir/plan.h"
 #include "unified/call/call.h"
+#include "unified/device/debug.h"
 #include "unified/device/loans.h"
 #include "unified/device/staging.h"
 #include "unified/device/timeline.h"
@@ -128,8 +129,7 @@ static ar_status plan_for(ar_node *node, ar_plan *plan, ar_error *error)
     ar_status status = ar_flatten(&device->flat, &node, 1, true) ? AR_OK : AR_FAIL_MEMORY(error);
     ar_unlock_graph();
     if (status == AR_OK && device->flat.graph.count)
-        status = ar_plan_flat(&device->flat, &device->target,
-                              (ar_policy){.checked = ar_get_debug()}, plan, error);
+        status = ar_plan_flat(&device->flat, &device->target, ar_policy_in_force(0), plan, error);
     ar_lock_graph();
     ar_unflatten(&device->flat);
     ar_unlock_graph();
