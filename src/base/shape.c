@@ -28,6 +28,22 @@ bool ar_strides_cover(int rank, const int64_t *dims, const int64_t *strides, int
     return covered == size;
 }
 
+int ar_merge_strides(int rank, const int64_t *dims, const int64_t *strides, int64_t *merged_dims,
+                     int64_t *merged_strides)
+{
+    int count = 0;
+    for (int axis = 0; axis < rank; axis++) {
+        if (dims[axis] == 1)
+            continue;
+        if (count && merged_strides[count - 1] == strides[axis] * dims[axis])
+            merged_dims[count - 1] *= dims[axis];
+        else
+            merged_dims[count++] = dims[axis];
+        merged_strides[count - 1] = strides[axis];
+    }
+    return count;
+}
+
 void ar_broadcast_strides(int rank, const int64_t *dims, int to_rank, int64_t *strides)
 {
     int64_t stride = 1;

@@ -30,6 +30,11 @@ void ar_shape_strides(int rank, const int64_t *dims, int64_t *strides);
 /* Whether these strides go through all of `size` elements in order. */
 bool ar_strides_cover(int rank, const int64_t *dims, const int64_t *strides, int64_t size);
 
+/* Drops the axes of extent 1, and makes one of neighbours that step through memory as one. Gives
+ * the new rank. The results may overwrite the arguments. */
+int ar_merge_strides(int rank, const int64_t *dims, const int64_t *strides, int64_t *merged_dims,
+                     int64_t *merged_strides);
+
 /* Strides that read an array as if it had been broadcast to `to_rank` axes. */
 void ar_broadcast_strides(int rank, const int64_t *dims, int to_rank, int64_t *strides);
 

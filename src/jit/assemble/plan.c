@@ -2,6 +2,8 @@
 #include "base/util.h"
 #include "jit/assemble/assembler.h"
 #include "jit/ir/gpu_schedule.h"
+#include "jit/ir/validate.h"
+#include "jit/rewrite/rewrite.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -120,8 +122,8 @@ static ar_target restrain(ar_target target, int restraint)
     return target;
 }
 
-ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy policy,
-                       ar_plan *plan, ar_error *error)
+static ar_status plan_graph(const ar_graph *graph, const ar_target *target, ar_policy policy,
+                            ar_plan *plan, ar_error *error)
 {
     size_t count = (size_t)graph->count;
     ar_target restrained = restrain(*target, policy.restraint);
@@ -149,6 +151,42 @@ ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy
     free(planner.facts);
     free(lifetimes);
     free(state);
+    return status;
+}
+
+/* The caller knows only the graph that it gave. A value that a rule added is no result to it. */
+static void restore_numbers(const ar_rewritten *rewritten, ar_plan *plan)
+{
+    for (ar_slot *slot = plan->slots; slot < plan->slots + plan->slot_count; slot++) {
+        slot->leaf = ar_origin_of(rewritten, slot->leaf);
+        slot->result = ar_origin_of(rewritten, slot->result);
+    }
+    for (ar_step *step = plan->steps; step < plan->steps + plan->step_count; step++)
+        for (int i = 0; i < step->scalar_count; i++)
+            step->scalars[i].node = ar_origin_of(rewritten, step->scalars[i].node);
+}
+
+static ar_status plan_rewritten(const ar_rewritten *rewritten, const ar_target *target,
+                                ar_policy policy, ar_plan *plan, ar_error *error)
+{
+    if (policy.validated && rewritten->origins)
+        AR_TRY(ar_validate_graph(&rewritten->graph, "the rewritten graph", error));
+    AR_TRY(plan_graph(&rewritten->graph, target, policy, plan, error));
+    if (rewritten->origins)
+        restore_numbers(rewritten, plan);
+    return policy.validated ? ar_validate_plan(plan, error) : AR_OK;
+}
+
+ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy policy,
+                       ar_plan *plan, ar_error *error)
+{
+    if (policy.validated)
+        AR_TRY(ar_validate_graph(graph, "the recorded graph", error));
+    ar_rewritten rewritten;
+    ar_status status = ar_rewrite(graph, &rewritten)
+                           ? plan_rewritten(&rewritten, target, policy, plan, error)
+                           : AR_FAIL_MEMORY(error);
+    ar_free_rewritten(&rewritten);
     return status;
 }
 

@@ -57,4 +57,9 @@ void ar_add_source(ar_builder *builder, ar_text *source, const ar_pass *pass);
 void ar_add_routine(ar_builder *builder, const char *routine, const void *problem, size_t bytes,
                     const ar_pass *pass);
 
+/* The templates that rewrite rules know. */
+
+/* Its problem is an ar_gemm, which is recorded with no operand transposed. Neither is empty. */
+extern const ar_template ar_gemm_template;
+
 #endif

@@ -158,16 +158,7 @@ int ar_view_position(ar_draft *draft, int position, int rank, const int64_t *dim
 {
     /* Axes that step through the input as one need no splitting. */
     int64_t extents[AR_MAX_RANK], steps[AR_MAX_RANK];
-    int count = 0;
-    for (int d = 0; d < rank; d++) {
-        if (dims[d] == 1)
-            continue;
-        if (count && steps[count - 1] == strides[d] * dims[d])
-            extents[count - 1] *= dims[d];
-        else
-            extents[count++] = dims[d];
-        steps[count - 1] = strides[d];
-    }
+    int count = ar_merge_strides(rank, dims, strides, extents, steps);
     ar_position flat = draft->positions[position], result = ar_fixed_position(offset);
     ar_position coordinates[AR_MAX_RANK];
     if (count)

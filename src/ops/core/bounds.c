@@ -30,8 +30,8 @@ ar_node *ar_refuse_index(ar_call *call, int64_t index, bool is_unsigned, const a
 static ar_node *part_to_store(ar_node *indices)
 {
     ar_node *smallest = indices;
-    for (ar_node *node = indices; (node->op == AR_OP_VIEW || node->op == AR_OP_DYNAMIC_SLICE) &&
-                                  ar_may_look_through(node);) {
+    for (ar_node *node = indices;
+         (node->op == AR_OP_VIEW || node->op == AR_OP_DYNAMIC_SLICE) && !ar_node_in_flight(node);) {
         node = node->input[0];
         if (node->size <= smallest->size || !ar_node_pending(node))
             smallest = node;
@@ -43,7 +43,7 @@ static ar_node *part_to_store(ar_node *indices)
  * reads an element twice but by a stride of 0. */
 static ar_node *without_copies(ar_call *call, ar_node *node)
 {
-    while (node->op == AR_OP_VIEW && ar_may_look_through(node)) {
+    while (node->op == AR_OP_VIEW && !ar_node_in_flight(node)) {
         const ar_view_attributes *view = &ar_attributes(node)->view;
         int64_t dims[AR_MAX_RANK];
         for (int axis = 0; axis < node->rank; axis++)

@@ -17,14 +17,14 @@ static void eigh(ar_job *job)
     ar_node *a = ar_triangles_of(call, ar_checked_finite(job), 0, false);
     ar_node *scale = ar_normalise(call, &a);
     ar_part parts[AR_DENSE_ROLES] = {
-        [AR_DENSE_A] = {ar_turned(call, a), .updated = true},
+        [AR_DENSE_A] = {ar_with_last_axes_swapped(call, a), .updated = true},
         [AR_DENSE_VALUES] = {.dtype = ar_dtypes[job->a->dtype].part, 1, {n}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_EIGH}, columns, parts))
         return;
     ar_fail_on_info(job, parts, NO_CONVERGENCE);
     job->results[0] = ar_scaled_up(call, parts[AR_DENSE_VALUES].node, scale);
     if (job->options[0])
-        job->results[1] = ar_turned(call, parts[AR_DENSE_A].node);
+        job->results[1] = ar_with_last_axes_swapped(call, parts[AR_DENSE_A].node);
 }
 
 /* Row i of each matrix is the old row i + step, where there is one. */
@@ -62,7 +62,7 @@ static void eig(ar_job *job)
     int64_t n = ar_rows_of(job->a);
     ar_node *a = ar_checked_finite(job), *scale = ar_normalise(call, &a);
     ar_part parts[AR_DENSE_ROLES] = {
-        [AR_DENSE_A] = {ar_turned(call, a), .updated = true},
+        [AR_DENSE_A] = {ar_with_last_axes_swapped(call, a), .updated = true},
         [AR_DENSE_VALUES] = {.dtype = ar_dtype_complex(dtype), 1, {n}},
         [AR_DENSE_V] = {.dtype = vectors ? dtype : AR_NO_DTYPE, 2, {n, n}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_EIG}, vectors ? n : 0, parts))
@@ -71,8 +71,8 @@ static void eig(ar_job *job)
     ar_node *values = parts[AR_DENSE_VALUES].node, *rows = parts[AR_DENSE_V].node;
     job->results[0] = ar_scaled_up(call, values, scale);
     if (vectors)
-        job->results[1] =
-            ar_turned(call, dtype == values->dtype ? rows : unpacked(call, rows, values));
+        job->results[1] = ar_with_last_axes_swapped(
+            call, dtype == values->dtype ? rows : unpacked(call, rows, values));
 }
 
 static ar_eig_result find_eigen(const char *function, void (*body)(ar_job *), ar_array a,

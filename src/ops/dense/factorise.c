@@ -25,12 +25,12 @@ static void cholesky(ar_job *job)
     ar_node *a = ar_scaled_down(call, ar_scaled_down(call, job->a, scales),
                                 ar_with_last_axes_swapped(call, scales));
     ar_part parts[AR_DENSE_ROLES] = {
-        [AR_DENSE_A] = {upper ? a : ar_turned(call, a), .updated = true}};
+        [AR_DENSE_A] = {upper ? a : ar_with_last_axes_swapped(call, a), .updated = true}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_CHOLESKY}, 0, parts))
         return;
     ar_node *factor =
         ar_triangles_of(call, ar_scaled_up(call, parts[AR_DENSE_A].node, scales), 0, true);
-    job->results[0] = upper ? factor : ar_turned(call, factor);
+    job->results[0] = upper ? factor : ar_with_last_axes_swapped(call, factor);
     ar_fail_on_info(job, parts, "is not positive definite");
     ar_node *diagonal = ar_diagonals_of(call, parts[AR_DENSE_A].node, 0);
     ar_retry_if_out_of_range(job, ar_apply(call, AR_OP_MUL, diagonal, diagonal));
@@ -53,11 +53,13 @@ static void lu_factor(ar_job *job)
      */
     ar_node *scales = ar_gentle_scale_of(call, job->a, ar_bit(job->a->rank - 2));
     ar_part parts[AR_DENSE_ROLES] = {
-        [AR_DENSE_A] = {ar_turned(call, ar_scaled_down(call, job->a, scales)), .updated = true},
+        [AR_DENSE_A] = {ar_with_last_axes_swapped(call, ar_scaled_down(call, job->a, scales)),
+                        .updated = true},
         [AR_DENSE_PIVOTS] = {.dtype = AR_I32, 1, {k}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_LU, .past_zeros = true}, 0, parts))
         return;
-    job->results[0] = ar_with_upper_scaled(call, ar_turned(call, parts[AR_DENSE_A].node), scales);
+    job->results[0] =
+        ar_with_upper_scaled(call, ar_with_last_axes_swapped(call, parts[AR_DENSE_A].node), scales);
     job->results[1] = ar_apply(call, AR_OP_SUB, parts[AR_DENSE_PIVOTS].node, ar_weak_int(call, 1));
 }
 
@@ -76,12 +78,13 @@ static void qr(ar_job *job)
     int64_t m = ar_rows_of(a), columns = job->options[0] ? m : ar_min64(m, ar_columns_of(a));
     ar_node *scales = ar_scale_of(call, a, ar_bit(a->rank - 2));
     ar_part parts[AR_DENSE_ROLES] = {
-        [AR_DENSE_A] = {ar_turned(call, ar_scaled_down(call, a, scales)), .updated = true},
+        [AR_DENSE_A] = {ar_with_last_axes_swapped(call, ar_scaled_down(call, a, scales)),
+                        .updated = true},
         [AR_DENSE_U] = {.dtype = a->dtype, 2, {columns, m}}};
     if (!ar_run_dense(job, (ar_dense_problem){.kind = AR_DENSE_QR}, columns, parts))
         return;
-    job->results[0] = ar_turned(call, parts[AR_DENSE_U].node);
-    ar_node *packed = ar_turned(call, parts[AR_DENSE_A].node);
+    job->results[0] = ar_with_last_axes_swapped(call, parts[AR_DENSE_U].node);
+    ar_node *packed = ar_with_last_axes_swapped(call, parts[AR_DENSE_A].node);
     ar_node *r = ar_scaled_up(call, ar_run_along(call, packed, a->rank - 2, 0, columns), scales);
     job->results[1] = ar_triangles_of(call, r, 0, true);
 }
@@ -111,7 +114,7 @@ bool ar_decompose(ar_job *job, bool vectors, bool full, ar_node *factors[3])
         dtype = ar_promote(dtype, AR_F64);
     ar_node *a = ar_cast(call, ar_checked_finite(job), dtype), *scale = ar_normalise(call, &a);
     ar_part parts[AR_DENSE_ROLES] = {
-        [AR_DENSE_A] = {m > n ? ar_turned(call, a) : a, .updated = true},
+        [AR_DENSE_A] = {m > n ? ar_with_last_axes_swapped(call, a) : a, .updated = true},
         [AR_DENSE_VALUES] = {.dtype = ar_dtypes[dtype].part, 1, {k}},
         [AR_DENSE_U] = {.dtype = vectors ? dtype : AR_NO_DTYPE, 2, {columns, longer}},
         [AR_DENSE_V] = {.dtype = vectors ? dtype : AR_NO_DTYPE, 2, {k, k}}};
@@ -121,7 +124,7 @@ bool ar_decompose(ar_job *job, bool vectors, bool full, ar_node *factors[3])
     dtype = job->a->dtype;
     ar_node *u = ar_cast(call, parts[AR_DENSE_U].node, dtype);
     ar_node *v = ar_apply(call, AR_OP_CONJ, ar_cast(call, parts[AR_DENSE_V].node, dtype), NULL);
-    factors[0] = ar_turned(call, m > n ? u : v);
+    factors[0] = ar_with_last_axes_swapped(call, m > n ? u : v);
     factors[1] = ar_cast(call, ar_scaled_up(call, parts[AR_DENSE_VALUES].node, scale),
                          ar_dtypes[dtype].part);
     factors[2] = m > n ? v : u;

@@ -35,8 +35,6 @@ ar_node *ar_made_finite(ar_call *call, ar_node *stack);
 ar_node *ar_checked_finite(ar_job *job);
 
 /* stacks.c */
-/* With the last two axes swapped. If the node is itself such a view, this is what it views. */
-ar_node *ar_turned(ar_call *call, ar_node *stack);
 ar_node *ar_adjoint(ar_call *call, ar_node *stack);
 /* Combines over the last axis. */
 ar_node *ar_reduce_last(ar_call *call, ar_op combine, ar_node *node);

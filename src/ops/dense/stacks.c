@@ -2,22 +2,10 @@
 #include "ops/dense/routine.h"
 
 #include "base/util.h"
-#include "ops/linalg/linalg.h"
-
-ar_node *ar_turned(ar_call *call, ar_node *stack)
-{
-    ar_node *source = stack ? ar_transposed_source(stack) : NULL;
-    if (!source)
-        return ar_with_last_axes_swapped(call, stack);
-    ar_shape shape = ar_node_shape(stack);
-    shape.dims[shape.rank - 2] = ar_columns_of(stack);
-    shape.dims[shape.rank - 1] = ar_rows_of(stack);
-    return ar_reshaped(call, source, shape.rank, shape.dims);
-}
 
 ar_node *ar_adjoint(ar_call *call, ar_node *stack)
 {
-    return ar_apply(call, AR_OP_CONJ, ar_turned(call, stack), NULL);
+    return ar_apply(call, AR_OP_CONJ, ar_with_last_axes_swapped(call, stack), NULL);
 }
 
 ar_node *ar_reduce_last(ar_call *call, ar_op combine, ar_node *node)

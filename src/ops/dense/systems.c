@@ -135,7 +135,7 @@ static void lu_solve(ar_job *job)
 {
     ar_call *call = &job->call;
     ar_node *scales = scales_of_diagonal(job);
-    ar_node *factors = ar_turned(
+    ar_node *factors = ar_with_last_axes_swapped(
         call, scales ? ar_with_upper_scaled(call, job->a, ar_inverse_scale(call, scales)) : job->a);
     ar_part parts[AR_DENSE_ROLES] = {
         [AR_DENSE_A] = {.node = factors}, [AR_DENSE_PIVOTS] = {.node = checked_pivots(job)}};

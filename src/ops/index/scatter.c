@@ -147,12 +147,14 @@ static int64_t value_at(const ar_scatter_problem *problem, int64_t distance)
     return distance ? -1 : position;
 }
 
+/* This is no rewrite rule, because it goes by where each update lands. That is a scalar's value,
+ * which the flat graph leaves out so that a loop of updates has one plan. */
 ar_node *ar_trace_element(ar_call *call, ar_node *node, int64_t *position)
 {
     for (int seen = 0; seen < LONGEST_TRACE; seen++) {
         const ar_scatter_problem *problem = pending_box(node);
         ar_node *const *operands = problem ? node->input[0]->input : NULL;
-        if (!problem || !operands[0]->handles || !ar_may_look_through(node))
+        if (!problem || !operands[0]->handles || ar_node_in_flight(node))
             break;
         ar_node *offset = operands[problem->has_values ? 2 : 1];
         int64_t inside =

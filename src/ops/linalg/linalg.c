@@ -6,34 +6,10 @@
 #include "ops/core/views.h"
 #include "ops/sparse/sparse.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* Up to this many multiply-adds a matrix, two stacks are quicker as a fused sum. */
 #define TINY_PRODUCT 512
-
-ar_node *ar_transposed_source(ar_node *stack)
-{
-    if (!stack->size || stack->op != AR_OP_VIEW || !ar_may_look_through(stack))
-        return NULL;
-    int last = stack->rank - 1;
-    int64_t dims[AR_MAX_RANK], strides[AR_MAX_RANK];
-    for (int axis = 0; axis <= last; axis++) {
-        int from = axis < last - 1 ? axis : 2 * last - 1 - axis;
-        dims[axis] = stack->dims[from];
-        strides[axis] = ar_attributes(stack)->view.strides[from];
-    }
-    ar_node *source = stack->input[0];
-    return ar_strides_cover(stack->rank, dims, strides, source->size) ? source : NULL;
-}
-
-/* The stack that a routine reads for this one: itself, or the one that it is the transpose of. */
-static ar_node *stored_stack(ar_node *stack, bool *transposed)
-{
-    ar_node *source = ar_transposed_source(stack);
-    *transposed = source && stack->dims[stack->rank - 2] > 1 && stack->dims[stack->rank - 1] > 1;
-    return *transposed ? source : stack;
-}
 
 static int64_t matrices_in(const ar_node *stack)
 {
@@ -55,27 +31,18 @@ static ar_node *gemm(ar_call *call, ar_node *a, ar_node *b, const ar_shape *batc
     problem.k = b->dims[b->rank - 2];
     problem.single_a = matrices_in(a) == 1;
     problem.single_b = matrices_in(b) == 1;
-    ar_node *result,
-        *inputs[2] = {stored_stack(a, &problem.transpose_a), stored_stack(b, &problem.transpose_b)};
-    /* Against one matrix, a stack's rows taken together are a matrix too. */
-    if (problem.single_b && !problem.transpose_a && ar_shape_size(shape.rank, shape.dims) > 0) {
-        problem.m *= problem.batch;
-        problem.batch = 1;
-    }
-    ar_label name =
-        ar_label_of("gemm %s, %" PRId64 " of %" PRId64 " x %" PRId64 " x %" PRId64,
-                    ar_dtypes[problem.dtype].name, problem.batch, problem.m, problem.k, problem.n);
-    ar_invoke_routine(
-        call, a->device, AR_ROUTINE_GEMM, name,
-        &(ar_invocation){.problem = &problem,
-                         .problem_bytes = sizeof problem,
-                         .inputs = inputs,
-                         .input_count = 2,
-                         .outputs = &(ar_output){problem.dtype, shape.rank, shape.dims, 0},
-                         .output_count = 1,
-                         .multiply_adds = (double)problem.batch * (double)problem.m *
-                                          (double)problem.n * (double)problem.k},
-        &result);
+    ar_node *result, *inputs[2] = {a, b};
+    ar_invoke(call, a->device,
+              &(ar_invocation){.how = &ar_gemm_template,
+                               .problem = &problem,
+                               .problem_bytes = sizeof problem,
+                               .inputs = inputs,
+                               .input_count = 2,
+                               .outputs = &(ar_output){problem.dtype, shape.rank, shape.dims, 0},
+                               .output_count = 1,
+                               .multiply_adds = (double)problem.batch * (double)problem.m *
+                                                (double)problem.n * (double)problem.k},
+              &result);
     return result;
 }
 

@@ -6,8 +6,5 @@
 
 /* ar_matmul, with all of its checks. */
 ar_node *ar_matrix_product(ar_call *call, ar_node *a, ar_node *b);
-/* If a stack of matrices is a view of the whole of a node with each matrix transposed, that node,
- * which may have any shape. Otherwise null. */
-ar_node *ar_transposed_source(ar_node *stack);
 
 #endif

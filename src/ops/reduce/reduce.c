@@ -53,8 +53,6 @@ ar_node *ar_reduce(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, b
         return ar_fill_int(call, node->device, combine == AR_OP_MUL, dtype, rank, dims);
     if (count == 1)
         return ar_reshaped(call, node, rank, dims);
-    if (ar_reduces_by_component(node, mask))
-        return ar_reshaped(call, ar_reduce_by_component(call, combine, node, mask), rank, dims);
     if (combine == AR_OP_MUL && ar_dtype_is(dtype, AR_KINDS_INEXACT))
         return ar_reshaped(call, ar_float_product(call, node, mask), rank, dims);
     return ar_reduce_in_kernel(call, combine, node, mask, keep);

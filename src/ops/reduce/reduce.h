@@ -40,9 +40,4 @@ static inline bool ar_squares_may_overflow(ar_dtype dtype)
 /* product.c. Of at least two floats or complex numbers for each result. The reduced axes stay. */
 ar_node *ar_float_product(ar_call *call, ar_node *node, uint64_t mask);
 
-/* components.c. Whether a reduction is best done apart for each place on a short last axis. */
-bool ar_reduces_by_component(ar_node *node, uint64_t mask);
-/* The reduced axes stay. */
-ar_node *ar_reduce_by_component(ar_call *call, ar_op combine, ar_node *node, uint64_t mask);
-
 #endif

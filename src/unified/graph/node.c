@@ -104,6 +104,15 @@ void ar_node_note_handles(ar_node *node, int handles)
     }
 }
 
+bool ar_node_in_flight(const ar_node *node)
+{
+    const ar_device *device = node->device;
+    for (int n = 0; device->flushing && n < device->flat.graph.count; n++)
+        if (device->flat.sources[n] == node)
+            return true;
+    return false;
+}
+
 ar_node *ar_under_reshapes(ar_node *node)
 {
     while (node->op == AR_OP_VIEW &&

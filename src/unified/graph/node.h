@@ -77,12 +77,9 @@ static inline bool ar_node_pending(const ar_node *node)
     return node->op < AR_OP_COUNT && node->op != AR_OP_LEAF;
 }
 
-/* Whether a call may use what a pending node is made from in place of the node. It may not while
- * another thread flushes: that may be storing the node over its inputs. */
-static inline bool ar_may_look_through(const ar_node *node)
-{
-    return !node->device->flushing;
-}
+/* Whether another thread's flush is computing this very node, and so may be overwriting its inputs.
+ * A call must then take no new reference to those. */
+bool ar_node_in_flight(const ar_node *node);
 
 static inline size_t ar_bytes_of(const ar_node *node)
 {

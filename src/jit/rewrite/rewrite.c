@@ -1,0 +1,42 @@
+/* The table of rules, and the pass that tries them. It goes over the graph once, inputs first. The
+ * nodes that a rule adds are not matched in their turn, so the pass always ends. */
+#include "base/util.h"
+#include "jit/rewrite/rules.h"
+
+#include <stdlib.h>
+
+static const struct {
+    ar_op op;
+    void (*apply)(ar_rewriter *rewriter, int node);
+} rules[] = {
+    {AR_OP_VIEW, ar_cancel_views},
+    {AR_OP_OPAQUE, ar_absorb_transposes},
+    {AR_OP_REDUCE, ar_split_components},
+};
+
+bool ar_rewrite(const ar_graph *graph, ar_rewritten *result)
+{
+    ar_rewriter rewriter = {.given = graph, .graph = *graph};
+    *result = (ar_rewritten){.graph = *graph};
+    for (int n = 0; n < graph->count && !rewriter.failed; n++) {
+        rewriter.matched = n;
+        for (int i = 0; i < AR_COUNT(rules) && !rewriter.failed; i++)
+            if (rules[i].op == rewriter.graph.nodes[n].op)
+                rules[i].apply(&rewriter, n);
+    }
+    bool done = !rewriter.failed && (!rewriter.edits || ar_finish_rewriting(&rewriter, result));
+    free(rewriter.nodes);
+    free(rewriter.data);
+    free(rewriter.edits);
+    return done;
+}
+
+void ar_free_rewritten(ar_rewritten *result)
+{
+    if (!result->origins)
+        return;
+    free((void *)result->graph.nodes);
+    free((void *)result->graph.data);
+    free((void *)result->graph.order);
+    free(result->origins);
+}

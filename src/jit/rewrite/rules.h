@@ -1,0 +1,18 @@
+/* The rules, which rewrite.c lists. Each is given a node of its op, and redefines it or leaves it
+ * alone. The node's inputs have been rewritten already. */
+#ifndef AR_JIT_REWRITE_RULES_H
+#define AR_JIT_REWRITE_RULES_H
+
+#include "jit/rewrite/rewriter.h"
+
+/* views.c */
+/* Views that undo each other become a reshape, which an OPAQUE node reads without a copy. */
+void ar_cancel_views(ar_rewriter *rewriter, int view);
+/* A GEMM reads a transposed operand from the array that it is a view of. */
+void ar_absorb_transposes(ar_rewriter *rewriter, int opaque);
+
+/* components.c */
+/* A reduction of weighted short vectors becomes one for each component. */
+void ar_split_components(ar_rewriter *rewriter, int reduce);
+
+#endif
