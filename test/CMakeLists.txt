@@ -19,6 +19,7 @@ function(ar_add_test_program name)
     target_link_libraries(test_${name} PRIVATE test_support)
 endfunction()
 
+add_subdirectory(planner)
 add_subdirectory(suite)
 add_subdirectory(process)
 add_subdirectory(fuzz)
