@@ -14,6 +14,8 @@ from .promotion import promoted
 
 def as_arrays(*values: object) -> list[Array]:
     """Each as an Array. Those that are not yet one go to the device of the first that is."""
+    if set(map(type, values)) == {Array}:
+        return list(values)  # type: ignore[arg-type]
     device = next((value.device for value in values if isinstance(value, Array)), None)
     return [value if isinstance(value, Array) else asarray(value, device=device) for value in values]
 

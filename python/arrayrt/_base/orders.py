@@ -35,9 +35,13 @@ def goes_by_columns(x: Array, order: Order, allowed: str = "CFAK") -> bool:
 
 
 def axes_by_step(x: Array) -> list[int]:
-    """The axes from the longest step to the shortest, as the order "K" reads them."""
-    strides = x.strides
-    return sorted(range(x.ndim), key=lambda axis: -abs(strides[axis]))
+    """The axes from the longest step to the shortest, as the order "K" reads them. None moves for a step of 0."""
+    steps = [abs(step) if extent > 1 else 0 for extent, step in zip(x.shape, x.strides, strict=True)]
+    order: list[int] = []
+    for axis in reversed(range(x.ndim)):
+        longer = [place for place, other in enumerate(order) if steps[other] > steps[axis] > 0]
+        order.insert(longer[-1] + 1 if longer else 0, axis)
+    return order
 
 
 def column_major(x: Array) -> Array:

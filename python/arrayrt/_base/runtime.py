@@ -85,7 +85,8 @@ def _has_f64(backend: str, id: int) -> bool:
 
 
 def default_float(device: DeviceLike | None = None) -> DType:
-    return float64 if _has_f64(*place_of(device)) else float32
+    backend, id = runtime.selected() if device is None else place_of(device)
+    return float64 if _has_f64(backend, id) else float32
 
 
 def default_complex(device: DeviceLike | None = None) -> DType:

@@ -85,6 +85,8 @@ def full(
     like: ArrayLike | None = None,
 ) -> Array:
     """An array with one value everywhere, or with an array repeated as broadcasting does."""
+    if type(fill_value) is float and dtype is None and order == "C" and device is None and like is None:
+        return creation.full(fill_value, default_float(), shape)
     device = device_like(like, device)
     if type(fill_value) not in (bool, int, float, complex):
         x = views.never_scalar(manipulation.broadcast_to(asarray(fill_value, dtype, device=device), shape))

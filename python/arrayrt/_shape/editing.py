@@ -7,6 +7,8 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
+import numpy
+
 from .._base.operands import as_arrays, as_int_list, as_integers, axes_of
 from .._base.runtime import on
 from .._convert import asarray
@@ -23,8 +25,13 @@ __all__ = ["append", "delete", "insert", "repeat", "resize", "roll", "tile", "tr
 
 def repeat(a: ArrayLike, repeats: int | ArrayLike, axis: int | None = None) -> Array:
     """Each slice along an axis, or each element, several times running. An array of counts is evaluated at once."""
+    if type(a) is Array and type(repeats) is int and axis is not None and a.ndim:
+        return manipulation.repeat(a, repeats, axis)
     x, axis = along(a, axis)
-    return manipulation.repeat(x, as_integers(repeats, x), axis)
+    counts = as_integers(repeats, x)
+    if isinstance(counts, (Array, numpy.ndarray)) and counts.dtype == bool_:
+        counts = asarray(counts, int64, device=x.device)
+    return manipulation.repeat(x, counts, axis)
 
 
 def tile(A: ArrayLike, reps: Ints) -> Array:

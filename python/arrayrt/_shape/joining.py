@@ -60,13 +60,12 @@ def concatenate(
     casting: Casting = "same_kind",
 ) -> Array:
     """The arrays joined along an axis that they have. With None they are flattened first."""
-    if axis is not None and out is None and dtype is None and manipulation.are_alike(arrays):
-        return manipulation.concat(arrays, axis)
-    parts = _in_one_type(list(arrays), dtype, out, casting)
+    if out is not None or dtype is not None or not manipulation.are_alike(arrays):
+        arrays = _in_one_type(list(arrays), dtype, out, casting)
     if axis is None:
-        parts, axis = [manipulation.reshape(x, -1) for x in parts], 0
-    joined: Array = deliver(manipulation.concat(parts, axis), out)
-    return joined
+        arrays, axis = [manipulation.reshape(x, -1) for x in arrays], 0
+    joined = manipulation.concat(arrays, axis)
+    return joined if out is None else deliver(joined, out)
 
 
 concat = concatenate

@@ -9,9 +9,11 @@ from typing import Any, TypeAlias
 
 from .._base.choices import choose
 from .._base.operands import as_number, is_single
-from .._base.promotion import inexact
 from .._convert import asarray, converted
-from .._core import Array, elementwise, manipulation, reductions, selection, statistics, views
+from .._core import Array, elementwise, manipulation, selection, views
+from .._maths.moments import mean
+from .._maths.quantiles import median
+from .._maths.reductions import amax, amin
 from .._types import INTEGERS, ArrayLike
 from .loops import lines_along
 from .manipulation import index_along
@@ -23,12 +25,7 @@ Pair: TypeAlias = tuple[Any, Any]
 
 # In the order of ar_pad_mode.
 PAD_MODES = ("constant", "edge", "reflect", "symmetric", "wrap")
-_STATISTICS = {
-    "maximum": reductions.max,
-    "minimum": reductions.min,
-    "mean": reductions.mean,
-    "median": statistics.median,
-}
+_STATISTICS: dict[str, Callable[..., Array]] = {"maximum": amax, "minimum": amin, "mean": mean, "median": median}
 _OPTIONS = {
     "constant": "constant_values", "edge": None, "reflect": "reflect_type", "symmetric": "reflect_type", "wrap": None,
     "empty": None, "linear_ramp": "end_values", **dict.fromkeys(_STATISTICS, "stat_length"),
@@ -80,9 +77,9 @@ def _statistic(mode: str, x: Array, axis: int, width: int, length: Any) -> Array
     if length is not None and length < 0:
         raise ValueError(f"stat_length must not be negative, and is {length}")
     near = x[index_along(axis, slice(length))]
-    averages = mode in ("mean", "median")
-    value = _STATISTICS[mode](inexact(near) if averages else near, axis, True)
-    value = converted(elementwise.round(value) if averages and x.dtype in INTEGERS else value, x.dtype, None, None)
+    value = _STATISTICS[mode](near, axis, keepdims=True)
+    rounds = x.dtype in INTEGERS and value.dtype is not x.dtype
+    value = converted(elementwise.round(value) if rounds else value, x.dtype, None, None)
     return manipulation.broadcast_to(value, (*x.shape[:axis], width, *x.shape[axis + 1 :]))
 
 
@@ -123,6 +120,8 @@ def pad(array: ArrayLike, pad_width: Any, mode: str | Callable[..., Any] = "cons
     A function is called for each line, with the line, its widths, its axis and the options, to fill in the ends.
     """
     x = asarray(array)
+    if type(pad_width) is int and mode in PAD_MODES and x.ndim and not kwargs:
+        return selection.pad(x, pad_width, pad_width, PAD_MODES.index(mode))
     widths = _widths(pad_width, x.ndim)
     if callable(mode):
         return _by_function(x, widths, mode, kwargs)

@@ -17,6 +17,8 @@ from .conversion import with_rank
 
 __all__ = ["arange", "geomspace", "linspace", "logspace"]
 
+_REALS = (int, float)
+
 
 def plain(number: Any) -> Any:
     """Python's number for one of ours or of NumPy's. A lazy one is read."""
@@ -59,8 +61,11 @@ def arange(
     if stop is None:
         start, stop = 0, start
     start, step = 0 if start is None else start, 1 if step is None else step
-    if type(start) is type(stop) is type(step) is int and step and dtype is None and like is None:
-        return on(device, creation.arange_int, start, stop, step, int64, False)
+    if dtype is None and like is None and type(start) in _REALS and type(stop) in _REALS and type(step) in _REALS:
+        if type(start) is type(stop) is type(step) is int and step:
+            return on(device, creation.arange_int, start, stop, step, int64, False)
+        if step and start + step - start == step and math.isfinite(step):
+            return on(device, creation.arange, default_float(device), start, stop, step)
     bounds, device = [plain(bound) for bound in (start, stop, step)], device_like(like, device)
     count = _count(*bounds)
     if dtype is None:
@@ -96,6 +101,8 @@ def linspace(
     device: DeviceLike | None = None,
 ) -> Any:
     """`num` evenly spaced numbers from `start` to `stop`, and with `retstep` their distance. Integers round down."""
+    if type(start) in _REALS and type(stop) in _REALS and dtype is None and not (retstep or axis or device):
+        return creation.linspace(float(start), float(stop), default_float(), num, endpoint)  # type: ignore[arg-type]
     first, last, own, device = _ends(start, stop, device)
     made = own if dtype is None or as_dtype(dtype) is bool_ else dtype
     points = _delivered(on(device, creation.linspace, first, last, made, num, endpoint), dtype, axis)

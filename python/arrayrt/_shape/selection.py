@@ -38,6 +38,10 @@ def within(indices: Array, extent: int, mode: Mode) -> Array:
 
 def take(a: ArrayLike, indices: ArrayLike, axis: int | None = None, out: Out = None, mode: Mode = "raise") -> Array:
     """The slices at these positions along an axis, or the elements at these row-major positions."""
+    if type(a) is Array and type(indices) is Array and indices.dtype is int64 and out is None and mode == "raise":
+        if axis is None or not a.ndim:
+            a = manipulation.reshape(a, -1)
+        return manipulation.take(a, indices, 0 if axis is None else axis)
     x, picks = as_arrays(a, as_integers(indices, a))
     x, axis = along(x, axis)
     taken: Array = deliver(manipulation.take(x, within(picks, x.shape[axis], mode), axis), out)
@@ -105,8 +109,9 @@ def set_flat(a: Array, key: Any, given: ArrayLike) -> None:
 
 def put_along_axis(arr: Array, indices: ArrayLike, values: ArrayLike, axis: int | None) -> None:
     """Set the elements that take_along_axis would read."""
-    values, picks = as_values(values, arr), as_arrays(arr, as_integers(indices, arr))[1]
-    _check_along_axis(arr, picks, axis)
+    x, picks = as_arrays(arr, as_integers(indices, arr))
+    _check_along_axis(x, picks, axis)
+    values = as_values(values, arr)
     if axis is None:
         selection.put(arr, picks, values)
     else:

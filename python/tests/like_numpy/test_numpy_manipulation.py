@@ -10,6 +10,7 @@ test_views = cases("""
     np.reshape(t, (4, -1)), np.reshape(m.T, -1), np.reshape(m, (2, 6), "F"), np.reshape(m, 12, copy=True)
     np.reshape(m, 5)
     np.ravel(m), np.ravel(m.T), np.ravel(m.T, "F"), np.ravel(v[::2]), np.ravel(m.T, "K"), np.ravel(3)
+    np.broadcast_to(m[:2, :1], (3, 2, 4)).ravel("K"), np.broadcast_to(m.T[:, None], (2, 4, 2, 3)).flatten("K")
     np.transpose(t), np.transpose(t, (1, 0, 2)), np.permute_dims(t, (2, 0, 1)), np.matrix_transpose(t)
     np.moveaxis(t, 0, -1), np.moveaxis(t, (0, 1), (-1, 0)), np.swapaxes(t, 0, -1), np.swapaxes(m, 1, 1)
     np.rollaxis(t, 2), np.rollaxis(t, 0, 3), np.rollaxis(t, 1, -1), np.rollaxis(t, 1, 1)
@@ -58,6 +59,7 @@ test_joining = cases("""
 test_editing = cases("""
     np.tile(v, 2), np.tile(m, (2, 1, 2)), np.tile(3, 2), np.tile(m, 0), np.tile(v[0], ())
     np.repeat(m, 2), np.repeat(m, k, 1), np.repeat(3, 2), np.repeat(m, [2], axis=0), np.repeat(e, (), 0)
+    np.repeat(v, b), np.repeat(v, k[0])
     np.repeat(v, -1)
     np.roll(m, 5), np.roll(m, -1, 1), np.roll(t, (1, -1), (1, 2)), np.roll(v, i[0]), np.roll(v[0], 1), np.roll(e, 1, 0)
     np.roll(m, (1, 2, 1), (1, 0, -1)), np.roll(m, 1, (1, 1))
@@ -95,6 +97,7 @@ test_padding = cases("""
     np.pad(m, 1, "empty").shape, np.pad(e, 1)
     np.pad(e, ((0, 0), (1, 1)), "maximum"), np.pad(3, 1), np.pad(b, 1, "mean")
     np.pad(m, 1, lambda line, width, axis, options: line[: width[0]].fill(axis + options["by"]), by=5)
+    np.pad(z, 1, "minimum"), np.pad(z, 1, "median"), np.pad(v, 1, "mean", stat_length=0)
     np.pad(e, 1, "edge")
     np.pad(e, 1, "mean")
     np.pad(v, 1, "maximum", stat_length=0)
