@@ -27,6 +27,12 @@ def tobytes(self: Array, /, order: Order = "C") -> bytes:
 
 
 @method
+def __bytes__(self: Array) -> bytes:
+    """Without this, Python would make one byte of each integer."""
+    return bytes(to_numpy(self))
+
+
+@method
 def tofile(self: Array, fid: File, /, sep: str = "", format: str = "%s") -> None:
     """Write the bare elements in row-major order: their bytes, or with `sep` as text."""
     elements = to_numpy(self)

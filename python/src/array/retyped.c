@@ -61,12 +61,13 @@ static bool rescale_last_axis(ar_layout *layout, int64_t from, int64_t to)
     if (*extent != 1 && layout->strides[last] != from && size_of(&layout->shape) != 0)
         return PyErr_Format(PyExc_ValueError, "the last axis must have no gaps, to be seen as a "
                                               "type of another size");
-    if (*extent * from % to)
+    int64_t bytes = *extent * from;
+    if (bytes % to)
         return PyErr_Format(PyExc_ValueError,
                             "a last axis of %lld bytes holds no whole number of "
                             "elements of %lld bytes",
-                            (long long)(*extent * from), (long long)to);
-    *extent = *extent * from / to;
+                            (long long)bytes, (long long)to);
+    *extent = bytes / to;
     layout->strides[last] = to;
     return true;
 }

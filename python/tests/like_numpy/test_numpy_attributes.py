@@ -27,6 +27,7 @@ test_methods = cases("""
     m.fill(3), j.T[1].fill(2.7), v.fill(w[0]), z.fill(numpy.float32(2))
     v.fill([1, 2])
     m.tobytes(), j.tobytes("F"), j.T.tobytes("A"), b.tobytes(), e.tobytes(), v[0].tobytes()
+    bytes(j.T), bytes(v), bytes(k[0])
 """)
 
 test_another_type = cases("""
