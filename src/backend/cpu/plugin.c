@@ -1,3 +1,4 @@
+/* The entry points of the CPU backend, and the facts that it reports of the processor. */
 #include "backend/cpu/common/threads.h"
 #include "backend/cpu/native/compiler.h"
 

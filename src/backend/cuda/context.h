@@ -1,5 +1,9 @@
-/* The CUDA backend. It works in a device's primary context, on a stream of its own, and leaves the
- * caller's current context as it found it. */
+/* An open GPU. The CUDA backend works in the device's primary context, on a stream of its own, and
+ * leaves the caller's current context as it found it.
+ *
+ * The plugin's layers, from the lowest: driver.h; libraries.h and nvrtc.h; toolchain.h; this;
+ * devices.h, embedding.h, kernel.h and optional.h; gemm.h, fft.h and dense/; routines.h; plugin.c.
+ */
 #ifndef AR_BACKEND_CUDA_CONTEXT_H
 #define AR_BACKEND_CUDA_CONTEXT_H
 
@@ -26,35 +30,5 @@ static inline CUdeviceptr ar_cuda_address(ar_memory memory)
 {
     return (CUdeviceptr)(uintptr_t)memory;
 }
-
-/* devices.c */
-ar_status ar_cuda_device_info(int id, ar_device_info *info, ar_error *error);
-/* Fills in what a toolchain says of its GPU. */
-ar_status ar_cuda_identify(int id, ar_toolchain *toolchain, ar_error *error);
-ar_status ar_cuda_describe_target(int id, ar_context *context, ar_target *target, ar_error *error);
-
-/* nvrtc.c. A module's image, from the disk cache or compiled now. Release it with free(). */
-ar_status ar_nvrtc_image(ar_context *context, const char *source, void **image, ar_error *error);
-
-/* kernel.c */
-ar_status ar_cuda_compile(ar_context *context, const char *source, const struct ar_kernel *unused,
-                          ar_program **program, ar_error *error);
-ar_status ar_cuda_reserve(ar_context *context, const ar_launch *launch, ar_error *error);
-
-/* dense/routine.c, where the build has it. */
-ar_status ar_cuda_dense(ar_context *context, const void *problem, ar_program **program,
-                        ar_error *error);
-
-/* embedding.c */
-extern const ar_embedding ar_cuda_embedding;
-
-/* routines.c */
-extern const ar_routine ar_cuda_routines[];
-
-/* gemm.c and fft.c, where the build has them. */
-ar_status ar_cuda_gemm(ar_context *context, const void *given, ar_program **program,
-                       ar_error *error);
-ar_status ar_cuda_fft(ar_context *context, const void *given, ar_program **program,
-                      ar_error *error);
 
 #endif

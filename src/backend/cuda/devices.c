@@ -1,21 +1,9 @@
-/* What a GPU is, for people and for the JIT. */
-#include "backend/cuda/context.h"
+/* Asks the driver for the facts of a GPU. */
+#include "backend/cuda/devices.h"
+
 #include "base/text.h"
 
 #include <stdio.h>
-
-static int attribute(CUdevice device, CUdevice_attribute which)
-{
-    int value = 0;
-    ar_cu.cuDeviceGetAttribute(&value, which, device);
-    return value;
-}
-
-static int capability_of(CUdevice device)
-{
-    return 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-           attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-}
 
 /* Only a context can tell. If none can be made, it stays unknown. */
 static void find_free_memory(CUdevice device, ar_device_info *info)
@@ -40,13 +28,13 @@ ar_status ar_cuda_device_info(int id, ar_device_info *info, ar_error *error)
     AR_TRY(AR_CU(cuDeviceGet, &device, id));
     AR_TRY(AR_CU(cuDeviceGetName, info->name, sizeof info->name - 1, device));
     AR_TRY(AR_CU(cuDeviceTotalMem, &total, device));
-    int capability = capability_of(device);
+    int capability = ar_cuda_capability(device);
     snprintf(info->compute_capability, sizeof info->compute_capability, "%d.%d", capability / 10,
              capability % 10);
     info->memory_bytes = total;
-    info->compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    info->compute_units = ar_cuda_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     info->shared_memory_bytes =
-        (uint64_t)attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
+        (uint64_t)ar_cuda_attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
     info->is_gpu = info->has_f64 = true;
     if (ar_cu.cuDeviceGetUuid(&uuid, device) == CUDA_SUCCESS)
         ar_format_uuid(info->uuid, uuid.bytes);
@@ -57,21 +45,6 @@ ar_status ar_cuda_device_info(int id, ar_device_info *info, ar_error *error)
     return AR_OK;
 }
 
-ar_status ar_cuda_identify(int id, ar_toolchain *toolchain, ar_error *error)
-{
-    CUdevice device;
-    char name[128] = "";
-    toolchain->id = id;
-    AR_TRY(AR_CU(cuDeviceGet, &device, id));
-    AR_TRY(AR_CU(cuDeviceGetName, name, sizeof name - 1, device));
-    toolchain->capability = capability_of(device);
-    snprintf(toolchain->device, sizeof toolchain->device,
-             "device %d (%s, compute capability %d.%d, driver for CUDA %s)", id, name,
-             toolchain->capability / 10, toolchain->capability % 10,
-             ar_cuda_version_text(ar_cuda_driver_version).text);
-    return AR_OK;
-}
-
 ar_status ar_cuda_describe_target(int id, ar_context *context, ar_target *target, ar_error *error)
 {
     CUdevice device;
@@ -79,23 +52,23 @@ ar_status ar_cuda_describe_target(int id, ar_context *context, ar_target *target
     AR_TRY(AR_CU(cuDeviceGet, &device, id));
     AR_TRY(AR_CU(cuDeviceTotalMem, &total, device));
     AR_TRY(ar_find_toolchain(id, &context->toolchain, error));
-    *target =
-        (ar_target){.dialect = AR_DIALECT_CUDA,
-                    .compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
-                    .max_group_size = 1024,
-                    .shared_bytes = 48 << 10,
-                    .argument_bytes = 4096,
-                    .cache_bytes = (size_t)attribute(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
-                    .memory_bytes = total,
-                    .compiles_in_process = true,
-                    .has_f64 = true,
-                    .has_ptx = true,
-                    .coherent_groups = true,
-                    .early_launch = context->toolchain->architecture.number >= 90};
+    *target = (ar_target){
+        .dialect = AR_DIALECT_CUDA,
+        .compute_units = ar_cuda_attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+        .max_group_size = 1024,
+        .shared_bytes = 48 << 10,
+        .argument_bytes = 4096,
+        .cache_bytes = (size_t)ar_cuda_attribute(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
+        .memory_bytes = total,
+        .compiles_in_process = true,
+        .has_f64 = true,
+        .has_ptx = true,
+        .coherent_groups = true,
+        .early_launch = context->toolchain->architecture.number >= 90};
     target->gemm_halves = (context->toolchain->capability >= 53) << AR_F16 |
                           (context->toolchain->capability >= 80) << AR_BF16;
     target->f64_slowdown =
-        attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO);
+        ar_cuda_attribute(device, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO);
 #ifdef AR_HAVE_CUFFT
     target->fft_kinds = 1 << AR_FFT_COMPLEX | 1 << AR_FFT_REAL_HALF | 1 << AR_FFT_HALF_REAL;
     target->fft_limits = (ar_fft_limits){.strided = true};

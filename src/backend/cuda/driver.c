@@ -1,3 +1,4 @@
+/* Opens the CUDA driver, and turns its results into errors that say what to do. */
 #include "backend/cuda/driver.h"
 
 #include <dlfcn.h>
@@ -10,7 +11,7 @@ ar_label ar_cuda_version_text(int version)
     return ar_label_of("%d.%d", version / 1000, version % 1000 / 10);
 }
 
-/* Numbers stand for codes that CUDA 12's header lacks. */
+/* The bare numbers are codes that CUDA 12's header lacks. */
 bool ar_cuda_is_fault(CUresult result)
 {
     switch ((int)result) {
@@ -101,4 +102,17 @@ ar_status ar_cuda_load_driver(const ar_host *host, ar_error *error)
     host->log("cuda: loaded %s, a driver for CUDA %s", ar_library_path(library),
               ar_cuda_version_text(ar_cuda_driver_version).text);
     return AR_OK;
+}
+
+int ar_cuda_attribute(CUdevice device, CUdevice_attribute which)
+{
+    int value = 0;
+    ar_cu.cuDeviceGetAttribute(&value, which, device);
+    return value;
+}
+
+int ar_cuda_capability(CUdevice device)
+{
+    return 10 * ar_cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+           ar_cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }

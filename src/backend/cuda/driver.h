@@ -71,6 +71,11 @@ extern int ar_cuda_driver_version;
 ar_status ar_cuda_load_driver(const ar_host *host, ar_error *error);
 ar_label ar_cuda_version_text(int version);
 
+/* 0 if the driver does not know it. */
+int ar_cuda_attribute(CUdevice device, CUdevice_attribute which);
+/* 86 for compute capability 8.6. */
+int ar_cuda_capability(CUdevice device);
+
 /* Whether the result lasts, in every call, until the process ends. */
 bool ar_cuda_is_fault(CUresult result);
 

@@ -1,5 +1,6 @@
 /* Sharing memory and order with the application's own CUDA work. A marker is a CUevent. */
-#include "backend/cuda/context.h"
+#include "backend/cuda/embedding.h"
+
 #include "base/util.h"
 
 /* Runs one statement that gives a status, in the context. */

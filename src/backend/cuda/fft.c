@@ -1,5 +1,7 @@
 /* Fourier transforms through cuFFT, which is opened at first use. A plan's work area comes from the
  * core's pool, so a launch allocates nothing and can be captured. */
+#include "backend/cuda/fft.h"
+
 #include "backend/cuda/optional.h"
 #include "base/dtype.h"
 
@@ -84,7 +86,7 @@ static ar_status load(ar_context *context, ar_error *error)
     return ar_cuda_require(context, &library, &context->cufft, error);
 }
 
-/* Out of place, only the last two overwrite their input. */
+/* Out of place, only the transforms from complex to real overwrite their input. */
 static ar_status execute(const fft_program *self, void *input, void *output, ar_error *error)
 {
     switch (self->type) {

@@ -1,4 +1,6 @@
 /* Matrix products through cuBLAS, which is opened at first use. */
+#include "backend/cuda/gemm.h"
+
 #include "backend/cuda/optional.h"
 
 #include <cublas_v2.h>

@@ -1,5 +1,6 @@
 /* Loading and launching generated kernels. */
-#include "backend/cuda/context.h"
+#include "backend/cuda/kernel.h"
+
 #include "base/compiler_log.h"
 
 #include <stdlib.h>
@@ -19,7 +20,8 @@ typedef struct {
 static ar_status launch_kernel(ar_program *program, const ar_launch *launch, ar_error *error)
 {
     const cuda_kernel *kernel = (const cuda_kernel *)program;
-    /* Not sooner, since such a result is usually too large for the memory, which says more. */
+    /* This is not checked in `reserve`, since such a result is usually too large for the memory
+     * too, and that makes the clearer error. */
     if (launch->groups > INT32_MAX)
         return AR_FAIL(error, AR_ERR_UNSUPPORTED,
                        "a kernel of %lld blocks is beyond CUDA's limit of 2^31 - 1",
@@ -28,6 +30,7 @@ static ar_status launch_kernel(ar_program *program, const ar_launch *launch, ar_
     for (int i = 0; i < launch->buffer_count; i++)
         arguments[i] = (void *)&launch->buffers[i];
     arguments[launch->buffer_count] = (void *)launch->arguments;
+    /* From compute capability 9.0, a kernel is set up while the one before it still runs. */
     CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
                                .value.programmaticStreamSerializationAllowed = 1};
 
@@ -105,6 +108,29 @@ static ar_status load(cuda_kernel *kernel, const void *image, ar_error *error)
     return status;
 }
 
+/* A module's image, from the disk cache or compiled now. Release it with free(). */
+static ar_status find_image(ar_context *context, const char *source, void **image, ar_error *error)
+{
+    const ar_toolchain *toolchain = context->toolchain;
+    char *key = ar_nvrtc_cache_key(&toolchain->nvrtc, toolchain->architecture, source);
+    if (!key)
+        return AR_FAIL_MEMORY(error);
+    size_t bytes = 0;
+    ar_status status = AR_OK;
+    *image = context->host->cache_load(key, strlen(key), &bytes);
+    if (*image) {
+        context->counters->disk_hits++;
+    } else {
+        context->counters->compilations++;
+        status = ar_nvrtc_compile(&toolchain->nvrtc, toolchain->architecture, source, image, &bytes,
+                                  error);
+        if (status == AR_OK)
+            context->host->cache_store(key, strlen(key), *image, bytes);
+    }
+    free(key);
+    return status;
+}
+
 ar_status ar_cuda_compile(ar_context *context, const char *source, const struct ar_kernel *unused,
                           ar_program **program, ar_error *error)
 {
@@ -116,7 +142,7 @@ ar_status ar_cuda_compile(ar_context *context, const char *source, const struct 
     kernel->context = context;
     kernel->early = strstr(source, AR_EARLY_LAUNCH_WAIT);
     void *image = NULL;
-    ar_status status = ar_nvrtc_image(context, source, &image, error);
+    ar_status status = find_image(context, source, &image, error);
     if (status == AR_OK) {
         status = load(kernel, image, error);
         free(image);

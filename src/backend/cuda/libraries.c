@@ -1,3 +1,5 @@
+/* Searches the loader's path, the toolkits' folders or a given list for one of NVIDIA's libraries.
+ */
 #include "backend/cuda/libraries.h"
 
 #include "backend/cuda/driver.h"

@@ -1,12 +1,12 @@
 /* Compiling with NVRTC, which needs no GPU. */
-#include "backend/cuda/context.h"
+#include "backend/cuda/nvrtc.h"
+
 #include "base/compiler_log.h"
 
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Contraction would make a value depend on what it was fused with. */
 #define NO_CONTRACTION "--fmad=false"
@@ -73,10 +73,9 @@ ar_status ar_nvrtc_open(void *library, ar_nvrtc *nvrtc, ar_error *error)
                    ar_nvrtc_name(nvrtc).text, nvrtc->path, builtins.text);
 }
 
-static ar_status report(const ar_toolchain *toolchain, nvrtcProgram program, nvrtcResult result,
-                        ar_error *error)
+static ar_status report(const ar_nvrtc *nvrtc, ar_architecture architecture, nvrtcProgram program,
+                        nvrtcResult result, ar_error *error)
 {
-    const ar_nvrtc *nvrtc = &toolchain->nvrtc;
     size_t bytes = 0;
     nvrtc->nvrtcGetProgramLogSize(program, &bytes);
     char *log = result == NVRTC_ERROR_OUT_OF_MEMORY ? NULL : calloc(1, bytes + 1);
@@ -85,29 +84,28 @@ static ar_status report(const ar_toolchain *toolchain, nvrtcProgram program, nvr
     nvrtc->nvrtcGetProgramLog(program, log);
     ar_error_format(error, AR_ERR_COMPILE, "%s gave %s for the target %s",
                     ar_nvrtc_name(nvrtc).text, nvrtc->nvrtcGetErrorString(result),
-                    ar_architecture_name(toolchain->architecture).text);
+                    ar_architecture_name(architecture).text);
     ar_status status = ar_add_compiler_log(error, log);
     free(log);
     return status;
 }
 
-static ar_status compile(const ar_toolchain *toolchain, const char *source, void **image,
-                         size_t *bytes, ar_error *error)
+ar_status ar_nvrtc_compile(const ar_nvrtc *nvrtc, ar_architecture architecture, const char *source,
+                           void **image, size_t *bytes, ar_error *error)
 {
-    const ar_nvrtc *nvrtc = &toolchain->nvrtc;
-    bool is_ptx = toolchain->architecture.is_ptx;
+    bool is_ptx = architecture.is_ptx;
     nvrtcProgram program;
     nvrtcResult result = nvrtc->nvrtcCreateProgram(&program, source, "kernel.cu", 0, NULL, NULL);
     if (result)
         return AR_FAIL(error, AR_ERR_COMPILE, "NVRTC failed: %s",
                        nvrtc->nvrtcGetErrorString(result));
-    result = run(nvrtc, program, toolchain->architecture);
+    result = run(nvrtc, program, architecture);
     if (!result)
         result = (is_ptx ? nvrtc->nvrtcGetPTXSize : nvrtc->nvrtcGetCUBINSize)(program, bytes);
     void *made = result ? NULL : malloc(*bytes);
     if (made)
         result = (is_ptx ? nvrtc->nvrtcGetPTX : nvrtc->nvrtcGetCUBIN)(program, made);
-    ar_status status = result ? report(toolchain, program, result, error)
+    ar_status status = result ? report(nvrtc, architecture, program, result, error)
                        : made ? AR_OK
                               : AR_FAIL_MEMORY(error);
     if (status == AR_OK)
@@ -118,26 +116,10 @@ static ar_status compile(const ar_toolchain *toolchain, const char *source, void
     return status;
 }
 
-ar_status ar_nvrtc_image(ar_context *context, const char *source, void **image, ar_error *error)
+char *ar_nvrtc_cache_key(const ar_nvrtc *nvrtc, ar_architecture architecture, const char *source)
 {
-    const ar_toolchain *toolchain = context->toolchain;
     ar_text text = {0};
-    ar_text_add(&text, "%s %s " NO_CONTRACTION "\n%s", ar_nvrtc_name(&toolchain->nvrtc).text,
-                ar_architecture_name(toolchain->architecture).text, source);
-    char *key = ar_text_finish(&text);
-    if (!key)
-        return AR_FAIL_MEMORY(error);
-    size_t bytes = 0;
-    ar_status status = AR_OK;
-    *image = context->host->cache_load(key, strlen(key), &bytes);
-    if (*image) {
-        context->counters->disk_hits++;
-    } else {
-        context->counters->compilations++;
-        status = compile(toolchain, source, image, &bytes, error);
-        if (status == AR_OK)
-            context->host->cache_store(key, strlen(key), *image, bytes);
-    }
-    free(key);
-    return status;
+    ar_text_add(&text, "%s %s " NO_CONTRACTION "\n%s", ar_nvrtc_name(nvrtc).text,
+                ar_architecture_name(architecture).text, source);
+    return ar_text_finish(&text);
 }

@@ -1,3 +1,4 @@
+/* Opens a CUDA library at its first use, in a version that has code for the GPU. */
 #include "backend/cuda/optional.h"
 
 #include <dlfcn.h>

@@ -4,8 +4,8 @@
 #define AR_BACKEND_CUDA_OPTIONAL_H
 
 #include "backend/cuda/context.h"
-
 #include "backend/cuda/libraries.h"
+
 #include <library_types.h>
 
 typedef struct {

@@ -1,5 +1,9 @@
-/* Contexts, memory, and running launches plainly or as a CUDA graph. */
-#include "backend/cuda/context.h"
+/* The entry points of the CUDA backend: opening a GPU, memory, and running launches plainly or as a
+ * CUDA graph. */
+#include "backend/cuda/devices.h"
+#include "backend/cuda/embedding.h"
+#include "backend/cuda/kernel.h"
+#include "backend/cuda/routines.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,25 +12,6 @@
 #define BOUNCE_BYTES 65536
 
 static const ar_host *host_services;
-
-ar_status ar_cuda_enter(const ar_context *context, ar_error *error)
-{
-    return AR_CU(cuCtxPushCurrent, context->primary);
-}
-
-void ar_cuda_leave(void)
-{
-    CUcontext popped;
-    ar_cu.cuCtxPopCurrent(&popped);
-}
-
-bool ar_cuda_enter_idle(const ar_context *context)
-{
-    if (ar_cu.cuCtxPushCurrent(context->primary) != CUDA_SUCCESS)
-        return false;
-    ar_cu.cuStreamSynchronize(context->stream);
-    return true;
-}
 
 static ar_status leave_with(ar_status status)
 {

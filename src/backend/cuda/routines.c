@@ -1,5 +1,9 @@
 /* The table of routines, and the copy. */
-#include "backend/cuda/context.h"
+#include "backend/cuda/routines.h"
+
+#include "backend/cuda/dense/routine.h"
+#include "backend/cuda/fft.h"
+#include "backend/cuda/gemm.h"
 #include "base/dense.h"
 #include "base/program.h"
 

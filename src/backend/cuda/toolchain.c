@@ -1,7 +1,11 @@
-#include "backend/cuda/context.h"
+/* Tries the NVRTCs that are installed, or named in AR_NVRTC, until one serves each GPU and its
+ * driver. */
+#include "backend/cuda/toolchain.h"
+
 #include "backend/cuda/libraries.h"
 #include "base/util.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static ar_toolchain *toolchains;
@@ -94,6 +98,22 @@ static ar_status choose(choice *state, ar_error *error)
                    state->remedy ? state->remedy : plain, notes.message);
 }
 
+/* Fills in what a toolchain says of its GPU. */
+static ar_status identify(int id, ar_toolchain *toolchain, ar_error *error)
+{
+    CUdevice device;
+    char name[128] = "";
+    toolchain->id = id;
+    AR_TRY(AR_CU(cuDeviceGet, &device, id));
+    AR_TRY(AR_CU(cuDeviceGetName, name, sizeof name - 1, device));
+    toolchain->capability = ar_cuda_capability(device);
+    snprintf(toolchain->device, sizeof toolchain->device,
+             "device %d (%s, compute capability %d.%d, driver for CUDA %s)", id, name,
+             toolchain->capability / 10, toolchain->capability % 10,
+             ar_cuda_version_text(ar_cuda_driver_version).text);
+    return AR_OK;
+}
+
 static void log_choice(const ar_host *host, const ar_toolchain *toolchain)
 {
     if (toolchain->failure.status != AR_OK)
@@ -116,7 +136,7 @@ ar_status ar_choose_toolchains(const ar_host *host, int device_count, ar_error *
     for (int id = 0; id < device_count; id++) {
         ar_toolchain *toolchain = &toolchains[id];
         choice state = {.toolchain = toolchain};
-        if (ar_cuda_identify(id, toolchain, &toolchain->failure) == AR_OK)
+        if (identify(id, toolchain, &toolchain->failure) == AR_OK)
             choose(&state, &toolchain->failure);
         log_choice(host, toolchain);
         met_usable |= state.met_usable;

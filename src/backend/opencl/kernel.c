@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #define UNNAMED_SOURCE "<kernel>"
-/* More than fit in a message. */
+/* Of a compiler's references to lines, no more are translated, since a message holds fewer. */
 #define MOST_PLACES 200
 
 typedef struct {

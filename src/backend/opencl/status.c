@@ -1,3 +1,4 @@
+/* Turns OpenCL's results into errors, and tells a device's fault from a failure that passes. */
 #include "backend/opencl/context.h"
 
 /* NVIDIA's own code, for an access out of bounds. */

@@ -58,7 +58,7 @@ typedef struct {
     uint8_t op, type, combine, part;
     uint8_t stage;
     uint8_t levels;  /* bit t: it varies with the loop of level t */
-    uint8_t carried; /* a later loop over the same level uses it */
+    uint8_t carried; /* in a multipass kernel, a later pass over the row uses it */
     uint8_t unused[7];
 } ar_instr;
 

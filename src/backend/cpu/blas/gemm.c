@@ -79,9 +79,9 @@ static int64_t block_extent(int64_t extent, int64_t parts)
     return ar_min64(extent, ar_ceil_div(ar_ceil_div(extent, parts), BLOCK_STEP) * BLOCK_STEP);
 }
 
-/* Matrices are cut only if there are fewer than threads. For each step of k, a block costs its area
- * in arithmetic, and its sides in packing the operands, which is some 16 times dearer by the
- * element. */
+/* Matrices are cut only if there are fewer of them than threads. For each step of k, a block costs
+ * its area in arithmetic, and its sides in packing the operands, which is some 16 times dearer by
+ * the element. */
 static void choose_blocks(gemm_program *self)
 {
     const ar_gemm *p = &self->problem;

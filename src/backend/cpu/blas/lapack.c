@@ -91,7 +91,8 @@ static void cholesky(const task *t)
     CALL(potrf, 0, "L", &t->p->n, t->a, &t->p->n, t->info, 1);
 }
 
-/* Both want a block's width for each column, so the query is left to the one with more of those. */
+/* In a query for the work area, only the last answer counts. geqrf and orgqr both want room in
+ * proportion to their columns, so orgqr is asked only if it has more. */
 static void qr(const task *t)
 {
     const ar_dense_problem *p = t->p;

@@ -1,3 +1,4 @@
+/* Opens OpenBLAS, and makes calls of it safe beside our threads, the application's, and a fork. */
 #include "backend/cpu/blas/openblas.h"
 
 #include "backend/cpu/common/threads.h"

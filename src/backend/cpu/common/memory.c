@@ -13,7 +13,10 @@
 
 #define HUGE_PAGE ((size_t)2 << 20)
 #define COPY_BLOCK ((size_t)1 << 20)
-/* Successive buffers are staggered, so that the streams of a kernel do not evict one another.
+/* Successive buffers are staggered, so that the streams of a kernel do not evict one another. On
+ * AMD's processors, two at an unlucky distance, such as 128 MiB and a page, slow a sparse product
+ * by 20%. This prevents that among any 128 successive buffers, but not under a limit on address
+ * space.
  *
  * Each has the next colour: an offset in its huge page, which leads to other cache sets.
  *

@@ -17,7 +17,7 @@
 
 #define WATCH_SECONDS 100e-6
 #define FORWARD_RUN 32
-/* In `members`, while workers may join. */
+/* This bit of `members` is set while workers may join the loop. */
 #define OPEN 0x40000000
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* FFTW from its shared libraries, opened in a namespace of their own. */
 #include "backend/cpu/fft/fftw.h"
 
 #include <dlfcn.h>

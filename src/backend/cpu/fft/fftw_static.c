@@ -1,3 +1,4 @@
+/* FFTW where it is linked into the plugin. */
 #include "backend/cpu/fft/fftw.h"
 
 #define ADDRESS(name) &(name),

@@ -15,7 +15,8 @@
 #define MAX_WISDOM_BYTES ((size_t)256 << 10)
 #define SIMD_ALIGNMENT 16
 #define PLANNER_BYTES ((size_t)1 << 20)
-/* Below both, a line needs next to nothing to run, and asking for room would show in its time. */
+/* A line below both this prime factor and this length needs next to no memory to run, and checking
+ * that there is some would show in its time. */
 #define LARGE_FACTOR 4096
 #define LARGE_LENGTH (1 << 17)
 
@@ -160,7 +161,8 @@ void ar_line_destroy(ar_line *line)
     line->plan = NULL;
 }
 
-/* FFTW takes them to be 0, and does not promise to leave them unread. */
+/* FFTW takes the imaginary parts of the first and the middle entry to be 0, and does not promise to
+ * leave them unread. */
 static void clear_imaginary_edges(const ar_line *line, char *half)
 {
     size_t part = line->single ? 4 : 8;

@@ -139,7 +139,8 @@ static inline pair root(const ar_roots *roots, int64_t power)
     return (pair){(real)(a[0] * b[0] - a[1] * b[1]), (real)(a[0] * b[1] + a[1] * b[0])};
 }
 
-/* The roots of one run serve every run, each times the root at its start. */
+/* Looking a root up is slow. So only the first TWIDDLE_RUN are, and each later run of that many is
+ * those times the root at its start. */
 static void twiddle(void *to, const void *from, int64_t length, const ar_roots *roots, int64_t step)
 {
     real cosine[TWIDDLE_RUN] = {0}, sine[TWIDDLE_RUN] = {0};

@@ -1,3 +1,4 @@
+/* Plans and runs one pass of a Fourier transform, in tasks of rows or of strips of columns. */
 #include "backend/cpu/fft/pass.h"
 
 #include "backend/cpu/common/threads.h"

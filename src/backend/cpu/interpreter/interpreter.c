@@ -112,12 +112,13 @@ static void run_access(machine *m, int value, char *out, int n)
 }
 
 /* How many accumulators a reduction has. */
-static int lanes_of(const machine *m, const ar_instr *reduce)
+static int accumulators_of(const machine *m, const ar_instr *reduce)
 {
     int level = ar_instr_level(m->kernel, reduce);
     return level > m->interpreter->tile_level ? m->n : ar_accumulators_at(m->schedule, level);
 }
 
+/* Fills a tile with a scalar value, if some instruction needs it as a vector. */
 static void spread(const machine *m, int value)
 {
     const ar_interpreted *step = &m->interpreter->steps[value];
@@ -148,7 +149,7 @@ static void run_instr(machine *m, int value)
             m->scratch + step->home, m->scratch + step->positions, values[operand[0]],
             operand[1] < 0 ? NULL : values[operand[1]],
             ar_instr_level(m->kernel, instr) >= m->interpreter->tile_level ? m->n : 1,
-            lanes_of(m, instr));
+            accumulators_of(m, instr));
         return;
     } else if (instr->op == AR_OP_PHILOX) {
         primitives->philox((uint32_t *)out, (const uint32_t *)values[operand[0]],
@@ -238,11 +239,13 @@ static void begin_reduction(const machine *m, int value)
     const ar_interpreted *step = &m->interpreter->steps[value];
     const ar_primitives *primitives = m->interpreter->primitives;
     ar_dtype type = ar_reduce_type(m->kernel, instr);
-    primitives->ramp[size_of(type) / 8](
-        m->scratch + step->home, ar_reduce_identity(instr->combine, type), 0, lanes_of(m, instr));
+    primitives->ramp[size_of(type) / 8](m->scratch + step->home,
+                                        ar_reduce_identity(instr->combine, type), 0,
+                                        accumulators_of(m, instr));
     if (ar_op_is_arg(instr->combine))
-        primitives->ramp[size_of(instr->type) / 8](
-            m->scratch + step->positions, ar_dtype_highest(instr->type), 0, lanes_of(m, instr));
+        primitives->ramp[size_of(instr->type) / 8](m->scratch + step->positions,
+                                                   ar_dtype_highest(instr->type), 0,
+                                                   accumulators_of(m, instr));
 }
 
 static void fold_lanes(const machine *m, int value)
@@ -251,7 +254,7 @@ static void fold_lanes(const machine *m, int value)
     const ar_interpreted *step = &m->interpreter->steps[value];
     char *sums = m->scratch + step->home, *positions = m->scratch + step->positions;
     ar_accumulate accumulate = ar_accumulator_for(m->interpreter->primitives, m->kernel, instr);
-    for (int half = lanes_of(m, instr) / 2; !step->vector && half > 0; half /= 2)
+    for (int half = accumulators_of(m, instr) / 2; !step->vector && half > 0; half /= 2)
         accumulate(sums, positions,
                    sums + (ptrdiff_t)half * size_of(ar_reduce_type(m->kernel, instr)),
                    ar_op_is_arg(instr->combine) ? positions + (ptrdiff_t)half * size_of(instr->type)

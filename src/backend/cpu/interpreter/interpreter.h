@@ -4,7 +4,7 @@
 
 #include "backend/cpu/common/primitives.h"
 
-/* A multiple of every level's lanes, so that each tile starts at accumulator 0. */
+/* A multiple of any number of accumulators, so that each tile starts at accumulator 0. */
 #define AR_TILE 512
 
 /* How one instruction runs. Offsets are into the thread's scratch memory. */

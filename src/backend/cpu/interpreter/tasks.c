@@ -1,3 +1,4 @@
+/* Works out each task's corner, staged tiles and partial results, for whichever tier runs it. */
 #include "backend/cpu/interpreter/tasks.h"
 
 #include "backend/cpu/common/threads.h"

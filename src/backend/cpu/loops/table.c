@@ -1,3 +1,4 @@
+/* Gathers the loops of one instruction set into its table. */
 #include "backend/cpu/loops/loops.h"
 
 #include <pthread.h>

@@ -152,8 +152,8 @@ static void take_window(tile_job *job, bool again)
             }
 }
 
-/* Leaves the results in `sums`. A rank's trial starts halfway up the keys; each turn settles one
- * bit of it and sets the next. */
+/* Leaves the results in `sums`. A rank is found by bisection on the bits of its key: the trial key
+ * starts halfway up, and each pass over the window settles one bit of it and sets the next. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define SELECT(name, T, U)                                                                         \
     static void name(tile_job *job)                                                                \
@@ -195,7 +195,8 @@ static bool has_finite_weights(const ar_window_problem *p, const void *weights)
 static void make_tile(const void *problem, void *const *buffers, uint32_t tile, char *scratch)
 {
     ar_window_problem own = *(const ar_window_problem *)problem, *p = &own;
-    /* Finite weights take nothing from a -0, so the quicker loop will do. */
+    /* What lies outside the array is marked by -0. A finite weight times that adds nothing, so the
+     * quicker loop, which does not look for the mark, will do. */
     if (p->op == AR_WINDOW_INNER_SUM && has_finite_weights(p, buffers[1]))
         p->op = AR_WINDOW_SUM;
     int64_t pitch = p->tile_columns * p->bytes, width = p->count[2] * p->spacing;

@@ -1,3 +1,4 @@
+/* Finds the system's C compiler, runs it on a kernel, and loads what it makes. */
 #include "backend/cpu/native/compiler.h"
 
 #include "base/compiler_log.h"
@@ -178,7 +179,8 @@ static char *cache_key(const ar_context *context, const char *source)
     return ar_text_finish(&key);
 }
 
-/* A number in binary, as steps of a path that lead nowhere. */
+/* Appends a number to a path without changing where it leads: "./" for each bit that is 1, and "/"
+ * for each 0. */
 static char *spell(char *path, uint64_t number)
 {
     for (int bit = 0; bit < 64; bit++)

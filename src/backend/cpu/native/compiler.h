@@ -19,7 +19,7 @@ void ar_describe_compiler(char *text, size_t capacity);
 bool ar_load_native(const ar_context *context, const char *source, ar_native *native);
 ar_status ar_build_native(const ar_context *context, const char *source, ar_native *native,
                           ar_error *error);
-/* One or the other, for a user's own code. */
+/* From the disk cache, or else built now: for a user's own code, which cannot be interpreted. */
 ar_status ar_require_native(const ar_context *context, const char *source, ar_native *native,
                             ar_error *error);
 void ar_unload_native(ar_native *native);

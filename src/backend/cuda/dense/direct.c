@@ -69,7 +69,7 @@ const ar_method ar_plain_lu_solve = {plain_lu_solve, .most = 1};
 const ar_method ar_batched_lu_solve = {batched_lu_solve, .most = AR_MOST_LISTED,
                                        .uses_lists = true};
 
-/* From the side to B's rows and columns. */
+/* The arguments that every form of trsm has in common, from its side to B's rows and columns. */
 #define TRSM_FORM(p)                                                                               \
     (p)->left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT,                                              \
         (p)->upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER, operation_of(p),             \

@@ -1,3 +1,5 @@
+/* Opens cuSOLVER and cuBLAS for a context, makes their handles, and turns their results into
+ * errors. */
 #include "backend/cuda/dense/libraries.h"
 
 #include "base/util.h"

@@ -12,7 +12,7 @@ typedef struct {
     size_t device, host; /* for the library */
 } ar_needs;
 
-/* Neighbouring matrices that are done in one go. While it is measured it has no memory. */
+/* Neighbouring matrices that are done in one go. Its pointers are null in a call of `measure`. */
 typedef struct {
     ar_solver *solver;
     const ar_dense_problem *problem;
@@ -46,7 +46,9 @@ extern const ar_method ar_plain_svd, ar_polar_svd, ar_jacobi_svd;
 /* eigen.c */
 extern const ar_method ar_plain_eigh, ar_jacobi_eigh, ar_plain_eig;
 
-/* routine.c. Fills one of the piece's lists with addresses that lie `bytes` apart. */
+/* The kernel that ar_list_matrices launches, once it is compiled as the solver's `lister`. */
+extern const char ar_lister_source[];
+/* Fills one of the piece's lists with addresses that lie `bytes` apart. */
 ar_status ar_list_matrices(const ar_piece *piece, int list, void *first, int64_t bytes,
                            ar_error *error);
 ar_status ar_copy_on_device(const ar_piece *piece, void *to, void *from, size_t bytes,

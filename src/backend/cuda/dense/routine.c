@@ -1,5 +1,8 @@
 /* The dense routine: chooses a method, and gives it the batch piece by piece. */
+#include "backend/cuda/dense/routine.h"
+
 #include "backend/cuda/dense/method.h"
+#include "backend/cuda/kernel.h"
 #include "base/util.h"
 
 #include <inttypes.h>
@@ -11,7 +14,6 @@
 #define MOST_BATCHED_SIDE 512
 /* Below this the polar method's many steps cost more than they save. */
 #define LEAST_POLAR_SIDE 64
-#define LISTER_THREADS 256
 
 typedef struct {
     ar_program base;
@@ -23,45 +25,6 @@ typedef struct {
     size_t copy_bytes, list_bytes;
     void *host_work;
 } dense_program;
-
-static const char lister_source[] =
-    "struct argument_list { long long bytes, count; };\n"
-    "extern \"C\" __global__ void " AR_KERNEL_NAME "(char *first, char **list, argument_list a)\n"
-    "{\n"
-    "    long long i = (long long)blockIdx.x * blockDim.x + threadIdx.x;\n"
-    "    if (i < a.count)\n"
-    "        list[i] = first + i * a.bytes;\n"
-    "}\n";
-
-ar_status ar_list_matrices(const ar_piece *piece, int list, void *first, int64_t bytes,
-                           ar_error *error)
-{
-    ar_program *lister = piece->solver->lister;
-    int64_t arguments[2] = {bytes, piece->count};
-    return lister->launch(lister,
-                          &(ar_launch){.program = lister,
-                                       .buffers = (ar_memory[]){first, piece->lists[list]},
-                                       .buffer_count = 2,
-                                       .arguments = arguments,
-                                       .argument_bytes = sizeof arguments,
-                                       .groups = ar_ceil_div(piece->count, LISTER_THREADS),
-                                       .group_size = LISTER_THREADS},
-                          error);
-}
-
-ar_status ar_copy_on_device(const ar_piece *piece, void *to, void *from, size_t bytes,
-                            ar_error *error)
-{
-    return AR_CU(cuMemcpyDtoDAsync, ar_cuda_address(to), ar_cuda_address(from), bytes,
-                 piece->solver->context->stream);
-}
-
-ar_status ar_read_device(const ar_piece *piece, void *to, void *from, size_t bytes, ar_error *error)
-{
-    AR_TRY(
-        AR_CU(cuMemcpyDtoHAsync, to, ar_cuda_address(from), bytes, piece->solver->context->stream));
-    return AR_CU(cuStreamSynchronize, piece->solver->context->stream);
-}
 
 static ar_piece bare_piece(const dense_program *self, int64_t count)
 {
@@ -188,7 +151,7 @@ static ar_status equip(dense_program *self, ar_error *error)
     AR_TRY(ar_open_solver(self->context, error));
     ar_solver *solver = self->context->solver;
     if (method->uses_lists && !solver->lister)
-        AR_TRY(ar_cuda_compile(self->context, lister_source, NULL, &solver->lister, error));
+        AR_TRY(ar_cuda_compile(self->context, ar_lister_source, NULL, &solver->lister, error));
     self->needs.device = 1; /* so that there always is a work area */
     AR_TRY(add_needs(self, method, count, error));
     AR_TRY(add_needs(self, method, self->problem.batch % count, error));

@@ -1,0 +1,11 @@
+/* Generated kernels as programs: the `compile` and `reserve` of an ar_backend. */
+#ifndef AR_BACKEND_CUDA_KERNEL_H
+#define AR_BACKEND_CUDA_KERNEL_H
+
+#include "backend/cuda/context.h"
+
+ar_status ar_cuda_compile(ar_context *context, const char *source, const struct ar_kernel *unused,
+                          ar_program **program, ar_error *error);
+ar_status ar_cuda_reserve(ar_context *context, const ar_launch *launch, ar_error *error);
+
+#endif
