@@ -19,8 +19,8 @@ if(version LESS 12000)
 endif()
 ar_summarise("cuda backend" ON "")
 
-ar_add_plugin(cuda context.c devices.c driver.c embedding.c kernel.c libraries.c nvrtc.c optional.c plugin.c
-    routines.c toolchain.c)
+ar_sources(sources common)
+ar_add_plugin(cuda devices.c embedding.c plugin.c routines.c ${sources})
 target_include_directories(arrayrt_cuda SYSTEM PRIVATE ${AR_CUDA_INCLUDE_DIR})
 
 # A partial toolkit may have a library's header and lack those that it includes, so it is compiled.

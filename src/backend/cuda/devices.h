@@ -2,7 +2,7 @@
 #ifndef AR_BACKEND_CUDA_DEVICES_H
 #define AR_BACKEND_CUDA_DEVICES_H
 
-#include "backend/cuda/context.h"
+#include "backend/cuda/common/context.h"
 
 ar_status ar_cuda_device_info(int id, ar_device_info *info, ar_error *error);
 /* Fills in the target, and the context's toolchain. Fails if no NVRTC serves the GPU. */

@@ -2,7 +2,7 @@
  * core's pool, so a launch allocates nothing and can be captured. */
 #include "backend/cuda/fft.h"
 
-#include "backend/cuda/optional.h"
+#include "backend/cuda/common/optional.h"
 #include "base/dtype.h"
 
 #include <cufft.h>

@@ -2,7 +2,7 @@
 #ifndef AR_BACKEND_CUDA_FFT_H
 #define AR_BACKEND_CUDA_FFT_H
 
-#include "backend/cuda/context.h"
+#include "backend/cuda/common/context.h"
 
 /* The `prepare` of an ar_routine. */
 ar_status ar_cuda_fft(ar_context *context, const void *given, ar_program **program,

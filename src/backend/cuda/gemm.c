@@ -1,7 +1,7 @@
 /* Matrix products through cuBLAS, which is opened at first use. */
 #include "backend/cuda/gemm.h"
 
-#include "backend/cuda/optional.h"
+#include "backend/cuda/common/optional.h"
 
 #include <cublas_v2.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The entry points of the CUDA backend: opening a GPU, memory, and running launches plainly or as a
  * CUDA graph. */
+#include "backend/cuda/common/kernel.h"
 #include "backend/cuda/devices.h"
 #include "backend/cuda/embedding.h"
-#include "backend/cuda/kernel.h"
 #include "backend/cuda/routines.h"
 
 #include <stdio.h>

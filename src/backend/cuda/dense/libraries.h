@@ -2,7 +2,7 @@
 #ifndef AR_BACKEND_CUDA_DENSE_LIBRARIES_H
 #define AR_BACKEND_CUDA_DENSE_LIBRARIES_H
 
-#include "backend/cuda/optional.h"
+#include "backend/cuda/common/optional.h"
 
 #include <cusolverDn.h>
 

@@ -1,8 +1,8 @@
 /* The dense routine: chooses a method, and gives it the batch piece by piece. */
 #include "backend/cuda/dense/routine.h"
 
+#include "backend/cuda/common/kernel.h"
 #include "backend/cuda/dense/method.h"
-#include "backend/cuda/kernel.h"
 #include "base/util.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* Searches the loader's path, the toolkits' folders or a given list for one of NVIDIA's libraries.
  */
-#include "backend/cuda/libraries.h"
+#include "backend/cuda/common/libraries.h"
 
-#include "backend/cuda/driver.h"
+#include "backend/cuda/common/driver.h"
 #include "base/util.h"
 
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 /* Finding NVIDIA's libraries. They are never closed. */
-#ifndef AR_BACKEND_CUDA_LIBRARIES_H
-#define AR_BACKEND_CUDA_LIBRARIES_H
+#ifndef AR_BACKEND_CUDA_COMMON_LIBRARIES_H
+#define AR_BACKEND_CUDA_COMMON_LIBRARIES_H
 
 #include "base/error.h"
 

@@ -1,5 +1,5 @@
 /* Loading and launching generated kernels. */
-#include "backend/cuda/kernel.h"
+#include "backend/cuda/common/kernel.h"
 
 #include "base/compiler_log.h"
 

@@ -1,8 +1,8 @@
 /* Generated kernels as programs: the `compile` and `reserve` of an ar_backend. */
-#ifndef AR_BACKEND_CUDA_KERNEL_H
-#define AR_BACKEND_CUDA_KERNEL_H
+#ifndef AR_BACKEND_CUDA_COMMON_KERNEL_H
+#define AR_BACKEND_CUDA_COMMON_KERNEL_H
 
-#include "backend/cuda/context.h"
+#include "backend/cuda/common/context.h"
 
 ar_status ar_cuda_compile(ar_context *context, const char *source, const struct ar_kernel *unused,
                           ar_program **program, ar_error *error);

@@ -1,8 +1,8 @@
 /* One NVRTC library, opened at run time, and compiling with it. */
-#ifndef AR_BACKEND_CUDA_NVRTC_H
-#define AR_BACKEND_CUDA_NVRTC_H
+#ifndef AR_BACKEND_CUDA_COMMON_NVRTC_H
+#define AR_BACKEND_CUDA_COMMON_NVRTC_H
 
-#include "backend/cuda/driver.h"
+#include "backend/cuda/common/driver.h"
 
 #include <nvrtc.h>
 

@@ -1,8 +1,8 @@
 /* Which NVRTC compiles for a GPU, and for what target. Two GPUs may need different ones. */
-#ifndef AR_BACKEND_CUDA_TOOLCHAIN_H
-#define AR_BACKEND_CUDA_TOOLCHAIN_H
+#ifndef AR_BACKEND_CUDA_COMMON_TOOLCHAIN_H
+#define AR_BACKEND_CUDA_COMMON_TOOLCHAIN_H
 
-#include "backend/cuda/nvrtc.h"
+#include "backend/cuda/common/nvrtc.h"
 
 typedef struct {
     int id;

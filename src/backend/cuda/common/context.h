@@ -1,13 +1,12 @@
 /* An open GPU. The CUDA backend works in the device's primary context, on a stream of its own, and
  * leaves the caller's current context as it found it.
  *
- * The plugin's layers, from the lowest: driver.h; libraries.h and nvrtc.h; toolchain.h; this;
- * devices.h, embedding.h, kernel.h and optional.h; gemm.h, fft.h and dense/; routines.h; plugin.c.
- */
-#ifndef AR_BACKEND_CUDA_CONTEXT_H
-#define AR_BACKEND_CUDA_CONTEXT_H
+ * The layers of this folder, from the lowest: driver.h; libraries.h and nvrtc.h; toolchain.h; this;
+ * kernel.h and optional.h. The routines build on those, and plugin.c on all. */
+#ifndef AR_BACKEND_CUDA_COMMON_CONTEXT_H
+#define AR_BACKEND_CUDA_COMMON_CONTEXT_H
 
-#include "backend/cuda/toolchain.h"
+#include "backend/cuda/common/toolchain.h"
 
 struct ar_context {
     const ar_host *host;

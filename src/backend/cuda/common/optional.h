@@ -1,10 +1,10 @@
 /* A CUDA library that only some ops need. It is opened at their first use, and only they fail
  * without it. Two GPUs may need different versions, so each context has a table of its own. */
-#ifndef AR_BACKEND_CUDA_OPTIONAL_H
-#define AR_BACKEND_CUDA_OPTIONAL_H
+#ifndef AR_BACKEND_CUDA_COMMON_OPTIONAL_H
+#define AR_BACKEND_CUDA_COMMON_OPTIONAL_H
 
-#include "backend/cuda/context.h"
-#include "backend/cuda/libraries.h"
+#include "backend/cuda/common/context.h"
+#include "backend/cuda/common/libraries.h"
 
 #include <library_types.h>
 

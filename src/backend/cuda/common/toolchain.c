@@ -1,8 +1,8 @@
 /* Tries the NVRTCs that are installed, or named in AR_NVRTC, until one serves each GPU and its
  * driver. */
-#include "backend/cuda/toolchain.h"
+#include "backend/cuda/common/toolchain.h"
 
-#include "backend/cuda/libraries.h"
+#include "backend/cuda/common/libraries.h"
 #include "base/util.h"
 
 #include <stdio.h>

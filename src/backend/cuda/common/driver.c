@@ -1,5 +1,5 @@
 /* Opens the CUDA driver, and turns its results into errors that say what to do. */
-#include "backend/cuda/driver.h"
+#include "backend/cuda/common/driver.h"
 
 #include <dlfcn.h>
 

@@ -1,5 +1,5 @@
 /* Compiling with NVRTC, which needs no GPU. */
-#include "backend/cuda/nvrtc.h"
+#include "backend/cuda/common/nvrtc.h"
 
 #include "base/compiler_log.h"
 

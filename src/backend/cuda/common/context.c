@@ -1,5 +1,5 @@
 /* Makes a context current on the calling thread, and takes that back. */
-#include "backend/cuda/context.h"
+#include "backend/cuda/common/context.h"
 
 ar_status ar_cuda_enter(const ar_context *context, ar_error *error)
 {

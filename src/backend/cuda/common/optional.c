@@ -1,5 +1,5 @@
 /* Opens a CUDA library at its first use, in a version that has code for the GPU. */
-#include "backend/cuda/optional.h"
+#include "backend/cuda/common/optional.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

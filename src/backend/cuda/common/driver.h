@@ -1,7 +1,7 @@
 /* The CUDA driver, opened at run time. cuda.h renames many functions to their current version, and
  * the list below goes through those renames, so each symbol matches its prototype. */
-#ifndef AR_BACKEND_CUDA_DRIVER_H
-#define AR_BACKEND_CUDA_DRIVER_H
+#ifndef AR_BACKEND_CUDA_COMMON_DRIVER_H
+#define AR_BACKEND_CUDA_COMMON_DRIVER_H
 
 #include "base/symbols.h"
 #include "base/text.h"
