@@ -10,8 +10,8 @@ endfunction()
 
 set(above_the_backends contractions convolve_values create einsum fft_axes fft_functions index_checks interp
     long_programs manipulation matmul_stacks matrices matrix_market matrix_market_save memory npy partition print
-    quantile random_graphs rewrites scales sets solver_loops solvers sparse_algebra statistics strided update_loops)
-run_only_if_long([[\0.cpu-compiled]] ${above_the_backends})
+    quantile rewrites scales sets solver_loops solvers sparse_algebra statistics strided update_loops)
+run_only_if_long([[\0.cpu-compiled]] ${above_the_backends} random_graphs)
 run_only_if_long([[\0.opencl]] ${above_the_backends} floats halves matmul memory_limit operands powers special_values views)
 run_only_if_long([[examples.\0.opencl]] bilateral heat kmeans monte_carlo_pi pca poisson)
 run_only_if_long([[fake_cuda.\0]] sm_60 sm_70 scans.sm_75 sorts_52 sorts_75)

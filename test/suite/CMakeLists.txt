@@ -26,4 +26,5 @@ set(sampled_if_compiled elementwise every_input matrices powers quantile running
 add_all_types(cpu ${sampled_everywhere})
 add_all_types(cuda ${sampled_everywhere} elementwise)
 add_all_types(cpu-compiled ${sampled_everywhere} ${sampled_if_compiled} factorisations)
-add_all_types(opencl ${sampled_everywhere} ${sampled_if_compiled} fft fft_axes fft_functions matmul reduce)
+add_all_types(opencl ${sampled_everywhere} ${sampled_if_compiled} fft fft_axes fft_functions matmul
+    random_graphs reduce)
