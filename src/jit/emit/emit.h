@@ -1,6 +1,6 @@
 /* The lowest layer of the emitters: how types, constants and parameters are spelled in any dialect.
  *
- * Above it come philox.h, functions.h, dialect.h and users' code. Then cpu/ and gpu/ each print a
+ * Above it come philox.h, functions.h, dialect.h and user.h. Then cpu/ and gpu/ each print a
  * whole kernel, and plan/ picks between them. No file calls one of a later layer. */
 #ifndef AR_JIT_EMIT_EMIT_H
 #define AR_JIT_EMIT_EMIT_H

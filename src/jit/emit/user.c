@@ -1,5 +1,5 @@
 /* What a user's code may use, in each dialect. docs/kernels.md lists it. */
-#include "jit/ir/user.h"
+#include "jit/emit/user.h"
 
 #include "base/util.h"
 #include "jit/emit/dialect.h"

@@ -1,8 +1,10 @@
 /* The frame around a user's kernel: one call of it for each index. */
+#include "jit/emit/user_kernel.h"
+
 #include "base/util.h"
 #include "jit/emit/dialect.h"
 #include "jit/emit/emit.h"
-#include "jit/ir/user.h"
+#include "jit/emit/user.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,6 +6,9 @@
 #include "jit/schedule/cpu.h"
 #include "jit/schedule/gpu.h"
 
+_Static_assert(_Alignof(ar_cpu_schedule) <= 2 && _Alignof(ar_gpu_schedule) <= 2,
+               "ar_kernel_schedule gives only an even address");
+
 /* Kernels whose data does not fit the cache alternate direction, so that each starts on what the
  * one before has left there. */
 static bool runs_backwards(const ar_nest *nest, int *large_kernels)

@@ -1,4 +1,5 @@
 /* Recording a user's kernel. */
+#include "jit/emit/user_kernel.h"
 #include "ops/user/binding.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef AR_OPS_USER_SOURCE_H
 #define AR_OPS_USER_SOURCE_H
 
-#include "jit/ir/user.h"
+#include "jit/emit/user.h"
 #include "ops/user/tokens.h"
 
 #define AR_MAX_PARAMETERS 241

@@ -1,7 +1,7 @@
 #include "unified/eval/flush.h"
 
 #include "base/util.h"
-#include "jit/ir/user.h"
+#include "jit/emit/user_kernel.h"
 #include "unified/device/trace.h"
 #include "unified/eval/executor.h"
 #include "unified/eval/readers.h"

@@ -4,7 +4,7 @@
 
 #include "jit/emit/cpu/philox.h"
 #include "jit/emit/functions.h"
-#include "jit/ir/user.h"
+#include "jit/emit/user.h"
 
 static const char scalar_helpers[] = {
 #include "jit/emit/prelude/cpu_scalars.kernel.inc"

@@ -3,7 +3,7 @@
 
 #include "jit/emit/cpu/accesses.h"
 #include "jit/emit/functions.h"
-#include "jit/ir/user.h"
+#include "jit/emit/user.h"
 
 /* Lane by lane, and never on the lanes past a tail. */
 static void print_function_call(const ar_cpu_writer *writer, int value)

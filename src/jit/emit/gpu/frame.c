@@ -7,7 +7,7 @@
 #include "jit/emit/gpu/coordinates.h"
 #include "jit/emit/gpu/reductions.h"
 #include "jit/emit/gpu/statements.h"
-#include "jit/ir/user.h"
+#include "jit/emit/user.h"
 
 static void print_prelude(ar_gpu_writer *writer)
 {

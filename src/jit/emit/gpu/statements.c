@@ -5,7 +5,7 @@
 #include "jit/emit/functions.h"
 #include "jit/emit/gpu/accesses.h"
 #include "jit/emit/gpu/reductions.h"
-#include "jit/ir/user.h"
+#include "jit/emit/user.h"
 
 static void print_function_call(ar_gpu_writer *writer, const ar_instr *instr, ar_copy copy)
 {
