@@ -19,7 +19,8 @@ typedef struct {
     ar_nest *nest;
     ar_cpu_schedule *schedule;
     int x; /* the last axis of level 0 */
-    int64_t task_x, task_y, splits, chunk;
+    int64_t task_x, task_y;
+    int64_t splits, chunk; /* 0 unless the kernel is split */
 } scheduler;
 
 static int64_t last_extent(const ar_nest *nest, int level)
@@ -109,7 +110,7 @@ static void size_tasks(scheduler *state)
     const ar_kernel *kernel = nest->kernel;
     int x = state->x;
     int64_t inner = kernel->level_count > 1 ? nest->points[1] : 1;
-    if (kernel->split)
+    if (state->chunk)
         inner = ar_min64(inner, state->chunk);
     if (kernel->level_count == 3)
         inner *= nest->points[2];
