@@ -70,6 +70,19 @@ static int signed_gamma(ar_draft *draft, int a)
     return IF(IS_ZERO(result), COPYSIGN(result, SUB(OP1(FLOOR, half), half)), result);
 }
 
+/* Both go through fmod, which is exact, so that a == b * quotient + remainder. Its result has the
+ * sign of `a`, and wraps round where that is not the sign of `b`. */
+static int floored(ar_draft *draft, ar_op op, int a, int b)
+{
+    int rest = OP2(FMOD, a, b);
+    int wraps = AND(WITH(NE, rest, 0), OP2(NE, WITH(LT, rest, 0), WITH(LT, b, 0)));
+    if (op == AR_OP_REM)
+        return IF(IS_ZERO(rest), COPYSIGN(rest, b), IF(wraps, ADD(rest, b), rest));
+    int plain = DIV(a, b), truncated = DIV(SUB(a, rest), b);
+    int whole = OP1(ROUND, IF(wraps, WITH(SUB, truncated, 1), truncated));
+    return IF(IS_NAN(rest), plain, COPYSIGN(whole, plain));
+}
+
 static int real_op(ar_draft *draft, ar_op op, ar_dtype dtype, int a, int b)
 {
     switch (op) {
@@ -90,6 +103,10 @@ static int real_op(ar_draft *draft, ar_op op, ar_dtype dtype, int a, int b)
     case AR_OP_SHL:
     case AR_OP_SHR:
         return shift(draft, op, a, b);
+    case AR_OP_FLOOR_DIV:
+    case AR_OP_REM:
+        return ar_dtype_is(dtype, AR_KIND_FLOAT) ? floored(draft, op, a, b)
+                                                 : ar_build_binary(draft, op, a, b);
     case AR_OP_LCM:
         return MUL(OP2(FLOOR_DIV, ABS(a), OP2(GCD, a, b)), ABS(b));
     case AR_OP_HYPOT:

@@ -118,6 +118,27 @@ FLOATS(DEFINE_MATH_DRIVER, MATH, 0)
 #define AR_MATH(op, name, arity) FLOATS(DEFINE_BY_LANE, op, CALL_##arity(name))
 #include "jit/ir/ops.def"
 
+/* While the quotient is below `limit`, the type holds its whole part or, if the division rounds up,
+ * one more. Either way the rest is a number of the type, which one fused multiply-add finds
+ * exactly. Infinities, NaN and a divisor of 0 fail the test too, and go to the C library. */
+#define DEFINE_FMOD(type, twin, limit)                                                             \
+    static vector_##type fused_fmod_##type(vector_##type a, vector_##type b)                       \
+    {                                                                                              \
+        vector_##type result;                                                                      \
+        twin misses = 0;                                                                           \
+        for (size_t lane = 0; lane < sizeof a / sizeof(type); lane++) {                            \
+            type x = fabs(a[lane]), y = fabs(b[lane]), quotient = trunc(x / y);                    \
+            type rest = fma(-quotient, y, x);                                                      \
+            result[lane] = copysign(rest + (rest < 0 ? y : 0), a[lane]);                           \
+            misses |= !(quotient < (limit)) | (rest != rest);                                      \
+        }                                                                                          \
+        return misses ? lanes_FMOD_##type(a, b) : result;                                          \
+    }
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+DEFINE_FMOD(f32, u32, 0x1p24F)
+DEFINE_FMOD(f64, u64, 0x1p53)
+#endif
+
 #define ENTER(op, type, twin, dtype, ...)                                                          \
     table->maps[AR_BOTH_VECTORS][AR_OP_##op][dtype] = map_##op##_##type;
 #define ENTER_SCALAR_FORMS(op, type, twin, dtype, ...)                                             \
@@ -142,6 +163,10 @@ void FOR_ISA(ar_fill_maps)(ar_primitives *table)
     ARITHMETIC(ENTER_SCALAR_FORMS)
     ALL_TYPES(ENTER_SELECT, SELECT, 0)
     ALL_TYPES(CASTS_FROM, CAST, ENTER_CAST, ENTER_CAST)
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+    table->scalar_math[ar_math_entry(AR_OP_FMOD, AR_F32)] = (void (*)(void))fused_fmod_f32;
+    table->scalar_math[ar_math_entry(AR_OP_FMOD, AR_F64)] = (void (*)(void))fused_fmod_f64;
+#endif
     table->apply_math[0] = apply_f32;
     table->apply_math[1] = apply_f64;
 }
