@@ -16,10 +16,11 @@ typedef struct {
     double rtol, atol;
     int64_t max_iterations; /* by default 10 n, or 100,000 with `inner_product` or `sum_parts` */
     int64_t restart;        /* of GMRES: 20 by default, and at most 4,096 */
-    /* How many steps CG and BiCGSTAB take before the host looks at the residual, at most 1,024.
-     * They still stop at the exact step. -1 is what suits the device and the size, which is the
-     * default but with `progress`, `observe` or `inner_product`, where that is 1. With `sum_parts`
-     * both are 1. GMRES looks after each step. */
+    /* How many steps are taken before the host looks at the residual, at most 1,024.
+     * The solver still stops at the exact step. -1 is what suits the device and the size, which is
+     * the default but with `progress`, `observe` or `inner_product`, where that is 1. With
+     * `sum_parts` both are 1. GMRES looks at least every 8 steps, and calls `progress` for each
+     * step. */
     int64_t check_every;
     void *context; /* passed to each callback */
     /* The matrix times a vector. Then `a` is AR_NONE. */

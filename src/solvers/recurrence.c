@@ -1,28 +1,7 @@
 #include "solvers/recurrence.h"
 
-#include <string.h>
-
-/* Elements that a batch may go over. Steps after the last are wasted, so a batch should take only
- * a few times as long as it does to wait for the device and read from it. */
-#define CPU_BATCH_WORK (1 << 18)
-#define GPU_BATCH_WORK (1 << 26)
-
 /* What lasts from batch to batch, and then from step to step. */
 enum { SOLUTION = AR_MOST_CARRIED, ESTIMATE, LASTING, RUNNING = LASTING, STEPS, STATE };
-
-static int64_t batch_length(const ar_solver *solver, const ar_recurrence *method)
-{
-    if (solver->options.check_every)
-        return solver->options.check_every;
-    bool on_cpu = strcmp(ar_backend_of(solver->b), "cpu") == 0;
-    if (on_cpu && (solver->options.matvec || solver->options.preconditioner))
-        return 1;
-    int64_t work = 1 + 4 * ar_size(solver->b);
-    if (solver->a.bits)
-        work += ar_is_sparse(solver->a) ? ar_nnz(solver->a) : ar_size(solver->a);
-    int64_t steps = (on_cpu ? CPU_BATCH_WORK : GPU_BATCH_WORK) / work;
-    return steps < 1 ? 1 : steps > method->batch ? method->batch : steps;
-}
 
 static void take_step(const ar_solver *solver, const ar_recurrence *method, ar_array first_residual,
                       ar_array target, ar_array state[STATE])
@@ -62,7 +41,7 @@ ar_array ar_run_recurrence(ar_solver *solver, const ar_recurrence *method, ar_ar
     if (solver->real.dtype == AR_F32)
         solver->target = (float)solver->target;
     ar_array target = ar_num(solver->target), state[STATE] = {{0}};
-    int64_t batch = batch_length(solver, method), earlier = solver->iterations;
+    int64_t batch = ar_solver_batch_length(solver, method->batch, 4), earlier = solver->iterations;
     ar_scope scope = ar_scope_begin();
     method->begin(solver, residual, state);
     state[SOLUTION] = ar_zeros_like(residual);

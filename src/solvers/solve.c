@@ -4,6 +4,26 @@
 
 #include <float.h>
 #include <inttypes.h>
+#include <string.h>
+
+/* Elements that a batch may go over. Steps after the last are wasted, so a batch should take only
+ * a few times as long as it does to wait for the device and read from it. */
+#define CPU_BATCH_WORK (1 << 18)
+#define GPU_BATCH_WORK (1 << 26)
+
+int64_t ar_solver_batch_length(const ar_solver *solver, int64_t most, int64_t vectors)
+{
+    if (solver->options.check_every)
+        return solver->options.check_every;
+    bool on_cpu = strcmp(ar_backend_of(solver->b), "cpu") == 0;
+    if (on_cpu && (solver->options.matvec || solver->options.preconditioner))
+        return 1;
+    int64_t work = 1 + vectors * ar_size(solver->b);
+    if (solver->a.bits)
+        work += ar_is_sparse(solver->a) ? ar_nnz(solver->a) : ar_size(solver->a);
+    int64_t steps = (on_cpu ? CPU_BATCH_WORK : GPU_BATCH_WORK) / work;
+    return steps < 1 ? 1 : steps > most ? most : steps;
+}
 
 bool ar_solver_advance(ar_solver *solver, int64_t steps, double estimate)
 {

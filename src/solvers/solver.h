@@ -32,6 +32,9 @@ typedef ar_array (*ar_cycle)(ar_solver *solver, ar_array residual);
 /* solve.c */
 ar_array ar_run_solver(const char *name, ar_cycle cycle, ar_array a, ar_array b,
                        const ar_solver_options *options, ar_solver_report *report);
+/* How many steps to take before the host looks: `check_every`, or else at most `most`. A step goes
+ * over the matrix and that many `vectors`. */
+int64_t ar_solver_batch_length(const ar_solver *solver, int64_t most, int64_t vectors);
 /* Counts steps, and tells the user of the scaled estimate. Whether the cycle may go on. */
 bool ar_solver_advance(ar_solver *solver, int64_t steps, double estimate);
 /* Shows the user the iterate that this cycle's correction so far gives. Whether it may go on. */

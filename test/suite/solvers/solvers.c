@@ -124,6 +124,33 @@ static void batches_stop_at_the_exact_step(void **state)
     }
 }
 
+static void check_gmres_batches(const linear_system *s, double rtol)
+{
+    ar_array a = ar_csr_from_dense(s->matrix);
+    ar_solver_options *options =
+        OPTIONS(.rtol = rtol, .restart = 7, .jacobi = true, .check_every = 1);
+    ar_solver_report stepped = check_solved(ar_gmres, s, a, options);
+    options->check_every = 7;
+    ar_solver_report batched = check_solved(ar_gmres, s, a, options);
+    assert_int_equal(batched.iterations, stepped.iterations);
+    assert_near(batched.residual, stepped.residual, 1e-3 * stepped.residual);
+}
+
+static void gmres_ignores_the_steps_after_the_last(void **state)
+{
+    (void)state;
+    linear_system *s = banded(AR_F64, 0.5);
+    for (int digits = 3; digits < 9; digits++)
+        check_gmres_batches(s, pow(10, -digits));
+    /* One step solves it exactly, and the next divides 0 by 0. */
+    memset(s->b, 0, sizeof s->b);
+    s->b[0] = 1;
+    s->a[0][0] = 2;
+    s->a[1][0] = 0;
+    send(s, AR_F64);
+    check_gmres_batches(s, 1e-9);
+}
+
 /* A second difference takes a step for each row when `b` lies at one end. */
 static void a_batch_is_one_repeating_plan(void **state)
 {
@@ -429,6 +456,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(methods_and_types),
         TEST(batches_stop_at_the_exact_step),
+        TEST(gmres_ignores_the_steps_after_the_last),
         TEST(a_batch_is_one_repeating_plan),
         TEST(callbacks),
         TEST(iterates_are_shown),
