@@ -29,7 +29,8 @@ typedef struct {
     ar_array r; /* (k, n) and upper triangular, or (m, n) if complete */
 } ar_qr_result;
 
-/* a = q r, for a matrix of any rank. */
+/* a = q r, for a matrix of any rank. On any GPU, a stack of many small matrices is factorised
+ * there, all at once. That work starts when it is called, and is not waited for. */
 AR_API ar_qr_result ar_qr(ar_array a, bool complete);
 
 typedef struct {

@@ -57,8 +57,8 @@ AR_API ar_array ar_maximum_filter(ar_array a, ar_axes axes, ar_shape sizes, ar_p
                                   const ar_filter_options *options);
 /* The element at position `rank` of the sorted box, in which NaN is last. A negative rank counts
  * from the end. At most three sizes are above 1. The time grows with the box, but only with its
- * logarithm if it is long and lies along one axis; that takes about 100 bytes for each element of
- * the array padded by the box. */
+ * logarithm if it is long and lies along one axis, and on the CPU only with the smallest face of a
+ * large one. Both ways take about 100 bytes for each element of the array padded by the box. */
 AR_API ar_array ar_rank_filter(ar_array a, ar_axes axes, ar_shape sizes, int64_t rank,
                                ar_pad_mode boundary, const ar_filter_options *options);
 /* Rank n / 2 of n elements: the upper of the middle two, if n is even. */

@@ -30,6 +30,7 @@ const ar_routine ar_cpu_routines[] = {
     {AR_ROUTINE_SORT, ar_cpu_sort},
     {AR_ROUTINE_SEARCH, ar_cpu_search},
     {AR_ROUTINE_WINDOW, ar_cpu_window},
+    {AR_ROUTINE_SLIDING_RANK, ar_cpu_sliding_rank},
     {AR_ROUTINE_RECURRENCE, ar_cpu_recurrence},
     {AR_ROUTINE_SAMPLE, ar_cpu_sample},
     {AR_ROUTINE_SCATTER, ar_cpu_scatter},

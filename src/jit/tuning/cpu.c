@@ -23,6 +23,11 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     .common.specialised_extent = 32,
     /* Sorted blocks cost a sort, and then little more for a longer window. */
     .common.long_rank_window = 128,
+    /* For an f32 result on an AMD EPYC, reading the box and sliding it take 67 and 91 ns at 7 x 7,
+     * 101 and 92 ns at 9 x 9, and 1,103 and 135 ns at 31 x 31. */
+    .common.large_rank_box = 81,
+    /* LAPACK shares a stack among the threads, and keeps each matrix in the cache. */
+    .common.stepped_qr_matrices = AR_NEVER,
     /* Threads take tasks as they become free, so uneven rows need no template. */
     .common.skewed_entries = AR_NEVER,
     /* The backend's FFT takes any batch of strided slices in one call. */

@@ -110,6 +110,20 @@ ar_array ar_maximum_filter(ar_array a, ar_axes axes, ar_shape sizes, ar_pad_mode
     return extreme(__func__, AR_OP_MAX, a, &axes, &sizes, boundary, options);
 }
 
+static ar_node *by_best_method(ar_call *call, ar_node *node, ar_dtype dtype, int64_t rank,
+                               const ar_window *window)
+{
+    if (!node)
+        return NULL;
+    int64_t long_window = ar_thresholds_of(&node->device->target)->long_rank_window;
+    ar_span first = window->spans[0];
+    if (window->rank == 1 && node->size && ar_min64(first.size, first.count) >= long_window)
+        return ar_long_window_ranked(call, node, dtype, rank, window);
+    if (ar_is_large_box(node, window))
+        return ar_large_box_ranked(call, node, dtype, rank, window);
+    return ar_window_ranked(call, node, dtype, rank, window);
+}
+
 /* The window's axes are brought together behind the first of them; mostly they are there. */
 static ar_node *ranked(ar_call *call, const box *asked, int64_t rank)
 {
@@ -136,12 +150,8 @@ static ar_node *ranked(ar_call *call, const box *asked, int64_t rank)
             order[placed++] = axis;
     for (int i = 0; i < placed; i++)
         back[order[i]] = i;
-    int64_t long_window = ar_thresholds_of(&asked->node->device->target)->long_rank_window;
-    bool is_long = window.rank == 1 && asked->node->size &&
-                   ar_min64(asked->taps, window.spans[0].count) >= long_window;
-    ar_node *node = (is_long ? ar_long_window_ranked : ar_window_ranked)(
-        call, ar_with_axes_in_order(call, asked->node, order), asked->dtype,
-        rank < 0 ? rank + asked->taps : rank, &window);
+    ar_node *node = by_best_method(call, ar_with_axes_in_order(call, asked->node, order),
+                                   asked->dtype, rank < 0 ? rank + asked->taps : rank, &window);
     return node ? ar_cast(call, ar_with_axes_in_order(call, node, back), asked->dtype) : NULL;
 }
 

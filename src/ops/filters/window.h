@@ -49,6 +49,11 @@ ar_node *ar_window_ranked(ar_call *call, ar_node *node, ar_dtype dtype, int64_t 
 ar_node *ar_long_window_ranked(ar_call *call, ar_node *node, ar_dtype dtype, int64_t rank,
                                const ar_window *window);
 
+/* box_ranks.c. Likewise along two or three axes, for a box of which the first says that it pays. */
+bool ar_is_large_box(const ar_node *node, const ar_window *window);
+ar_node *ar_large_box_ranked(ar_call *call, ar_node *node, ar_dtype dtype, int64_t rank,
+                             const ar_window *window);
+
 /* arguments.c. Each is false if the call has failed. */
 bool ar_check_boundary(ar_call *call, ar_pad_mode mode);
 /* That a list of `given` entries serves `count` axes. */

@@ -396,6 +396,15 @@ static void long_medians(void **state)
     check_ranks(DIMS(1, 2, 130, 3), DIMS(1, 1, 300, 1), AR_F64, AR_PAD_SYMMETRIC);
 }
 
+/* On the CPU these go through sorted tiles, the last of which reach beyond the array. */
+static void medians_of_large_boxes(void **state)
+{
+    (void)state;
+    check_ranks(DIMS(2, 37, 41, 2), DIMS(1, 12, 11, 1), AR_F32, AR_PAD_CONSTANT);
+    check_ranks(DIMS(1, 14, 7, 17), DIMS(1, 4, 9, 5), AR_F64, AR_PAD_SYMMETRIC);
+    check_ranks(DIMS(1, 70, 2, 7), DIMS(1, 65, 1, 2), AR_F32, AR_PAD_WRAP);
+}
+
 static void ranks_of_integers_and_nan(void **state)
 {
     (void)state;
@@ -482,6 +491,7 @@ int main(void)
         TEST(separable_windows_of_even_size),
         TEST(medians_and_extremes),
         TEST(long_medians),
+        TEST(medians_of_large_boxes),
         TEST(extremes_of_wide_windows),
         TEST(ranks_of_integers_and_nan),
         TEST(bad_arguments),

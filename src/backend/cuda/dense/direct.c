@@ -160,7 +160,7 @@ static ar_status measure_qr(const ar_piece *piece, ar_needs *needs, ar_error *er
 }
 
 /* cuBLAS's batched QR takes norms without scaling, so tiny elements give it a Q that is not
- * orthonormal. */
+ * orthonormal. The core takes stacks of small matrices another way. */
 static ar_status plain_qr(ar_piece *piece, ar_error *error)
 {
     const ar_dense_problem *p = piece->problem;
