@@ -1,54 +1,106 @@
-"""NumPy's ufuncs on arrays of ours."""
+"""NumPy's own functions on arrays of ours. Each goes to our function of that name, or else runs in NumPy on copies."""
 
 from __future__ import annotations
 
+import functools
+import sys
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy
 
+from .._base.runtime import count_host_fallback
 from .._convert import to_numpy
-from .._core import Array, elementwise, linalg, maths
+from .._core import Array
 
-_OURS = {
-    ufunc: function
-    for name, function in {**vars(elementwise), **vars(maths), "matmul": linalg.matmul}.items()
-    if isinstance(ufunc := getattr(numpy, name, None), numpy.ufunc)
+_MODULES = {
+    **{f"numpy{part}": f"arrayrt{part}" for part in ("", ".linalg", ".fft", ".lib.stride_tricks")},
+    "scipy.special": "arrayrt.special",
 }
+_PLAIN = (Array, numpy.ndarray, numpy.memmap)
+# These write to their first argument, which has this name.
+_IN_PLACE = {
+    "copyto": "dst", "fill_diagonal": "a", "place": "arr", "put": "a", "put_along_axis": "arr", "putmask": "a",
+}  # fmt: skip
 
 
-def _is_plain(value: object) -> bool:
-    """Whether it leaves a ufunc to us, and means no more than its elements."""
-    return type(value) in (Array, numpy.ndarray, numpy.memmap) or not hasattr(value, "__array_ufunc__")
+@functools.cache
+def _ours(theirs: Callable[..., Any]) -> Any:
+    """Our function that stands for NumPy's or scipy.special's, or None."""
+    name = theirs.__name__
+    for their_module, our_module in _MODULES.items():
+        if vars(sys.modules.get(their_module, numpy)).get(name) is theirs:
+            return vars(sys.modules[our_module]).get(name)
+    return None
 
 
-def _in_numpy(ufunc: numpy.ufunc, method: str, inputs: tuple[Any, ...], options: dict[str, Any]) -> Any:
-    """NumPy works on copies, and what it writes to those goes back to the arrays."""
-    copies: dict[int, tuple[Array, Any]] = {}
+class _Copies:
+    """The host's copies of the arrays in one call. Only those that are meant to be written to can be."""
 
-    def on_host(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return tuple(map(on_host, value))
-        if isinstance(value, Array) and id(value) not in copies:
-            copies[id(value)] = value, to_numpy(value)
-        return copies[id(value)][1] if isinstance(value, Array) else value
+    def __init__(self, written: object) -> None:
+        self.written = [x for x in _as_tuple(written) if isinstance(x, Array)]
+        self.made: dict[int, tuple[Array, Any]] = {id(x): (x, to_numpy(x)) for x in self.written}
 
-    result = getattr(ufunc, method)(*on_host(inputs), **{name: on_host(value) for name, value in options.items()})
-    written = [copies[id(x)] for x in (inputs[:1] if method == "at" else options.get("out", ())) if id(x) in copies]
-    for x, copy in written:
-        x[...] = copy
-    results = [next((x for x, copy in written if copy is one), one) for one in _as_tuple(result)]
-    return tuple(results) if isinstance(result, tuple) else results[0]
+    def on_host(self, value: Any) -> Any:
+        if type(value) in (tuple, list):
+            return type(value)(map(self.on_host, value))
+        if not isinstance(value, Array):
+            return value
+        if id(value) not in self.made:
+            self.made[id(value)] = value, numpy.asarray(value)
+        return self.made[id(value)][1]
+
+    def hand_back(self, result: Any) -> Any:
+        for x in self.written:
+            copy = x[...] = self.made[id(x)][1]
+            if type(result) is tuple:
+                result = tuple(x if one is copy else one for one in result)
+            elif result is copy:
+                result = x
+        return result
 
 
-def _as_tuple(result: Any) -> tuple[Any, ...]:
-    return result if isinstance(result, tuple) else (result,)
+def _as_tuple(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else (value,)
+
+
+def _in_numpy(x: Array, function: Callable[..., Any], arguments: Any, options: dict[str, Any], written: object) -> Any:
+    count_host_fallback(x)
+    copies = _Copies(written)
+    plain_options = {name: copies.on_host(value) for name, value in options.items()}
+    return copies.hand_back(function(*copies.on_host(arguments), **plain_options))
 
 
 def array_ufunc(self: Array, ufunc: numpy.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-    """A plain call of a ufunc that arrayrt has stays on the device. Any other runs in NumPy, on copies."""
-    if not options and method == "__call__" and ufunc in _OURS and all(map(_is_plain, inputs)):
-        return _OURS[ufunc](*inputs)
-    operands = (*inputs, *options.get("out", ()))
-    if not all(_is_plain(value) or isinstance(value, numpy.ndarray) for value in operands):
+    """Calls our ufunc in place of NumPy's."""
+    outs = options.get("out", ())
+    others = [x for x in (*inputs, *outs) if type(x) not in _PLAIN and hasattr(x, "__array_ufunc__")]
+    if not all(isinstance(x, numpy.ndarray) for x in others):
         return NotImplemented
-    return _in_numpy(ufunc, method, inputs, options)
+    written = inputs[:1] if method == "at" else outs
+    ours = getattr(_ours(ufunc), method, None)
+    if ours and not others and not any(isinstance(x, numpy.ndarray) for x in written):
+        try:
+            return ours(*inputs, **options)
+        except (NotImplementedError, TypeError):  # such as for dates, which NumPy may take
+            pass
+    return _in_numpy(self, getattr(ufunc, method), inputs, options, written)
+
+
+def array_function(
+    self: Array, function: Any, types: Collection[type], arguments: tuple[Any, ...], options: dict[str, Any]
+) -> Any:
+    """Calls our function in place of NumPy's."""
+    if not all(issubclass(kind, Array | numpy.ndarray) for kind in types):
+        return NotImplemented
+    written = options.get("out")
+    if function.__name__ in _IN_PLACE:
+        written = arguments[0] if arguments else options[_IN_PLACE[function.__name__]]
+    ours = _ours(function)
+    if ours and all(kind in _PLAIN for kind in types) and not isinstance(written, numpy.ndarray):
+        try:
+            return ours(*arguments, **options)
+        except (NotImplementedError, TypeError):
+            pass
+    # Its implementation does not dispatch again, as it would for an array in a container that is not copied.
+    return _in_numpy(self, getattr(function, "_implementation", function), arguments, options, written)

@@ -45,6 +45,7 @@ for _name, _value in {
     "__class_getitem__": classmethod(GenericAlias),
     "__array_priority__": 100.0,
     "__array_ufunc__": dispatch.array_ufunc,
+    "__array_function__": dispatch.array_function,
 }.items():
     setattr(Array, _name, _value)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +18,8 @@ __all__ = [
 ]  # fmt: skip
 
 T = TypeVar("T")
+
+_calls_in_numpy: collections.Counter[tuple[str, int]] = collections.Counter()
 
 
 def set_backend(name: str) -> None:
@@ -122,7 +125,15 @@ def explain(x: Array, /, format: Literal["text", "graphviz", "source"] = "text")
 
 def stats(device: DeviceLike | None = None) -> dict[str, int]:
     """The counters of ar_stats, such as "launches" and "bytes_in_use", of one device or of all together."""
-    return runtime.stats(None, 0) if device is None else runtime.stats(*place_of(device))
+    place = None if device is None else place_of(device)
+    counters = runtime.stats(*place) if place else runtime.stats(None, 0)
+    counters["host_fallbacks"] += _calls_in_numpy[place] if place else _calls_in_numpy.total()
+    return counters
+
+
+def count_host_fallback(x: Array) -> None:
+    """Notes that NumPy has been given a copy of `x`, for a function that we lack."""
+    _calls_in_numpy[runtime.device_of(x)] += 1
 
 
 def reset_peak() -> None:
