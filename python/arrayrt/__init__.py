@@ -1,4 +1,4 @@
-"""Lazy, fused arrays on CUDA, OpenCL and the CPU, as the Python array API standard: import arrayrt as xp."""
+"""NumPy's functions on lazy, fused arrays, for CUDA, OpenCL and the CPU: import arrayrt as np."""
 
 # ruff: noqa: F403
 from math import e as e
@@ -9,7 +9,6 @@ from math import pi as pi
 from numpy import False_ as False_
 from numpy import True_ as True_
 from numpy import euler_gamma as euler_gamma
-from numpy import exceptions as exceptions
 
 from . import _core
 from . import fft as fft
@@ -20,11 +19,13 @@ from . import random as random
 from . import signal as signal
 from . import sparse as sparse
 from . import special as special
+from ._array import einops_backend as _einops_backend  # noqa: F401
 from ._array import methods as _methods
 from ._array import output as _output  # noqa: F401
 from ._array import shaping as _shaping  # noqa: F401
 from ._array import sorting as _sorting  # noqa: F401
 from ._array.flat import flatiter as flatiter
+from ._base import names as _names
 from ._base.dlpack import from_dlpack as from_dlpack
 from ._base.dtypes import *
 from ._base.runtime import *
@@ -82,3 +83,5 @@ __array_api_version__ = _methods.API_VERSIONS[-1]
 
 newaxis = None
 ndarray = Array
+
+_names.advise_on_missing(__name__)

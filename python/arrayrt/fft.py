@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeAlias
 
+from ._base import names as _names
 from ._base.choices import choose
 from ._base.operands import axes_of
 from ._base.results import Out, deliver
@@ -150,3 +151,6 @@ def ifftshift(x: ArrayLike, axes: Ints | None = None) -> Array:
 def next_fast_len(target: int, real: bool = False) -> int:
     """The least length from `target` on that is fast on every backend."""
     return _fft.next_fast_len(target, real)
+
+
+_names.advise_on_missing(__name__)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import difflib
 import importlib
 import sys
-from collections.abc import Callable
 from typing import Any
 
 # These do no array work, or take any array and give NumPy's.
@@ -22,8 +21,8 @@ def _advice(module: str, name: str) -> str:
     return f". Did you mean {near[0]!r}?" if near else ""
 
 
-def finder_for(module: str) -> Callable[[str], Any]:
-    """The __getattr__ of a module that stands for one of NumPy's."""
+def advise_on_missing(module: str) -> None:
+    """Gives a __getattr__ to a module that stands for one of NumPy's. Type checkers do not see it, as they should not."""
 
     def find(name: str) -> Any:
         if module == "arrayrt" and name in _NUMPYS_MODULES:
@@ -31,4 +30,4 @@ def finder_for(module: str) -> Callable[[str], Any]:
         advice = "" if name.startswith("_") else _advice(module, name)
         raise AttributeError(f"module {module!r} has no attribute {name!r}{advice}")
 
-    return find
+    vars(sys.modules[module])["__getattr__"] = find
