@@ -80,6 +80,9 @@ PyObject *wrap_array(ar_array handle);
 PyObject *wrap_arrays(int count, const ar_array *handles);
 /* None, or the exception for a failure, with ar_last_error() as its message. */
 PyObject *wrap_status(ar_status status);
+/* Such a cast takes the real part, after NumPy's warning. The second is false if that raised. */
+bool drops_imaginary_part(ar_dtype from, ar_dtype to);
+bool warn_of_imaginary_part(void);
 PyObject *wrap_dtype(ar_dtype dtype);
 PyObject *wrap_shape(const ar_shape *shape);
 /* A str from text that the library has allocated, which is freed. Null raises the last error. */

@@ -241,13 +241,22 @@ static bool is_already_there(PyObject *array, PyObject *key, const key_items *it
            given->unit == target.unit && same_layout(&given->layout, &target.layout);
 }
 
+static bool read_values(PyObject *array, PyObject *values, ar_array *handle)
+{
+    bool drops = drops_imaginary_part(dtype_of(values), dtype_of(array));
+    if (drops && !warn_of_imaginary_part())
+        return false;
+    *handle = read_array(values);
+    if (drops)
+        *handle = in_place_of(*handle, ar_real(*handle));
+    return true;
+}
+
 /* Numbers go straight to the array's type, so that one that does not fit is an error. */
 static bool convert_values(PyObject *array, PyObject *value, ar_array *handle)
 {
-    if (is_array(value)) {
-        *handle = read_array(value);
-        return true;
-    }
+    if (is_array(value))
+        return read_values(array, value, handle);
     if (is_plain_number(value))
         return convert_number(value, dtype_of(array), handle);
     PyObject *values = call_converter("as_values", value, array);

@@ -248,3 +248,14 @@ def test_what_numpy_refuses_raises_and_changes_nothing():
         with pytest.raises(error):
             refused()
     assert (x.tolist(), byte.tolist()) == ([2, 4], [0, 0])
+
+
+def test_complex_numbers_become_real_with_numpys_warning():
+    z, target = xp.asarray([1 + 2j, 3j]), xp.zeros(2)
+    with pytest.raises(np.exceptions.ComplexWarning):
+        target[:] = z
+    assert target.tolist() == [0, 0]
+    with pytest.warns(np.exceptions.ComplexWarning):
+        target[:] = z
+    with pytest.warns(np.exceptions.ComplexWarning):
+        assert target.tolist() == z.astype(int).tolist() == [1, 0]
