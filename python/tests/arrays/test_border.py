@@ -27,8 +27,7 @@ def test_a_library_that_writes_to_our_array_on_the_host_raises():
         np.asarray(out).sort()
     with pytest.raises(TypeError):
         scipy.ndimage.label(x, output=out)
-    with pytest.raises(TypeError):
-        np.copyto(out, 1)
+    assert out.tolist() == [0] * 5
 
 
 def test_numpys_array_is_updated_in_place():

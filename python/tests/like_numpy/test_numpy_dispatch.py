@@ -129,6 +129,7 @@ def test_a_missing_name_gets_advice(module, name, advice):
 
 
 def test_numpys_helpers_are_its_own():
+    assert isinstance(xp.zeros(1).flat, xp.flatiter)
     xp.testing.assert_allclose(xp.polynomial.legendre.legval(xp.asarray([0.0, 1.0]), [0, 0, 1]), [-0.5, 1])
 
 
