@@ -2,11 +2,7 @@
 #include "backend/cpu/loops/loops.h"
 #include "base/util.h"
 #include "jit/templates/filters/window.h"
-
-typedef ar_window_problem argument_list;
-#define AR_PORTABLE(...) __VA_ARGS__
-#include "jit/templates/filters/fold.def"
-#include "jit/templates/filters/window.def"
+#include "jit/templates/filters/window_geometry.h"
 
 /* Vectors of outputs that stay in registers while a piece of the window passes. */
 #define VECTORS 8

@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-/* Fewer do not pay for waking a thread. */
+/* Tiles of the mask that are worth waking a thread for. */
 #define TILES_PER_THREAD 8
-/* Of a loop that the compiler vectorises; its count fits a byte. */
+/* Elements in a loop that the compiler vectorises. Their count fits a byte. */
 #define BLOCK 128
 
 static void count_tile(void *data, int64_t tile, int thread)

@@ -1,5 +1,5 @@
-/* Each task fills one copy of the sums from its own run of the values, a block at a time: it finds
- * the block's bins, and then adds to them. */
+/* Histograms. Each task fills one copy of the sums from its own run of the values, a block at a
+ * time: it finds the block's bins, and then adds to them. */
 #include "backend/cpu/common/threads.h"
 #include "backend/cpu/routines/scans.h"
 #include "base/program.h"
@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+/* Values in a block. Their bins stay in the first cache. */
 #define BLOCK 512
 
 typedef union {
@@ -27,7 +28,8 @@ typedef struct {
     const ar_memory *buffers;
 } work;
 
-/* Gives -1 for a value outside the edges. */
+/* Gives -1 for a value outside the edges. With `guesses`, one multiplication finds most bins, as
+ * the template's header explains. */
 #define DEFINE_FIND(type, E, guesses)                                                              \
     static void find_##type(const work all, int64_t at, int count, int64_t *bins)                  \
     {                                                                                              \

@@ -8,8 +8,9 @@
 
 #include <string.h>
 
+/* Points in a task: enough to pay for handing it to a thread. */
 #define TASK_POINTS 32768
-/* The shortest run of the target that is worth giving to a thread: a few cache lines. */
+/* Elements in the shortest run of the target that a thread gets: a few cache lines. */
 #define SHORTEST_RUN 256
 /* A target beyond the nearest caches is fetched this many indices ahead. */
 #define CACHED_BYTES (1 << 20)

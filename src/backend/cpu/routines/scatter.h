@@ -1,3 +1,4 @@
+/* The routine of scatters. jit/templates/index/scatter_problem.h has its contract. */
 #ifndef AR_BACKEND_CPU_ROUTINES_SCATTER_H
 #define AR_BACKEND_CPU_ROUTINES_SCATTER_H
 

@@ -4,7 +4,9 @@
 #include "base/program.h"
 #include "base/util.h"
 
+/* Queries in a batch: more than the misses that a core can have in flight. */
 #define BATCH 32
+/* Queries in a task: enough to pay for handing it to a thread. */
 #define TASK_QUERIES 2048
 
 typedef struct {
@@ -20,10 +22,10 @@ AR_SIZED void search_batch(int bytes, const search_job *job, int64_t first, int6
     uint64_t wanted[BATCH];
     int64_t low[BATCH] = {0};
     for (int64_t i = 0; i < count; i++)
-        wanted[i] = ar_grade(order, ar_load_key(bytes, job->queries, first + i));
+        wanted[i] = grade_of(order, ar_load_key(bytes, job->queries, first + i));
     for (int64_t left = job->problem->length; left > 0; left /= 2)
         for (int64_t i = 0; i < count; i++) {
-            uint64_t seen = ar_grade(order, ar_load_key(bytes, job->keys, low[i] + left / 2));
+            uint64_t seen = grade_of(order, ar_load_key(bytes, job->keys, low[i] + left / 2));
             int64_t before = right ? seen <= wanted[i] : seen < wanted[i];
             low[i] += -before & (left + 1) / 2;
         }

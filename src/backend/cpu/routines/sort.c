@@ -10,15 +10,18 @@
 
 #include <string.h>
 
+/* Bits in the number of a bin. A thread's counts of all bins take 64 KiB. */
 #define BIN_BITS 14
 #define BINS (1 << BIN_BITS)
-/* What a bucket is filled to, and the most of those that one split aims for. */
+/* Keys that a bucket is filled to. That is well below AR_SORT_PIECE, so few need a second split. */
 #define BUCKET_KEYS 8192
+/* The most full buckets that one split aims for, since each is a stream of stores. */
 #define FULL_BUCKETS 1024
 /* Any two neighbours hold more than one full bucket. */
 #define MOST_BUCKETS (2 * FULL_BUCKETS + 1)
-/* The least work that is worth a task. */
+/* Keys in a task: enough to pay for handing it to a thread. */
 #define TASK_KEYS 16384
+/* Threads that split one run. One thread then adds up the counts of them all. */
 #define MOST_PARTS 64
 
 typedef struct {
@@ -84,7 +87,7 @@ AR_SIZED void sort_in_cache(int bytes, const run *piece)
     ar_grade_range range = AR_NO_GRADES;
     int64_t count = piece->count;
     for (int64_t i = 0; i < count; i++) {
-        grades[i] = ar_grade(order, ar_load_key(bytes, keys, i));
+        grades[i] = grade_of(order, ar_load_key(bytes, keys, i));
         ar_widen_range(&range, grades[i]);
     }
     write_out(bytes, piece, ar_sort_piece(grades, count, range, grades + count));
@@ -113,7 +116,7 @@ AR_SIZED void walk_part(int bytes, const split *cut, int64_t index, stage what)
     uint64_t low = cut->low;
     int shift = cut->shift;
     for (int64_t i = whole->count * index / cut->parts; i < end; i++) {
-        uint64_t key = ar_load_key(bytes, keys, i), grade = ar_grade(order, key);
+        uint64_t key = ar_load_key(bytes, keys, i), grade = grade_of(order, key);
         if (what == MEASURE) {
             ar_widen_range(&range, grade);
         } else if (what == COUNT) {

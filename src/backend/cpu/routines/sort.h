@@ -1,9 +1,14 @@
-/* The routines of jit/templates/sort/order.h, and what their files share. */
+/* The routines of jit/templates/sort/sort.h, and what their files share. */
 #ifndef AR_BACKEND_CPU_ROUTINES_SORT_H
 #define AR_BACKEND_CPU_ROUTINES_SORT_H
 
 #include "base/error.h"
-#include "jit/templates/sort/order.h"
+#include "jit/templates/common/portable.h"
+#include "jit/templates/sort/sort.h"
+
+/* Keys of every size are graded in 64 bits. */
+typedef uint64_t word;
+#include "jit/templates/sort/grade.h"
 
 ar_status ar_cpu_sort(ar_context *context, const void *problem, ar_program **program,
                       ar_error *error);

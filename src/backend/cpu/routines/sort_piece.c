@@ -5,11 +5,12 @@
 
 #include <string.h>
 
-/* Up to this many, comparing every pair is quickest: it has no branch to mispredict. */
+/* Up to this many keys, comparing every pair is quickest: it has no branch to mispredict. */
 #define FEW 24
+/* A pass sorts by a byte. Three of those tell nearly all of AR_SORT_PIECE keys apart. */
 #define DIGITS 256
 #define MOST_PASSES 3
-/* Up to this many, a pass fewer tells nearly all keys apart. */
+/* Up to this many keys, a pass fewer does so. */
 #define SHORT 128
 
 static void sort_few(const uint64_t *grades, const uint64_t *items, int64_t count, uint64_t *sorted)

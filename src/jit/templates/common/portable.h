@@ -1,20 +1,37 @@
-/* Code that is written once for the CPU and for GPUs. It lies in a .def file, within
- * AR_PORTABLE(...), which a template turns into text and a routine of the CPU compiles. It may use
- * INLINE, GLOBAL, the integers of stdint.h and the modes of padding. */
+/* What the CPU backend needs to compile code that it shares with the GPU kernels.
+ *
+ * A portable header is both compiled into the library and included by a .kernel file. So it keeps
+ * to what C, CUDA C++ and OpenCL C share, and includes by "path" only other portable headers. It
+ * may use uint8_t, uint32_t, int64_t and uint64_t, the maths functions, EACH, and the words below;
+ * common.kernel and the dialect define them for a GPU. A struct in one has only fields of a fixed
+ * size, so that every compiler lays it out alike.
+ *
+ * Some are generic: they read macros that choose a type, and are compiled once for each. */
 #ifndef AR_JIT_TEMPLATES_COMMON_PORTABLE_H
 #define AR_JIT_TEMPLATES_COMMON_PORTABLE_H
 
-#include "jit/templates/common/source.h"
+#include <stdint.h>
+#include <string.h>
+#include <tgmath.h>
 
-#include <arrayrt/manipulation.h>
+#define INLINE static inline __attribute__((always_inline))
+#define RARE static __attribute__((noinline, cold))
+#define GLOBAL
+/* A GPU loads an aligned struct at once. The CPU may be lent memory that is less aligned. */
+#define GPU_ALIGNED(bytes)
 
-/* Its arguments as a string, once macros have been expanded. */
-#define AR_QUOTE(...) AR_QUOTE_(__VA_ARGS__)
-#define AR_QUOTE_(...) #__VA_ARGS__
+INLINE float as_f32(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
 
-/* ar_begin_source, then what such code may use, fold.def, and an argument_list of `fields`. */
-ar_text ar_begin_portable(const ar_target *target, int threads, const char *fields);
-/* Adds pieces of text, up to a null one. */
-void ar_print_pieces(ar_text *out, const char *const *pieces);
+INLINE double as_f64(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
 
 #endif

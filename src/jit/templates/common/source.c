@@ -1,62 +1,84 @@
+/* Puts GPU kernels together from definitions and embedded files. */
 #include "jit/templates/common/source.h"
 
+#include "base/dtype.h"
 #include "base/util.h"
 #include "jit/emit/dialect.h"
 
+#include <arrayrt/manipulation.h>
+#include <inttypes.h>
+#include <string.h>
+
+/* Threads in a group that clears. Each stores one word, so any usual size will do. */
 #define CLEARING_THREADS 256
 
-static const char unrolled_loops[] =
-    "#define EACH(i, n) _Pragma(\"unroll\") for (u32 i = 0; i < (n); i++)\n";
+static const char common[] = {
+#include "jit/templates/common/common.kernel.inc"
+};
+static const char clear_kernel[] = {
+#include "jit/templates/common/clear.kernel.inc"
+};
 
-/* For OpenCL on a CPU. PoCL puts barriers in a loop that all threads run alike, and then copies the
- * rest of the kernel for each branch around it, which takes many seconds. So this 0 is hidden. */
-static const char plain_loops[] =
-    "#define EACH(i, n) _Pragma(\"nounroll\") for (u32 i = THREAD / THREADS; i < (n); i++)\n";
-
-static const char helpers[] =
-    "#define SHARE(i, n) for (u32 i = THREAD; i < (n); i += THREADS)\n"
-    "typedef struct { i64 bytes; u64 sign; i64 is_bool; } integer_format;\n"
-    "#define BY_WIDTH(format, DO) \\\n"
-    "  if (format.bytes == 1) { DO(u8) } else if (format.bytes == 2) { DO(u16) } \\\n"
-    "  else if (format.bytes == 4) { DO(u32) } else { DO(u64) }\n"
-    "#define EXTEND(bits, format) (sizeof(bits) == 1 && format.is_bool ? (bits) != 0 \\\n"
-    "  : ((u64)(bits) ^ format.sign) - format.sign)\n"
-    "INLINE u32 true_bits(GLOBAL const u8 *bytes, u32 n, i64 left) {\n"
-    "  u32 bits = 0;\n"
-    "  if (left >= n) {\n"
-    "    EACH(i, 8) if (i < n / 4) {\n"
-    "      u32 four = ((GLOBAL const u32 *)bytes)[i];\n"
-    "      four = (((four & 0x7f7f7f7fu) + 0x7f7f7f7fu) | four) >> 7 & 0x01010101u;\n"
-    "      bits |= four * 0x01020408u >> 24 << 4 * i;\n"
-    "    }\n"
-    "  } else {\n"
-    "    for (int i = 0; i < left; i++) bits |= (u32)(bytes[i] != 0) << i;\n"
-    "  }\n"
-    "  return bits;\n"
-    "}\n";
+int ar_group_size(const ar_target *target, int wanted)
+{
+    return (int)ar_min64(wanted, target->max_group_size);
+}
 
 ar_text ar_begin_source(const ar_target *target, int threads)
 {
-    ar_text out = {0};
-    ar_print_types(&out, target);
-    ar_print_dialect(&out, target);
-    bool on_cpu = target->coherent_groups && !target->has_ptx;
-    ar_text_add(&out, "#define THREADS %d\n%s%s", threads, on_cpu ? plain_loops : unrolled_loops,
-                helpers);
-    return out;
+    ar_text source = {0};
+    ar_print_types(&source, target);
+    ar_print_dialect(&source, target);
+    ar_define(&source, "THREADS", threads);
+    ar_define(&source, "ON_CUDA", target->dialect == AR_DIALECT_CUDA);
+    ar_define(&source, "ON_CPU", target->coherent_groups && !target->has_ptx);
+    ar_define(&source, "HAS_PTX", target->has_ptx);
+    ar_text_add(&source, "%s", common);
+    return source;
+}
+
+void ar_define(ar_text *source, const char *macro, int64_t value)
+{
+    ar_text_add(source, "#define %s %" PRId64 "\n", macro, value);
+}
+
+void ar_define_type(ar_text *source, const char *name, ar_dtype dtype)
+{
+    ar_text_add(source, "typedef %s %s;\n", ar_dtypes[dtype].name, name);
+}
+
+void ar_define_real(ar_text *source, ar_dtype dtype)
+{
+    ar_define(source, "REAL_BITS", ar_dtypes[dtype].part == AR_F32 ? 32 : 64);
+    ar_define(source, "IS_COMPLEX", ar_dtype_is(dtype, AR_KIND_COMPLEX));
+}
+
+void ar_define_pad_modes(ar_text *source)
+{
+    ar_define(source, "AR_PAD_CONSTANT", AR_PAD_CONSTANT);
+    ar_define(source, "AR_PAD_EDGE", AR_PAD_EDGE);
+    ar_define(source, "AR_PAD_REFLECT", AR_PAD_REFLECT);
+    ar_define(source, "AR_PAD_SYMMETRIC", AR_PAD_SYMMETRIC);
+    ar_define(source, "AR_PAD_WRAP", AR_PAD_WRAP);
+}
+
+void ar_add_kernel(ar_builder *builder, ar_text *source, const char *kernel, const ar_pass *pass)
+{
+    /* A kernel is launched early if its source holds the wait, so only one that waits gets it. */
+    if (strstr(kernel, "AWAIT_INPUTS")) {
+        ar_text_add(source, "#define AWAIT_INPUTS ");
+        ar_print_entry(source, builder->target);
+    }
+    ar_text_add(source, "\n%s", kernel);
+    ar_add_source(builder, source, pass);
 }
 
 void ar_add_clearing(ar_builder *builder, int buffer, int64_t bytes)
 {
-    int threads = (int)ar_min64(CLEARING_THREADS, builder->target->max_group_size);
+    int threads = ar_group_size(builder->target, CLEARING_THREADS);
     int64_t words = bytes / 4;
-    ar_text out = ar_begin_source(builder->target, threads);
-    ar_text_line(&out, "typedef struct { i64 words; } argument_list;");
-    ar_open_kernel(&out, builder->target, threads, "GLOBAL u32 *out");
-    ar_text_line(&out, "i64 at = (i64)GROUP * THREADS + THREAD;");
-    ar_text_line(&out, "if (at < arguments.words) out[at] = 0;");
-    ar_text_line(&out, "}");
-    ar_add_source(builder, &out,
+    ar_text source = ar_begin_source(builder->target, threads);
+    ar_add_kernel(builder, &source, clear_kernel,
                   &(ar_pass){{"clear"},
                              AR_BUFFERS(buffer),
                              .arguments = &words,

@@ -1,46 +1,32 @@
-/* What the templates that stream over elements share: scans, selection and histograms. */
+/* How a template puts a GPU kernel together.
+ *
+ * The kernel is a .kernel file, which the build embeds. It is both CUDA C++ and OpenCL C, in the
+ * words of jit/emit/dialect.h and common.kernel. Before it go the few macros and types that select
+ * a variant, and its first comment lists them. Kernels are cached by their source, so sizes are
+ * never among those: they are arguments.
+ *
+ * What the host and a kernel share is in headers that both include; portable.h has the rules. */
 #ifndef AR_JIT_TEMPLATES_COMMON_SOURCE_H
 #define AR_JIT_TEMPLATES_COMMON_SOURCE_H
 
 #include "jit/ir/template.h"
 
-/* How to read integers or bools of any type. It is an argument, so one kernel serves them all. */
-typedef struct {
-    int64_t bytes;
-    uint64_t sign;   /* the top bit of a signed type; else 0 */
-    int64_t is_bool; /* a host's bool may be any byte */
-} ar_integer_format;
+/* The threads of a group: `wanted`, a power of two, or as many as the device allows. */
+int ar_group_size(const ar_target *target, int wanted);
 
-static inline ar_integer_format ar_integer_format_of(ar_dtype dtype)
-{
-    return (ar_integer_format){ar_dtypes[dtype].size, 0 - (uint64_t)ar_dtype_lowest(dtype),
-                               dtype == AR_BOOL};
-}
-
-/* An element, extended to 64 bits. */
-static inline uint64_t ar_load_integer(const void *data, int64_t at, ar_integer_format format)
-{
-    uint64_t bits = format.bytes == 8   ? ((const uint64_t *)data)[at]
-                    : format.bytes == 4 ? ((const uint32_t *)data)[at]
-                    : format.bytes == 2 ? ((const uint16_t *)data)[at]
-                    : format.is_bool    ? ((const uint8_t *)data)[at] != 0
-                                        : ((const uint8_t *)data)[at];
-    return (bits ^ format.sign) - format.sign;
-}
-
-/* Begins a kernel's source with the dialect and these:
- *
- *   THREADS                    the size of a group
- *   EACH(i, n)                 a loop of a constant length, to be unrolled
- *   SHARE(i, n)                a loop that a group's threads share
- *   integer_format             as above
- *   BY_WIDTH(format, DO)       DO(S) for the unsigned type S of the format's size
- *   EXTEND(bits, format)       such an S as a u64
- *   true_bits(bytes, n, left)  bit i is set if byte i is not 0, for i below both n and `left`.
- *                              The address and n, at most 32, are multiples of 4 */
+/* Begins a source with the dialect and common.kernel, for groups of that many threads. */
 ar_text ar_begin_source(const ar_target *target, int threads);
+void ar_define(ar_text *source, const char *macro, int64_t value);
+void ar_define_type(ar_text *source, const char *name, ar_dtype dtype);
+/* REAL_BITS and IS_COMPLEX, which real.h reads, for a float or complex type. */
+void ar_define_real(ar_text *source, ar_dtype dtype);
+/* The constants of ar_pad_mode. */
+void ar_define_pad_modes(ar_text *source);
 
-/* A step that fills a buffer on a GPU with zeros. `bytes` is a multiple of 4. */
+/* Ends the source with an embedded kernel, takes it over, and adds its launch to the plan. */
+void ar_add_kernel(ar_builder *builder, ar_text *source, const char *kernel, const ar_pass *pass);
+
+/* Adds a launch that fills a GPU's buffer with zeros. `bytes` is a multiple of 4. */
 void ar_add_clearing(ar_builder *builder, int buffer, int64_t bytes);
 
 #endif

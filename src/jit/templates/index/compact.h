@@ -1,22 +1,18 @@
-/* Keeping the elements where a mask is true. It takes two calls, since the result's size must be
- * known before the second is recorded. */
+/* Stream compaction: keeping the elements where a mask is true.
+ *
+ * It takes two templates, since the result's size must be known before it is recorded. The first
+ * counts the mask by tile, and the host reads the total. The second is lazy like any other op. */
 #ifndef AR_JIT_TEMPLATES_INDEX_COMPACT_H
 #define AR_JIT_TEMPLATES_INDEX_COMPACT_H
 
 #include "jit/ir/template.h"
+#include "jit/templates/index/compact_arguments.h"
 
-/* Elements of the mask, for each count. */
-#define AR_MASK_TILE 8192
-
-/* They have no problem. Their arguments are an ar_compaction. */
+/* The CPU's routines. They have no problem, and their arguments are an ar_compaction. */
 #define AR_ROUTINE_COUNT_TRUE "count_true"
 #define AR_ROUTINE_COMPACT "compact"
 
-/* The problem of both templates. */
-typedef struct {
-    int64_t length;
-    int64_t bytes; /* of an element; 0 to keep its position, as an i64 */
-} ar_compaction;
+/* The problem of both templates is an ar_compaction. */
 
 /* From a mask to an i64 count for each tile. */
 extern const ar_template ar_count_true_template;

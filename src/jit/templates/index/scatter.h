@@ -1,4 +1,4 @@
-/* Writes or adds values at places in an array. */
+/* Writes or adds values at places in an array, in place. */
 #ifndef AR_JIT_TEMPLATES_INDEX_SCATTER_H
 #define AR_JIT_TEMPLATES_INDEX_SCATTER_H
 
@@ -8,50 +8,5 @@
 /* Its problem is an ar_scatter_problem. Its inputs are the target, which its output updates, and
  * then the indices and the values, where there are any. */
 extern const ar_template ar_scatter_template;
-
-/* What the template shares with scatter_source.c, which writes its GPU kernels. */
-
-/* To keep the last of repeated indices, each place that is named gets a winner: the position of the
- * last index that names it. */
-typedef enum {
-    AR_SCATTER_DIRECT,  /* stores, or adds atomically */
-    AR_SCATTER_BINNED,  /* adds in shared memory, and then each group's sums to the target */
-    AR_SCATTER_CLAIM,   /* makes any one index of each place its winner */
-    AR_SCATTER_CONTEST, /* lets a later index take over */
-    AR_SCATTER_SETTLE,  /* stores the values of the winners */
-} ar_scatter_role;
-
-typedef struct {
-    ar_scatter_role role;
-    int rank;
-    int serial_rank; /* the first axes, which each thread goes over in order */
-    int group_size;
-    int batch; /* points that a thread loads before it stores any */
-    int bins;  /* words of shared memory */
-    bool wide; /* positions take 64 bits */
-} ar_scatter_kernel;
-
-/* A kernel's arguments, after the call's scalars. `key` steps through the winners. */
-typedef struct {
-    int64_t points, turns, scale, wrap, words;
-    struct {
-        int64_t extent, target, index, value, key;
-    } axes[AR_MAX_RANK];
-} ar_scatter_arguments;
-
-static inline ar_dtype ar_winner_dtype(const ar_scatter_problem *problem)
-{
-    return problem->index_count > UINT32_MAX ? AR_U64 : AR_U32;
-}
-
-/* The kernel's buffers are the indices and the values, where it reads any, and then the winners
- * and the target, where it uses them. */
-void ar_print_scatter(ar_text *out, const ar_target *target, const ar_scatter_problem *problem,
-                      const ar_scatter_kernel *kernel);
-
-static inline bool ar_scatter_picks_winners(ar_scatter_role role)
-{
-    return role == AR_SCATTER_CLAIM || role == AR_SCATTER_CONTEST;
-}
 
 #endif

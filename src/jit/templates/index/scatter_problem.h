@@ -1,4 +1,4 @@
-/* A scatter, as the planner describes it to a kernel's writer or to the CPU backend.
+/* A scatter, as its template and the CPU's routine are told of it.
  *
  * It visits the points of a box in row-major order. Each has a position in the target, in the
  * indices and in the values, as a sum of steps. To the first it adds an offset, and `scale` times

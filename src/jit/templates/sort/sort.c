@@ -1,24 +1,42 @@
-/* The steps of a sort. On a GPU, rows that fit a tile take one launch. Longer ones take a radix
- * sort from the lowest byte up, with three launches a byte, which read the keys twice and write
- * them once. */
+/* Chooses the launches of a sort. On a GPU, rows that fit a tile take one launch. Longer ones take
+ * a radix sort from the lowest byte up, with three launches a byte, which read the keys twice and
+ * write them once. */
 #include "base/util.h"
+#include "jit/templates/common/source.h"
 #include "jit/templates/sort/tile.h"
 
-/* Up to this length, comparing every pair of a row is less work than a pass for each digit. */
-#define COUNTING_LENGTH 64
-/* Enough for the last groups to leave little of the device idle, and few enough to scan quickly. */
+/* Keys in a row. Up to this many, comparing every pair is less work than a pass for each digit. */
+#define MAX_COUNTING_LENGTH 64
+/* Chunks for each compute unit: enough for the last groups to leave little of the device idle, and
+ * few enough to scan quickly. */
 #define CHUNKS_PER_UNIT 32
+/* Counts that a thread of the scan is to take, so that a long line is not left to one thread. */
 #define COUNTS_PER_SCANNER 8
 
-static void add_kernel(ar_builder *builder, ar_sort_kernel kernel, ar_sort_tile tile,
+static const char by_counting_kernel[] = {
+#include "jit/templates/sort/by_counting.kernel.inc"
+};
+static const char in_tile_kernel[] = {
+#include "jit/templates/sort/in_tile.kernel.inc"
+};
+static const char count_kernel[] = {
+#include "jit/templates/sort/radix_count.kernel.inc"
+};
+static const char scan_kernel[] = {
+#include "jit/templates/sort/radix_scan.kernel.inc"
+};
+static const char scatter_kernel[] = {
+#include "jit/templates/sort/radix_scatter.kernel.inc"
+};
+
+static void add_kernel(ar_builder *builder, const char *kernel, ar_sort_tile tile,
                        const ar_sort_arguments *arguments, ar_pass pass)
 {
-    ar_text source = {0};
-    ar_print_sort_kernel(&source, builder->target, kernel, &tile);
+    ar_text source = ar_begin_sort_source(builder->target, &tile);
     pass.arguments = arguments;
     pass.argument_bytes = sizeof *arguments;
     pass.group_size = tile.threads;
-    ar_add_source(builder, &source, &pass);
+    ar_add_kernel(builder, &source, kernel, &pass);
 }
 
 static int64_t keys_in(ar_sort_tile tile)
@@ -38,7 +56,7 @@ static ar_sort_arguments arguments_of(const ar_sort_problem *sort)
 /* False if the rows are too long for it. */
 static bool sort_in_groups(ar_builder *builder, const ar_sort_problem *sort)
 {
-    bool counting = sort->length <= COUNTING_LENGTH;
+    bool counting = sort->length <= MAX_COUNTING_LENGTH;
     int key_bytes = (int)sort->key_bytes;
     /* Counting holds grades in at least 4 bytes. The other kernel holds a u16 with each. */
     ar_sort_tile tile = ar_choose_sort_tile(builder->target, key_bytes,
@@ -46,7 +64,7 @@ static bool sort_in_groups(ar_builder *builder, const ar_sort_problem *sort)
     if (sort->length > keys_in(tile))
         return false;
     ar_sort_arguments arguments = arguments_of(sort);
-    add_kernel(builder, counting ? AR_SORT_BY_COUNTING : AR_SORT_IN_TILE, tile, &arguments,
+    add_kernel(builder, counting ? by_counting_kernel : in_tile_kernel, tile, &arguments,
                (ar_pass){{"sort short rows"},
                          AR_BUFFERS(builder->inputs[0], builder->outputs[0], builder->outputs[1]),
                          .read_count = 1,
@@ -76,12 +94,12 @@ static void count_digits(ar_builder *builder, ar_sort_tile tile, const ar_sort_a
     /* Neither kernel needs the scatter's own tile, so more sorts share them. */
     ar_sort_tile counting = ar_choose_sort_tile(builder->target, tile.key_bytes, 0);
     ar_sort_tile scanning = {.key_bytes = 4, .threads = tile.threads, .items = 1};
-    add_kernel(builder, AR_SORT_COUNT, counting, pass,
+    add_kernel(builder, count_kernel, counting, pass,
                (ar_pass){{"sort: count digits"},
                          AR_BUFFERS(keys, counts),
                          .read_count = 1,
                          .groups = pass->rows * pass->chunks});
-    add_kernel(builder, AR_SORT_SCAN, scanning, pass,
+    add_kernel(builder, scan_kernel, scanning, pass,
                (ar_pass){{"sort: scan counts"},
                          AR_BUFFERS(counts, totals),
                          .groups = pass->rows * pass->scanners * (AR_DIGITS / tile.threads)});
@@ -109,7 +127,7 @@ static void sort_in_passes(ar_builder *builder, const ar_sort_problem *sort)
         pass.last = done == passes - 1;
         pass.with_values = !pass.last || sort->with_values;
         count_digits(builder, tile, &pass, from, counts, totals);
-        add_kernel(builder, AR_SORT_SCATTER, tile, &pass,
+        add_kernel(builder, scatter_kernel, tile, &pass,
                    (ar_pass){{"sort: scatter"},
                              AR_BUFFERS(from, done ? origins[!to] : from, counts, totals, keys[to],
                                         origins[to]),

@@ -3,9 +3,12 @@
 #ifndef AR_JIT_TEMPLATES_STATISTICS_HISTOGRAM_H
 #define AR_JIT_TEMPLATES_STATISTICS_HISTOGRAM_H
 
-#include "jit/templates/common/source.h"
+#include "jit/ir/template.h"
+#include "jit/templates/common/integers.h"
+#include "jit/templates/statistics/histogram_job.h"
 
-/* Whose problem is an ar_histogram_kind. Its arguments are the scalars and an ar_histogram_job. */
+/* The CPU's routine. Its problem is an ar_histogram_kind, and its arguments are the scalars and an
+ * ar_histogram_job. */
 #define AR_ROUTINE_HISTOGRAM "histogram"
 
 /* So that, with edges, a bin's number fits an int. */
@@ -21,11 +24,6 @@ typedef struct {
 } ar_histogram_kind;
 
 typedef struct {
-    int64_t length, bins, copies;
-    ar_integer_format format; /* of integer values */
-} ar_histogram_job;
-
-typedef struct {
     ar_histogram_kind kind;
     ar_histogram_job job;
 } ar_histogram_problem;
@@ -38,7 +36,7 @@ typedef struct {
  * below 1/2 any other is in one of three bins. */
 extern const ar_template ar_histogram_template;
 
-/* On the CPU it depends on the sizes alone, and so do the bits of sums. */
+/* The rows of the result. On the CPU they depend on the sizes alone, and so do the bits of sums. */
 int64_t ar_histogram_copies(const ar_target *target, const ar_histogram_problem *problem);
 
 #endif

@@ -1,16 +1,22 @@
-/* The arithmetic of sample.h. Portable code (see portable.h) for floats `real`, with REAL_OF(bits)
- * and NAMED(function). Coordinates are worked on as `place`, the widest float of the device. */
-AR_PORTABLE(
-/* Far coordinates are held where integers and periods still work. */
-INLINE int64_t NAMED(floor_of)(place x)
+/* The value of a spline at one point, for sample.h. Portable and generic (see common/portable.h):
+ * it reads REAL_BITS, and works on coordinates as `place`, the widest float type of the device. */
+#ifndef AR_JIT_TEMPLATES_FILTERS_SAMPLE_SPLINE_H
+#define AR_JIT_TEMPLATES_FILTERS_SAMPLE_SPLINE_H
+
+#include "jit/templates/common/real.h"
+#include "jit/templates/filters/fold.h"
+#include "jit/templates/filters/sample_problem.h"
+
+/* Coordinates beyond 2^60 are clamped, so that sums and periods of the result do not overflow. */
+INLINE int64_t floor_of(place x)
 {
     place most = (place)((int64_t)1 << 60);
     int64_t whole = (int64_t)(x > most ? most : x < -most ? -most : x);
     return whole - ((place)whole > x);
 }
 
-INLINE place NAMED(coordinate_of)(const argument_list *p, GLOBAL const void *coordinates,
-                                  int64_t at)
+/* Element `at` of the coordinates, whether they are stored or spread evenly. */
+INLINE place coordinate_of(const ar_sample_problem *p, GLOBAL const void *coordinates, int64_t at)
 {
     if (p->coordinate_bytes == 4)
         return ((GLOBAL const float *)coordinates)[at];
@@ -18,14 +24,14 @@ INLINE place NAMED(coordinate_of)(const argument_list *p, GLOBAL const void *coo
         return ((GLOBAL const place *)coordinates)[at];
     place length = (place)(p->length[2] - 2 * p->margin), points = (place)p->points;
     if (p->cells)
-        return ((place)at + 0.5f) * (length / points) - 0.5f;
+        return ((place)at + 0.5F) * (length / points) - 0.5F;
     place x = at ? (place)at * ((length - 1) / (points - 1)) : 0;
     return x < length - 1 ? x : length - 1;
 }
 
 /* Brings a coordinate back to the array. Its taps could be folded instead, but then a tie between
  * two nearest elements would go the other way in a mirror. */
-INLINE place NAMED(folded)(const argument_list *p, place x, int64_t length)
+INLINE place folded(const ar_sample_problem *p, place x, int64_t length)
 {
     place last = (place)(length - 1);
     if ((x >= 0 && x <= last) || p->mode == AR_PAD_CONSTANT)
@@ -36,20 +42,19 @@ INLINE place NAMED(folded)(const argument_list *p, place x, int64_t length)
         return 0;
     int repeats = p->mode == AR_PAD_SYMMETRIC || (p->mode == AR_PAD_WRAP && !p->ends);
     place span = last + (place)repeats, period = p->mode == AR_PAD_WRAP ? span : 2 * span;
-    place within = x - period * (place)NAMED(floor_of)(x / period);
+    place within = x - period * (place)floor_of(x / period);
     if (p->mode == AR_PAD_WRAP)
         return within == 0 && x < 0 && p->ends ? last : within;
     int inside = x < 0 && !repeats ? within <= last : within < last + 1;
     return inside ? within : period - (place)repeats - within;
 }
-)
-AR_PORTABLE(
+
 /* The order + 1 taps along an axis: where each reads, or -1 for the constant, and its weight. */
-INLINE void NAMED(find_taps)(const argument_list *p, place x, int64_t length, int64_t *index,
-                             real *weight)
+INLINE void find_taps(const ar_sample_problem *p, place x, int64_t length, int64_t *index,
+                      real *weight)
 {
-    x = NAMED(folded)(p, x, length);
-    int64_t first = NAMED(floor_of)(p->order ? x : x + 0.5f);
+    x = folded(p, x, length);
+    int64_t first = floor_of(p->order ? x : x + 0.5F);
     place rest = x - (place)first;
     real t = rest >= 0 && rest <= 1 ? (real)rest : 0, u = 1 - t, sixth = (real)1 / 6;
     weight[0] = p->order == 3 ? u * u * u * sixth : p->order ? u : 1;
@@ -57,11 +62,13 @@ INLINE void NAMED(find_taps)(const argument_list *p, place x, int64_t length, in
     weight[2] = (3 * u * u * (u - 2) + 4) * sixth;
     weight[3] = t * t * t * sixth;
     int64_t mode = p->ends ? (int64_t)AR_PAD_REFLECT : p->mode;
-    EACH(i, 4) index[i] = i > p->order ? 0 : fold_index(first - p->order / 2 + i, length, mode);
+    EACH(i, 4)
+        index[i] = i > p->order ? 0 : fold_index(first - p->order / 2 + i, length, mode);
 }
 
-INLINE real NAMED(sample)(const argument_list *p, GLOBAL const real *in,
-                          GLOBAL const void *coordinates, int64_t item)
+/* Element `item` of the result. */
+INLINE real sample(const ar_sample_problem *p, GLOBAL const real *in,
+                   GLOBAL const void *coordinates, int64_t item)
 {
     int64_t point = p->inner > 1 ? item / p->inner : item, channel = item - point * p->inner;
     int64_t image = p->batch > 1 ? point / p->points : 0, index[3][4], taps[3];
@@ -75,23 +82,30 @@ INLINE real NAMED(sample)(const argument_list *p, GLOBAL const real *in,
             weight[d][i] = 1;
         }
         if (axis >= 0) {
-            place x = NAMED(coordinate_of)(p, coordinates, axis * p->points + point);
+            place x = coordinate_of(p, coordinates, axis * p->points + point);
             if (p->ends && p->mode == AR_PAD_CONSTANT && (x < 0 || x > (place)(p->length[d] - 1)))
                 return fill;
+            /* A NaN, or an infinity on an axis that repeats, lies nowhere. */
             if (x != x || (x - x != 0 && p->mode != AR_PAD_CONSTANT && p->mode != AR_PAD_EDGE))
                 return (real)(x - x);
-            NAMED(find_taps)(p, x + (place)p->margin, p->length[d], index[d], weight[d]);
+            find_taps(p, x + (place)p->margin, p->length[d], index[d], weight[d]);
         }
     }
-    EACH(i, 4) if (i < taps[0]) EACH(j, 4) if (j < taps[1]) {
-        int64_t row = (image * p->length[0] + index[0][i]) * p->length[1] + index[1][j];
-        real line = 0;
-        EACH(k, 4) if (k < taps[2]) {
-            int64_t at = (row * p->length[2] + index[2][k]) * p->inner + channel;
-            line += weight[2][k] * ((index[0][i] | index[1][j] | index[2][k]) < 0 ? fill : in[at]);
-        }
-        sum += weight[0][i] * weight[1][j] * line;
-    }
+    EACH(i, 4)
+        if (i < taps[0])
+            EACH(j, 4)
+                if (j < taps[1]) {
+                    int64_t row = (image * p->length[0] + index[0][i]) * p->length[1] + index[1][j];
+                    real line = 0;
+                    EACH(k, 4)
+                        if (k < taps[2]) {
+                            int64_t at = (row * p->length[2] + index[2][k]) * p->inner + channel;
+                            line += weight[2][k] *
+                                    ((index[0][i] | index[1][j] | index[2][k]) < 0 ? fill : in[at]);
+                        }
+                    sum += weight[0][i] * weight[1][j] * line;
+                }
     return sum;
 }
-)
+
+#endif

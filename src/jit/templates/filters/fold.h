@@ -1,5 +1,10 @@
-/* Portable code; see portable.h. */
-AR_PORTABLE(
+/* How an array is extended past its ends. Portable (see common/portable.h); a kernel gets the modes
+ * from ar_define_pad_modes. */
+#ifndef AR_JIT_TEMPLATES_FILTERS_FOLD_H
+#define AR_JIT_TEMPLATES_FILTERS_FOLD_H
+
+#include <arrayrt/manipulation.h>
+
 /* Where a position along an extended axis reads the array, or -1 for the constant. */
 INLINE int64_t fold_index(int64_t at, int64_t length, int64_t mode)
 {
@@ -16,4 +21,5 @@ INLINE int64_t fold_index(int64_t at, int64_t length, int64_t mode)
         at += period;
     return at < length ? at : period - (mode == AR_PAD_SYMMETRIC) - at;
 }
-)
+
+#endif
