@@ -26,7 +26,8 @@ const char *ar_text_fragment(ar_text *text, const char *format, ...) AR_PRINTF(2
 /* Hands over the string, to be released with free(). Null if memory ran out. */
 char *ar_text_finish(ar_text *text);
 
-/* A short string by value: a name, a number or a part of a message. */
+/* A short string by value: a name, a number or a part of a message. Generated source takes from one
+ * only single names and numbers of its own making, which always fit. */
 typedef struct {
     char text[120];
 } ar_label;

@@ -84,10 +84,3 @@ void ar_print_entry(ar_text *out, const ar_target *target)
         ar_text_line(out, "asm volatile(\"griddepcontrol.launch_dependents; " AR_EARLY_LAUNCH_WAIT
                           ";\" ::: \"memory\");");
 }
-
-void ar_open_kernel(ar_text *out, const ar_target *target, int group_size, const char *buffers)
-{
-    ar_text_line(out, "KERNEL(%d) void " AR_KERNEL_NAME "(%s, argument_list arguments) {",
-                 group_size, buffers);
-    ar_print_entry(out, target);
-}

@@ -30,10 +30,7 @@ void ar_print_atomics(ar_text *out, const ar_target *target);
  * in the buffer. If not, it tells the watch (jit/ir/plan.h) and gives 0. For any dialect. */
 void ar_print_checker(ar_text *out, const ar_target *target);
 
-/* Opens the kernel: KERNEL(...) void ar_kernel(<buffers>, argument_list arguments) {. The template
- * has defined argument_list, a struct. */
-void ar_open_kernel(ar_text *out, const ar_target *target, int group_size, const char *buffers);
-/* The statement that comes before a kernel first touches memory. ar_open_kernel prints it. */
+/* The statement that comes before a kernel first touches memory. */
 void ar_print_entry(ar_text *out, const ar_target *target);
 
 /* How a function begins, and how a pointer to a buffer is qualified, without those macros. */

@@ -104,11 +104,12 @@ void ar_print_user_text(ar_text *out, const ar_target *target, const char *text,
         undefine_for_c(out);
 }
 
-ar_label ar_user_value(ar_dtype dtype, const char *re, const char *im)
+void ar_print_user_value(ar_text *out, ar_dtype dtype, const char *re, const char *im)
 {
     if (ar_dtype_parts(dtype) == 2)
-        return ar_label_of("make_%s(%s, %s)", ar_user_type_name(dtype), re, im);
-    return ar_label_of("(%s)%s", ar_user_type_name(dtype), re);
+        ar_text_add(out, "make_%s(%s, %s)", ar_user_type_name(dtype), re, im);
+    else
+        ar_text_add(out, "(%s)%s", ar_user_type_name(dtype), re);
 }
 
 ar_label ar_function_entry_name(uint64_t number, int part)
@@ -139,11 +140,11 @@ void ar_print_function_entry(ar_text *out, const char *name, uint64_t number, ar
                 ar_text_add(out, "%s%s a%d_%d", i || own ? ", " : "",
                             ar_type_name(ar_dtypes[dtypes[i]].compute), i, own);
         ar_text_add(out, ") { return AR_OWN(%s)(", name);
-        for (int i = 0; i < count; i++)
-            ar_text_add(
-                out, "%s%s", i ? ", " : "",
-                ar_user_value(dtypes[i], ar_label_of("a%d_0", i).text, ar_label_of("a%d_1", i).text)
-                    .text);
+        for (int i = 0; i < count; i++) {
+            ar_text_add(out, "%s", i ? ", " : "");
+            ar_print_user_value(out, dtypes[i], ar_label_of("a%d_0", i).text,
+                                ar_label_of("a%d_1", i).text);
+        }
         ar_text_add(out, ")%s; }\n",
                     result == AR_BOOL             ? " != 0"
                     : ar_dtype_parts(result) == 1 ? ""

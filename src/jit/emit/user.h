@@ -11,7 +11,7 @@ bool ar_is_built_in(const char *word, size_t length);
  * ar_print_types come before. */
 void ar_print_user_text(ar_text *out, const ar_target *target, const char *text, bool checked);
 /* A value of a user's type, from its parts as a kernel holds them. */
-ar_label ar_user_value(ar_dtype dtype, const char *re, const char *im);
+void ar_print_user_value(ar_text *out, ar_dtype dtype, const char *re, const char *im);
 /* What a FUNCTION instruction calls for each part of the result. */
 ar_label ar_function_entry_name(uint64_t number, int part);
 /* The values that a FUNCTION instruction passes on. Gives their number. */

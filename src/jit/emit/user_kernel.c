@@ -1,4 +1,5 @@
-/* The frame around a user's kernel: one call of it for each index. */
+/* The template of a user's kernel. ops/user/ has marked the functions and subscripts of its source,
+ * and this puts a frame around that, which calls it once for each index. */
 #include "jit/emit/user_kernel.h"
 
 #include "base/util.h"
@@ -6,11 +7,12 @@
 #include "jit/emit/emit.h"
 #include "jit/emit/user.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+/* Threads in a group on a GPU. A user's kernel has no shared memory, so any usual size will do. */
 #define GROUP_SIZE 256
-/* On the CPU an index may be any amount of work, so there are enough tasks to balance. */
+/* On the CPU an index may be any amount of work, so there are this many tasks to balance, and more
+ * where one would have more indices than this. */
 #define CPU_TASKS 256
 #define LONGEST_CPU_TASK 16384
 
@@ -38,13 +40,13 @@ static void print_call(ar_text *out, const ar_target *target, const ar_user_kern
     ar_text_add(out, "    AR_OWN(%s)(i", kernel->name);
     for (int i = 0; i < kernel->parameter_count; i++) {
         const ar_user_parameter *parameter = &kernel->parameters[i];
+        ar_text_add(out, ", ");
         if (parameter->role == AR_USER_VALUE)
-            ar_text_add(out, ", %s",
-                        ar_user_value(parameter->dtype, ar_label_of("arguments.s%d_0[0]", i).text,
-                                      ar_label_of("arguments.s%d_1[0]", i).text)
-                            .text);
+            ar_print_user_value(out, parameter->dtype,
+                                ar_text_fragment(out, "arguments.s%d_0[0]", i),
+                                ar_text_fragment(out, "arguments.s%d_1[0]", i));
         else
-            ar_text_add(out, ", (AR_GLOBAL %s *)b%d",
+            ar_text_add(out, "(AR_GLOBAL %s *)b%d",
                         parameter->converts ? bool_name(target)
                                             : ar_user_type_name(parameter->dtype),
                         parameter->buffer);
@@ -68,14 +70,12 @@ static void open_cpu_frame(ar_text *out, int buffer_count)
 
 static void open_gpu_frame(ar_text *out, const ar_target *target, int group_size, int buffer_count)
 {
-    ar_text list = {0};
-    for (int i = 0; i < buffer_count; i++)
-        ar_text_add(&list, "%sGLOBAL void *b%d", i ? ", " : "", i);
-    char *buffers = ar_text_finish(&list);
-    out->failed |= !buffers;
     ar_print_dialect(out, target);
-    ar_open_kernel(out, target, group_size, buffers ? buffers : "");
-    free(buffers);
+    ar_text_add(out, "KERNEL(%d) void " AR_KERNEL_NAME "(", group_size);
+    for (int i = 0; i < buffer_count; i++)
+        ar_text_add(out, "GLOBAL void *b%d, ", i);
+    ar_text_line(out, "argument_list arguments) {");
+    ar_print_entry(out, target);
     ar_text_line(out, "const i64 i = (i64)GROUP * %d + THREAD;", group_size);
     ar_text_line(out, "if (i < arguments.threads)");
 }

@@ -211,13 +211,13 @@ static void define_names(ar_text *out, const ar_user_call *bound, bool defined)
         const ar_argument *argument = &bound->arguments[i];
         if (!is_named(argument))
             continue;
-        ar_label meaning =
-            argument->kind == AR_ARGUMENT_TYPE
-                ? ar_label_of("%s", ar_user_type_name(ar_visible_type(argument->dtype)))
-            : argument->value == INT64_MIN ? ar_label_of("(-1 - %" PRId64 ")", INT64_MAX)
-                                           : ar_label_of("(%" PRId64 ")", argument->value);
+        const char *meaning = argument->kind == AR_ARGUMENT_TYPE
+                                  ? ar_user_type_name(ar_visible_type(argument->dtype))
+                              : argument->value == INT64_MIN
+                                  ? ar_text_fragment(out, "(-1 - %" PRId64 ")", INT64_MAX)
+                                  : ar_text_fragment(out, "(%" PRId64 ")", argument->value);
         define(out, &(ar_token){.text = argument->name, .length = (int)strlen(argument->name)},
-               defined ? meaning.text : NULL);
+               defined ? meaning : NULL);
     }
     for (int i = 0; i < bound->count; i++) {
         const ar_token *type = bound->parameters[i].type;

@@ -3,6 +3,7 @@
 #include "ops/user/binding.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,6 +78,15 @@ static bool sort_operands(ar_call *call, recording *state)
                     bound->device->target.argument_bytes);
 }
 
+/* The name is only for messages, so a long one is shortened, and then ends in "...". */
+static void copy_name(ar_user_parameter *parameter, const ar_token *name)
+{
+    bool fits = name->length < (int)sizeof parameter->name;
+    int kept = fits ? name->length : (int)(sizeof parameter->name - sizeof "...");
+    snprintf(parameter->name, sizeof parameter->name, "%.*s%s", kept, name->text,
+             fits ? "" : "...");
+}
+
 static void describe_parameters(const recording *state, ar_user_parameter *list)
 {
     const ar_user_call *bound = &state->bound;
@@ -90,8 +100,7 @@ static void describe_parameters(const recording *state, ar_user_parameter *list)
         list[i].converts =
             parameter->role == AR_USER_WRITES && ar_token_is(parameter->type, "bool");
         list[i].buffer = (uint8_t)parameter->buffer;
-        ar_copy_string(list[i].name, sizeof list[i].name,
-                       ar_label_of("%.*s", AR_TOKEN_TEXT(parameter->name)).text);
+        copy_name(&list[i], parameter->name);
     }
 }
 

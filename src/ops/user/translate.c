@@ -157,7 +157,7 @@ static ar_status mark_bracket(translator *state, const ar_token *token, ar_error
     state->checked &= ~((uint64_t)1 << state->depth);
     state->checked |= (uint64_t)(array != NULL) << state->depth++;
     if (array)
-        insert(state, token->text + 1, ar_label_of("AR_AT(%d, (", array->buffer).text);
+        insert(state, token->text + 1, ar_text_fragment(&state->out, "AR_AT(%d, (", array->buffer));
     return AR_OK;
 }
 

@@ -326,9 +326,11 @@ static void the_debugging_mode_names_kernel_and_array(void **state)
 {
     (void)state;
     need_user_code();
-    const char *source = "#define FROM(k) from[k]\n"
-                         "void shift(i64 i, f32 *to, const f32 *from, i64 read, i64 write) {"
-                         "  to[i + write] = FROM(i + read); }";
+    const char *source =
+        "#define FROM(k) from[k]\n"
+        "void shift(i64 i, f32 *to_a_name_of_over_thirty_five_characters,"
+        " const f32 *from, i64 read, i64 write) {"
+        "  to_a_name_of_over_thirty_five_characters[i + write] = FROM(i + read); }";
     ar_array x = ramp(AR_F32, 1, 4), y[3];
     const int64_t offsets[3][2] = {{0, 1}, {-1, 0}, {0, 0}};
     for (int i = 0; i < 3; i++)
@@ -337,8 +339,8 @@ static void the_debugging_mode_names_kernel_and_array(void **state)
                                 ar_param_in(ar_int(offsets[i][1]))));
     bool before = ar_get_debug();
     ar_set_debug(true);
-    assert_fails(ar_eval(y[0]), AR_ERR_INDEX, "kernel shift", "element 4 of array to",
-                 "has 4 elements");
+    assert_fails(ar_eval(y[0]), AR_ERR_INDEX, "kernel shift",
+                 "element 4 of array to_a_name_of_over_thirty_five_ch...", "has 4 elements");
     assert_fails(ar_eval(y[1]), AR_ERR_INDEX, "kernel shift", "element -1 of array from");
     assert_values(y[2], 1, 2, 3, 4);
     ar_set_debug(before);

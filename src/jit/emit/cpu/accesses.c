@@ -21,11 +21,11 @@ static void open_access(const ar_cpu_writer *writer, const ar_instr *instr)
 
 /* Between a stored type and its compute type. Bytes go by way of 16 bits, since GCC converts
  * vectors lane by lane if their sizes differ more than twofold. */
-static ar_label converted(const char *vector, ar_dtype stored, const char *to)
+static const char *converted(ar_text *out, const char *vector, ar_dtype stored, const char *to)
 {
     if (ar_dtypes[stored].size == 1)
-        return ar_label_of("CONVERT(CONVERT(%s, vi16), v%s)", vector, to);
-    return ar_label_of("CONVERT(%s, v%s)", vector, to);
+        return ar_text_fragment(out, "CONVERT(CONVERT(%s, vi16), v%s)", vector, to);
+    return ar_text_fragment(out, "CONVERT(%s, v%s)", vector, to);
 }
 
 /* The lanes of a SHUFFLE that picks one part out of two vectors of complex numbers. */
@@ -53,7 +53,7 @@ static void print_gather(const ar_cpu_writer *writer, const ar_instr *instr, con
          guarded = ar_cpu_is_vector(writer, instr->arg[1]);
     if (dynamic) {
         const char *type = ar_type_name(writer->kernel->instrs[instr->arg[0]].type);
-        ar_text_add(out, "v%s k = %s; ", type, ar_cpu_operand(writer, instr->arg[0], true).text);
+        ar_text_add(out, "v%s k = %s; ", type, ar_cpu_operand(writer, instr->arg[0], true));
         if (writer->tail && !guarded)
             ar_text_add(out, "k = blend_%s(CONVERT(live, mask_%s), k, splat_%s(k[0])); ", type,
                         type, type);
@@ -103,23 +103,21 @@ static void print_vector_load(const ar_cpu_writer *writer, const ar_instr *instr
     bool guarded = ar_cpu_is_vector(writer, instr->arg[1]), masked = writer->tail || guarded;
     bool contiguous = !ar_cpu_is_vector(writer, instr->arg[0]) &&
                       ar_cpu_lane_step(writer, instr) == AR_LITERAL(1);
-    ar_label mask = {"~(vi32){0}"};
-    if (writer->tail)
-        mask = ar_label_of("live");
+    const char *mask = writer->tail ? "live" : "~(vi32){0}";
     if (guarded)
-        mask = ar_label_of("%s & -v%d", mask.text, instr->arg[1]);
+        mask = ar_text_fragment(out, "%s & -v%d", mask, instr->arg[1]);
     if (contiguous && !masked && writer->schedule->accesses[instr->access].uncached)
         ar_cpu_print_prefetch(writer);
     if (contiguous && ar_dtype_parts(dtype) == 1) {
         ar_text_add(out, "v%s x = load_%s%s(at%s%s); ", type, masked ? "some_" : "", type,
-                    masked ? ", " : "", masked ? mask.text : "");
+                    masked ? ", " : "", masked ? mask : "");
     } else if (contiguous && !masked) {
         ar_text_add(out, "v%s x = SHUFFLE(i%d, load_%s(at), load_%s(at + W)", type,
                     4 * ar_dtypes[dtype].size, type, type);
         print_part_lanes(writer, instr->part);
         ar_text_add(out, "); ");
     } else {
-        print_gather(writer, instr, mask.text);
+        print_gather(writer, instr, mask);
     }
 }
 
@@ -144,7 +142,7 @@ void ar_cpu_print_load(const ar_cpu_writer *writer, int value)
     }
     ar_text_add(out, "{ ");
     print_vector_load(writer, instr);
-    ar_text_add(out, "v%d = %s; } }", value, converted("x", dtype, type).text);
+    ar_text_add(out, "v%d = %s; } }", value, converted(out, "x", dtype, type));
 }
 
 void ar_cpu_print_store(const ar_cpu_writer *writer, int value)
@@ -162,7 +160,7 @@ void ar_cpu_print_store(const ar_cpu_writer *writer, int value)
         if (vector)
             ar_text_add(
                 out, "v%s x%d = %s; ", type, part,
-                converted(ar_cpu_operand(writer, instr->arg[part], true).text, dtype, type).text);
+                converted(out, ar_cpu_operand(writer, instr->arg[part], true), dtype, type));
         else
             ar_text_add(out, "at[%d] = v%d; ", part, instr->arg[part]);
     }

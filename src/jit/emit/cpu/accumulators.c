@@ -41,46 +41,47 @@ static ar_label type_of(const ar_cpu_accumulator *sum, int which)
 void ar_cpu_declare_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum)
 {
     for (int i = 0; i < sum->count; i++) {
-        ar_label start = ar_constant_text(
+        ar_label identity = ar_constant_text(
             sum->type[i], ar_reduce_identity(i ? AR_OP_MIN : sum->instr->combine, sum->type[i]));
+        ar_label seed = variable(sum, i, sum->cycle);
+        const char *start = identity.text;
         if (sum->vector)
-            start = ar_label_of("splat_%s(%s)", ar_type_name(sum->type[i]), start.text);
+            start =
+                ar_text_fragment(writer->out, "splat_%s(%s)", ar_type_name(sum->type[i]), start);
         if (sum->cycle > 1) {
-            ar_label name = variable(sum, i, sum->cycle);
-            ar_text_line(writer->out, "volatile %s %s = %s;", type_of(sum, i).text, name.text,
-                         start.text);
-            start = name;
+            ar_text_line(writer->out, "volatile %s %s = %s;", type_of(sum, i).text, seed.text,
+                         start);
+            start = seed.text;
         }
         for (int k = 0; k < sum->cycle; k++)
             ar_text_line(writer->out, "%s %s = %s;", type_of(sum, i).text, variable(sum, i, k).text,
-                         start.text);
+                         start);
     }
 }
 
-/* Takes `with[0]` into variable `number`. `with[1]` is its position or, if not empty, its factor.
- */
+/* Takes `with[0]` into variable `number`. `with[1]` is its position, its factor, or null. */
 static void combine(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum, int number,
-                    const ar_label with[2], bool masked)
+                    const char *const with[2], bool masked)
 {
     ar_label value = variable(sum, 0, number), position = variable(sum, 1, number);
     const char *type = ar_type_name(sum->type[0]), *index = ar_type_name(sum->type[1]);
     ar_text *out = writer->out;
     if (sum->count == 1) {
-        ar_label next = with[1].text[0]
-                            ? ar_label_of("%sfma_%s(%s, %s, %s)", sum->vector ? "v" : "", type,
-                                          with[0].text, with[1].text, value.text)
-                            : ar_cpu_apply(sum->instr->combine, sum->type[0], sum->vector,
-                                           value.text, with[0].text);
+        const char *next =
+            with[1] ? ar_text_fragment(out, "%sfma_%s(%s, %s, %s)", sum->vector ? "v" : "", type,
+                                       with[0], with[1], value.text)
+                    : ar_cpu_apply(writer, sum->instr->combine, sum->type[0], sum->vector,
+                                   value.text, with[0]);
         if (masked)
             ar_text_line(out, "%s = blend_%s(CONVERT(live, mask_%s), %s, %s);", value.text, type,
-                         type, next.text, value.text);
+                         type, next, value.text);
         else
-            ar_text_line(out, "%s = %s;", value.text, next.text);
+            ar_text_line(out, "%s = %s;", value.text, next);
         return;
     }
     const char *better = ar_ops[sum->instr->combine].name;
-    ar_text_line(out, "{ %s x = %s; %s i = %s; {", type_of(sum, 0).text, with[0].text,
-                 type_of(sum, 1).text, with[1].text);
+    ar_text_line(out, "{ %s x = %s; %s i = %s; {", type_of(sum, 0).text, with[0],
+                 type_of(sum, 1).text, with[1]);
     if (sum->vector) {
         ar_text_line(out, "mask_%s m = %s(x, CONVERT(i < %s, mask_%s), %s) & CONVERT(%s, mask_%s);",
                      type, better, position.text, type, value.text, masked ? "live" : "~(vi32){0}",
@@ -110,11 +111,24 @@ void ar_cpu_rotate_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumul
 void ar_cpu_accumulate(const ar_cpu_writer *writer, int value)
 {
     ar_cpu_accumulator sum = accumulator_of(writer, value);
-    ar_label with[2] = {ar_cpu_operand(writer, sum.instr->arg[0], sum.vector), {""}};
+    const char *with[2] = {ar_cpu_operand(writer, sum.instr->arg[0], sum.vector)};
     if (sum.instr->arg[1] >= 0)
         with[1] = ar_cpu_operand(writer, sum.instr->arg[1], sum.vector);
     combine(writer, &sum, 0, with, writer->tail && !ar_cpu_is_vector(writer, value));
     ar_cpu_rotate_accumulator(writer, &sum);
+}
+
+/* The first variable of the cycle, with each lane taken from the one whose number differs in `bit`.
+ */
+static const char *swapped_lanes(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum,
+                                 int which, int bit)
+{
+    ar_label name = variable(sum, which, 0);
+    const char *lanes = "";
+    for (int lane = 0; lane < writer->width; lane++)
+        lanes = ar_text_fragment(writer->out, "%s,%d", lanes, lane ^ bit);
+    return ar_text_fragment(writer->out, "SHUFFLE(i%d, %s, %s%s)",
+                            8 * ar_dtypes[sum->type[which]].size, name.text, name.text, lanes);
 }
 
 void ar_cpu_conclude_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum,
@@ -124,21 +138,14 @@ void ar_cpu_conclude_accumulator(const ar_cpu_writer *writer, const ar_cpu_accum
         sum->vector && !ar_cpu_is_vector(writer, sum->value); /* its lanes are of one result */
     for (int half = sum->cycle / 2; fold && half > 0; half /= 2)
         for (int k = 0; k < half; k++) {
-            ar_label with[2] = {variable(sum, 0, k + half), {""}};
-            if (sum->count == 2)
-                with[1] = variable(sum, 1, k + half);
+            ar_label value = variable(sum, 0, k + half), position = variable(sum, 1, k + half);
+            const char *with[2] = {value.text, sum->count == 2 ? position.text : NULL};
             combine(writer, sum, k, with, false);
         }
     for (int half = writer->width / 2; fold && along && half > 0; half /= 2) {
-        ar_label with[2] = {{""}, {""}};
-        for (int i = 0; i < sum->count; i++) {
-            ar_label name = variable(sum, i, 0);
-            with[i] = ar_label_of("SHUFFLE(i%d, %s, %s", 8 * ar_dtypes[sum->type[i]].size,
-                                  name.text, name.text);
-            for (int lane = 0; lane < writer->width; lane++)
-                with[i] = ar_label_of("%s,%d%s", with[i].text, lane ^ half,
-                                      lane + 1 < writer->width ? "" : ")");
-        }
+        const char *with[2] = {NULL};
+        for (int i = 0; i < sum->count; i++)
+            with[i] = swapped_lanes(writer, sum, i, half);
         combine(writer, sum, 0, with, false);
     }
     ar_text_line(writer->out, "%s%s v%d = %s%s;", sum->vector && !along ? "v" : "",
@@ -153,19 +160,17 @@ void ar_cpu_move_partial(const ar_cpu_writer *writer, const ar_cpu_accumulator *
     const char *some = writer->tail ? "some_" : "", *live = writer->tail ? ", live" : "";
     for (int i = 0; i < sum->count; i++) {
         const char *type = ar_type_name(sum->type[i]), *lane = sum->vector ? "[0]" : "";
-        ar_label at = ar_label_of("(%s *)partial%d + y * pitch + c%d", type,
-                                  2 * (int)sum->instr->bits + i, x);
+        const char *at = ar_text_fragment(writer->out, "(%s *)partial%d + y * pitch + c%d", type,
+                                          2 * (int)sum->instr->bits + i, x);
         ar_label name = variable(sum, i, 0);
         if (across && store)
-            ar_text_line(writer->out, "store_%s%s(%s, %s%s);", some, type, at.text, name.text,
-                         live);
+            ar_text_line(writer->out, "store_%s%s(%s, %s%s);", some, type, at, name.text, live);
         else if (across)
-            ar_text_line(writer->out, "%s = load_%s%s(%s%s);", name.text, some, type, at.text,
-                         live);
+            ar_text_line(writer->out, "%s = load_%s%s(%s%s);", name.text, some, type, at, live);
         else if (store)
-            ar_text_line(writer->out, "*(%s) = %s%s;", at.text, name.text, lane);
+            ar_text_line(writer->out, "*(%s) = %s%s;", at, name.text, lane);
         else
-            ar_text_line(writer->out, "%s%s = *(%s);", name.text, lane, at.text);
+            ar_text_line(writer->out, "%s%s = *(%s);", name.text, lane, at);
     }
 }
 
@@ -180,12 +185,12 @@ void ar_cpu_spill(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum, bo
 {
     for (int i = 0; i < sum->count; i++)
         for (int k = 0; k < sum->cycle; k++) {
-            ar_label own = variable(sum, i, k),
-                     spilled = ar_label_of("shelf_%s[row][%d]", variable(sum, i, 0).text, k);
+            ar_label own = variable(sum, i, k);
+            const char *spilled =
+                ar_text_fragment(writer->out, "shelf_%s[row][%d]", variable(sum, i, 0).text, k);
             if (store)
-                ar_text_line(writer->out, "%s = %s;", spilled.text, own.text);
+                ar_text_line(writer->out, "%s = %s;", spilled, own.text);
             else
-                ar_text_line(writer->out, "%s %s = %s;", type_of(sum, i).text, own.text,
-                             spilled.text);
+                ar_text_line(writer->out, "%s %s = %s;", type_of(sum, i).text, own.text, spilled);
         }
 }

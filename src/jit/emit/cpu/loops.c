@@ -108,9 +108,10 @@ void ar_cpu_print_run(ar_cpu_writer *writer, int stage, ar_loop_mode how)
     ar_text_line(writer->out, "}");
 }
 
-static ar_label first_lane(const ar_cpu_writer *writer, int value)
+static const char *first_lane(const ar_cpu_writer *writer, int value)
 {
-    return ar_label_of("v%d%s", value, ar_cpu_is_vector(writer, value) ? "[0]" : "");
+    return ar_text_fragment(writer->out, "v%d%s", value,
+                            ar_cpu_is_vector(writer, value) ? "[0]" : "");
 }
 
 void ar_cpu_open_runs(const ar_cpu_writer *writer, int stage)
@@ -120,29 +121,29 @@ void ar_cpu_open_runs(const ar_cpu_writer *writer, int stage)
     int level = kernel->stage_level[stage];
     const ar_level *loop = &kernel->levels[level];
     int last = ar_last_axis(loop);
-    ar_label begin = {"0"}, end = ar_ref_text(loop->size),
-             extent = ar_ref_text(kernel->extent[last]);
+    ar_label size = ar_ref_text(loop->size), extent = ar_ref_text(kernel->extent[last]);
+    const char *begin = "0", *end = size.text;
     if (loop->ragged) {
         begin = first_lane(writer, ar_first_reduce(kernel, stage)->arg[2]);
         end = first_lane(writer, ar_first_reduce(kernel, stage)->arg[3]);
     } else if (level == 1 && kernel->split) {
-        begin = ar_label_of("begin");
-        end = ar_label_of("end");
+        begin = "begin";
+        end = "end";
     }
     if (writer->jammed)
-        begin = ar_label_of("reached");
+        begin = "reached";
     if (loop->axis_count == 1) {
         ar_text_line(out, "{");
-        ar_text_line(out, "i64 c%d = %s; const i64 run%d = 0, stop%d = %s;", last, begin.text,
-                     level, level, end.text);
+        ar_text_line(out, "i64 c%d = %s; const i64 run%d = 0, stop%d = %s;", last, begin, level,
+                     level, end);
         return;
     }
-    ar_text_line(out, "for (i64 run%d = %s - %s %% %s; run%d < %s; run%d += %s) {", level,
-                 begin.text, begin.text, extent.text, level, end.text, level, extent.text);
-    ar_text_line(out, "i64 c%d = %s > run%d ? %s - run%d : 0, rest = run%d / %s;", last, begin.text,
-                 level, begin.text, level, level, extent.text);
-    ar_text_line(out, "const i64 stop%d = %s - run%d < %s ? %s - run%d : %s;", level, end.text,
-                 level, extent.text, end.text, level, extent.text);
+    ar_text_line(out, "for (i64 run%d = %s - %s %% %s; run%d < %s; run%d += %s) {", level, begin,
+                 begin, extent.text, level, end, level, extent.text);
+    ar_text_line(out, "i64 c%d = %s > run%d ? %s - run%d : 0, rest = run%d / %s;", last, begin,
+                 level, begin, level, level, extent.text);
+    ar_text_line(out, "const i64 stop%d = %s - run%d < %s ? %s - run%d : %s;", level, end, level,
+                 extent.text, end, level, extent.text);
     for (int axis = last - 1; axis > loop->first_axis; axis--)
         ar_text_line(out, "const i64 c%d = rest %% p%d; rest /= p%d;", axis, kernel->extent[axis],
                      kernel->extent[axis]);

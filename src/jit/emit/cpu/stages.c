@@ -10,17 +10,18 @@ static void print_carried(const ar_cpu_writer *writer, int value, bool store)
 {
     const char *type = ar_type_name(writer->kernel->instrs[value].type);
     const ar_kernel *kernel = writer->kernel;
-    ar_label at = ar_label_of("(%s *)(carried + %d * carried_bytes) + (run1 + c%d)%s", type,
-                              ar_carried_number(kernel, value), ar_last_axis(&kernel->levels[1]),
-                              writer->schedule->vector_level == 0 ? " * W" : "");
+    const char *at =
+        ar_text_fragment(writer->out, "(%s *)(carried + %d * carried_bytes) + (run1 + c%d)%s", type,
+                         ar_carried_number(kernel, value), ar_last_axis(&kernel->levels[1]),
+                         writer->schedule->vector_level == 0 ? " * W" : "");
     if (!ar_cpu_is_vector(writer, value) && store)
-        ar_text_line(writer->out, "*(%s) = v%d;", at.text, value);
+        ar_text_line(writer->out, "*(%s) = v%d;", at, value);
     else if (!ar_cpu_is_vector(writer, value))
-        ar_text_line(writer->out, "%s v%d = *(%s);", type, value, at.text);
+        ar_text_line(writer->out, "%s v%d = *(%s);", type, value, at);
     else if (store)
-        ar_text_line(writer->out, "store_%s(%s, v%d);", type, at.text, value);
+        ar_text_line(writer->out, "store_%s(%s, v%d);", type, at, value);
     else
-        ar_text_line(writer->out, "v%s v%d = load_%s(%s);", type, value, type, at.text);
+        ar_text_line(writer->out, "v%s v%d = load_%s(%s);", type, value, type, at);
 }
 
 static bool uses(const ar_kernel *kernel, int stage, int value)

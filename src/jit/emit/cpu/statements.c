@@ -32,7 +32,7 @@ static void print_expression(const ar_cpu_writer *writer, int value)
     ar_text *out = writer->out;
     const char *type = ar_type_name(instr->type);
     bool vector = ar_cpu_is_vector(writer, value);
-    ar_label operands[3];
+    const char *operands[3] = {NULL};
     for (int i = 0; i < 3 && instr->arg[i] >= 0; i++)
         operands[i] = ar_cpu_operand(writer, instr->arg[i], vector);
     if (instr->op == AR_OP_CONST) {
@@ -47,21 +47,20 @@ static void print_expression(const ar_cpu_writer *writer, int value)
             ar_text_add(out, " + CONVERT(lane, v%s) * (%s)%s", type, type,
                         ar_ref_text(ar_cpu_lane_step(writer, instr)).text);
     } else if (instr->op == AR_OP_SELECT && ar_cpu_is_vector(writer, instr->arg[0])) {
-        ar_text_add(out, "blend_%s(CONVERT(-%s, mask_%s), %s, %s)", type, operands[0].text, type,
-                    operands[1].text, operands[2].text);
+        ar_text_add(out, "blend_%s(CONVERT(-%s, mask_%s), %s, %s)", type, operands[0], type,
+                    operands[1], operands[2]);
     } else if (instr->op == AR_OP_SELECT) {
-        ar_text_add(out, "v%d ? %s : %s", instr->arg[0], operands[1].text, operands[2].text);
+        ar_text_add(out, "v%d ? %s : %s", instr->arg[0], operands[1], operands[2]);
     } else if (instr->op == AR_OP_FUNCTION) {
         print_function_call(writer, value);
     } else if (instr->op == AR_OP_CAST) {
         ar_text_add(out, "%s%s(%s)", vector ? "v" : "",
                     ar_function_name(AR_OP_CAST, ar_operand_type(kernel, instr), instr->type).text,
-                    operands[0].text);
+                    operands[0]);
     } else {
         ar_text_add(out, "%s",
-                    ar_cpu_apply(instr->op, ar_operand_type(kernel, instr), vector,
-                                 operands[0].text, instr->arg[1] >= 0 ? operands[1].text : NULL)
-                        .text);
+                    ar_cpu_apply(writer, instr->op, ar_operand_type(kernel, instr), vector,
+                                 operands[0], operands[1]));
     }
 }
 
@@ -73,9 +72,8 @@ static void print_philox(const ar_cpu_writer *writer, int value)
     int owner = ar_block_owner(writer->kernel, value);
     if (owner == value)
         ar_text_add(writer->out, "%sblock q%d = %sphilox(%s, %s, v%d, v%d); ", prefix, value,
-                    prefix, ar_cpu_operand(writer, instr->arg[0], vector).text,
-                    ar_cpu_operand(writer, instr->arg[1], vector).text, instr->arg[2],
-                    instr->arg[3]);
+                    prefix, ar_cpu_operand(writer, instr->arg[0], vector),
+                    ar_cpu_operand(writer, instr->arg[1], vector), instr->arg[2], instr->arg[3]);
     ar_text_add(writer->out, "%su32 v%d = q%d.w[%d];", prefix, value, owner, instr->part);
 }
 

@@ -113,12 +113,12 @@ static void print_pointer(const ar_cpu_writer *writer, int value)
     }
     for (int arm = 1; arm <= 2; arm++) {
         int from = instr->arg[arm];
-        ar_label test = arm == 1 ? ar_label_of("if (v%d)", instr->arg[0]) : ar_label_of("else");
+        const char *test = arm == 1 ? ar_text_fragment(out, "if (v%d)", instr->arg[0]) : "else";
         if (writer->roles[from] == AR_POINTED)
-            ar_text_line(out, "%s { s%d = s%d; m%d = m%d; }", test.text, value, from, value, from);
+            ar_text_line(out, "%s { s%d = s%d; m%d = m%d; }", test, value, from, value, from);
         else
-            ar_text_line(out, "%s { k%d = splat_%s(v%d); s%d = (%s *)&k%d; m%d = 0; }", test.text,
-                         value, type, from, value, type, value, value);
+            ar_text_line(out, "%s { k%d = splat_%s(v%d); s%d = (%s *)&k%d; m%d = 0; }", test, value,
+                         type, from, value, type, value, value);
     }
 }
 

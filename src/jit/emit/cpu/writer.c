@@ -17,7 +17,6 @@ ar_ref ar_cpu_lane_step(const ar_cpu_writer *writer, const ar_instr *instr)
 /* A level may have several axes, and what follows only the outer ones is the same in every lane. */
 bool ar_cpu_is_same_in_lanes(const ar_cpu_writer *writer, const ar_instr *instr)
 {
-
     bool placed = instr->op == AR_OP_LOAD || instr->op == AR_OP_INDEX;
     bool same = placed ? ar_cpu_lane_step(writer, instr) == AR_LITERAL(0) : instr->op <= AR_OP_CAST;
     for (int i = 0; i < 4; i++)
@@ -25,22 +24,23 @@ bool ar_cpu_is_same_in_lanes(const ar_cpu_writer *writer, const ar_instr *instr)
     return same && !instr->carried;
 }
 
-ar_label ar_cpu_operand(const ar_cpu_writer *writer, int value, bool vector)
+const char *ar_cpu_operand(const ar_cpu_writer *writer, int value, bool vector)
 {
     if (vector && !ar_cpu_is_vector(writer, value))
-        return ar_label_of("splat_%s(v%d)", ar_type_name(writer->kernel->instrs[value].type),
-                           value);
-    return ar_label_of("v%d", value);
+        return ar_text_fragment(writer->out, "splat_%s(v%d)",
+                                ar_type_name(writer->kernel->instrs[value].type), value);
+    return ar_text_fragment(writer->out, "v%d", value);
 }
 
-ar_label ar_cpu_apply(ar_op op, ar_dtype type, bool vector, const char *a, const char *b)
+const char *ar_cpu_apply(const ar_cpu_writer *writer, ar_op op, ar_dtype type, bool vector,
+                         const char *a, const char *b)
 {
     const char *prefix = vector ? "v" : "";
     if (ar_op_is_math(op) && ar_dtype_is(type, AR_KIND_FLOAT))
-        return ar_label_of("%smath_%s(math[%d], %s, %s)", prefix, ar_type_name(type),
-                           ar_math_entry(op, type), a, b ? b : a);
-    return ar_label_of("%s%s(%s%s%s)", prefix, ar_function_name(op, type, type).text, a,
-                       b ? ", " : "", b ? b : "");
+        return ar_text_fragment(writer->out, "%smath_%s(math[%d], %s, %s)", prefix,
+                                ar_type_name(type), ar_math_entry(op, type), a, b ? b : a);
+    return ar_text_fragment(writer->out, "%s%s(%s%s%s)", prefix,
+                            ar_function_name(op, type, type).text, a, b ? ", " : "", b ? b : "");
 }
 
 void ar_cpu_print_position(const ar_cpu_writer *writer, int access)

@@ -47,9 +47,10 @@ bool ar_cpu_is_same_in_lanes(const ar_cpu_writer *writer, const ar_instr *instr)
 ar_ref ar_cpu_lane_step(const ar_cpu_writer *writer, const ar_instr *instr);
 
 /* A value's name, spread over the lanes if a vector is wanted and it is not one. */
-ar_label ar_cpu_operand(const ar_cpu_writer *writer, int value, bool vector);
+const char *ar_cpu_operand(const ar_cpu_writer *writer, int value, bool vector);
 /* A scalar op applied to expressions; `b` is null for a unary one. */
-ar_label ar_cpu_apply(ar_op op, ar_dtype type, bool vector, const char *a, const char *b);
+const char *ar_cpu_apply(const ar_cpu_writer *writer, ar_op op, ar_dtype type, bool vector,
+                         const char *a, const char *b);
 /* The position of the first lane, counted from b<access>, in brackets. */
 void ar_cpu_print_position(const ar_cpu_writer *writer, int access);
 

@@ -3,13 +3,13 @@
  */
 #include "jit/emit/gpu/accesses.h"
 
-static ar_label coordinate(const ar_gpu_writer *writer, int level, int axis, ar_copy copy)
+static const char *coordinate(const ar_gpu_writer *writer, int level, int axis, ar_copy copy)
 {
     int vector = writer->schedule->levels[level].vector;
     int lane =
         axis == ar_last_axis(&writer->kernel->levels[level]) ? copy.point[level] % vector : 0;
-    ar_label first = ar_label_of("c%d_%d", axis, copy.point[level] / vector);
-    return lane ? ar_label_of("(%s + %d)", first.text, lane) : first;
+    const char *first = ar_text_fragment(writer->out, "c%d_%d", axis, copy.point[level] / vector);
+    return lane ? ar_text_fragment(writer->out, "(%s + %d)", first, lane) : first;
 }
 
 static void print_position(ar_gpu_writer *writer, const ar_access *access, ar_copy copy)
@@ -20,7 +20,7 @@ static void print_position(ar_gpu_writer *writer, const ar_access *access, ar_co
         for (int axis = kernel->levels[level].first_axis;
              axis <= ar_last_axis(&kernel->levels[level]); axis++)
             if (access->step[axis] != AR_LITERAL(0))
-                ar_print_term(writer->out, coordinate(writer, level, axis, copy).text,
+                ar_print_term(writer->out, coordinate(writer, level, axis, copy),
                               access->step[axis]);
 }
 
@@ -68,21 +68,21 @@ static void print_staged_load(ar_gpu_writer *writer, int value, ar_copy copy)
     int x = ar_last_axis(&kernel->levels[0]);
     ar_text_line(writer->out, "%s %s = tile%d[((%s - x0) * %d + %s - y0) * %d + %d];",
                  ar_type_name(instr->type), ar_gpu_name(writer, 'v', value, copy).text,
-                 instr->access, coordinate(writer, 0, x, copy).text, writer->schedule->tile + 1,
-                 coordinate(writer, 0, x - 1, copy).text,
+                 instr->access, coordinate(writer, 0, x, copy), writer->schedule->tile + 1,
+                 coordinate(writer, 0, x - 1, copy),
                  ar_dtype_parts(ar_kernel_accesses(kernel)[instr->access].dtype), instr->part);
 }
 
 /* When a load may touch memory, or "" if it always may. */
-static ar_label load_condition(const ar_gpu_writer *writer, const ar_instr *instr, ar_copy copy)
+static const char *load_condition(const ar_gpu_writer *writer, const ar_instr *instr, ar_copy copy)
 {
-    ar_label real = {""};
+    const char *real = "";
     if (writer->schedule->accesses[instr->access].overwritten)
         real = ar_gpu_store_condition(writer, writer->kernel->level_count - 1, copy);
     if (instr->arg[1] < 0)
         return real;
-    return ar_label_of("%s%s%s", real.text, real.text[0] ? " && " : "",
-                       ar_gpu_operand(writer, instr, 1, copy).text);
+    return ar_text_fragment(writer->out, "%s%s%s", real, real[0] ? " && " : "",
+                            ar_gpu_operand(writer, instr, 1, copy).text);
 }
 
 /* Lane 0 of a vector loads all of it, and the others take their part. */
@@ -93,12 +93,12 @@ static void print_global_load(ar_gpu_writer *writer, int value, ar_copy copy)
     const ar_access *access = &ar_kernel_accesses(kernel)[instr->access];
     ar_text *out = writer->out;
     const char *type = ar_type_name(instr->type);
-    ar_label name = ar_gpu_name(writer, 'v', value, copy),
-             wanted = load_condition(writer, instr, copy);
-    ar_label unless_wanted = wanted.text[0] ? ar_label_of("!(%s) ? 0 : ", wanted.text) : wanted;
+    ar_label name = ar_gpu_name(writer, 'v', value, copy);
+    const char *wanted = load_condition(writer, instr, copy);
+    const char *unless_wanted = wanted[0] ? ar_text_fragment(out, "!(%s) ? 0 : ", wanted) : wanted;
     ar_print_indent(out);
     if (!writer->schedule->accesses[instr->access].vectorised) {
-        ar_text_add(out, "%s %s = %s(", type, name.text, unless_wanted.text);
+        ar_text_add(out, "%s %s = %s(", type, name.text, unless_wanted);
         print_element(writer, instr, copy);
         ar_text_add(out, ")%s;\n", component(writer, instr->access, 0, instr->part));
         return;
@@ -109,13 +109,13 @@ static void print_global_load(ar_gpu_writer *writer, int value, ar_copy copy)
     ar_label whole = ar_gpu_name(writer, 'w', value, copy);
     if (lane == 0) {
         ar_text_add(out, "%s %s", access_type(writer, instr->access).text, whole.text);
-        if (wanted.text[0])
-            ar_text_add(out, "; if (%s) %s", wanted.text, whole.text);
+        if (wanted[0])
+            ar_text_add(out, "; if (%s) %s", wanted, whole.text);
         ar_text_add(out, " = ");
         print_element(writer, instr, copy);
         ar_text_add(out, "; ");
     }
-    ar_text_add(out, "%s %s = %s(%s)%s%s;\n", type, name.text, unless_wanted.text,
+    ar_text_add(out, "%s %s = %s(%s)%s%s;\n", type, name.text, unless_wanted,
                 ar_type_name(access->dtype), whole.text,
                 component(writer, instr->access, lane, instr->part));
 }
@@ -138,7 +138,7 @@ void ar_gpu_print_store(ar_gpu_writer *writer, const ar_instr *instr, ar_copy co
         return;
     ar_print_indent(out);
     ar_text_add(out, "if (%s) { %s w;",
-                ar_gpu_store_condition(writer, ar_instr_level(kernel, instr), copy).text,
+                ar_gpu_store_condition(writer, ar_instr_level(kernel, instr), copy),
                 access_type(writer, instr->access).text);
     for (int lane = 0; lane < width; lane++) {
         ar_copy each = copy;

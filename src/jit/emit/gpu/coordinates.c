@@ -10,12 +10,12 @@ static void print_inner_axes(ar_gpu_writer *writer, const ar_level *loop, int u)
     for (int axis = ar_last_axis(loop); axis > loop->first_axis; axis--) {
         const ar_divisor *divisor = &writer->schedule->divisors[axis];
         ar_label extent = ar_ref_text(kernel->extent[axis]);
-        ar_label quotient = kernel->wide
-                                ? ar_label_of("%s / %s", rest.text, extent.text)
-                                : ar_label_of("(MULHI((u32)%s, (u32)p%d) + %s) >> p%d", rest.text,
-                                              divisor->magic, rest.text, divisor->shift);
+        const char *quotient =
+            kernel->wide ? ar_text_fragment(writer->out, "%s / %s", rest.text, extent.text)
+                         : ar_text_fragment(writer->out, "(MULHI((u32)%s, (u32)p%d) + %s) >> p%d",
+                                            rest.text, divisor->magic, rest.text, divisor->shift);
         ar_text_line(writer->out, "idx c%d_%d = %s; %s = %s; c%d_%d -= %s * %s;", axis, u,
-                     rest.text, rest.text, quotient.text, axis, u, rest.text, extent.text);
+                     rest.text, rest.text, quotient, axis, u, rest.text, extent.text);
     }
 }
 
@@ -63,7 +63,7 @@ static void print_staging(ar_gpu_writer *writer, int number)
     ar_text_line(out, "const idx x = thread / %d + k, y = thread %% %d;", tile, tile);
     ar_text_add(out, "    idx at = %s + min(y0 + y, p%d - 1)", ar_ref_text(access->offset).text,
                 kernel->extent[x - 1]);
-    ar_print_term(out, ar_label_of("min(x0 + x, p%d - 1)", kernel->extent[x]).text,
+    ar_print_term(out, ar_text_fragment(out, "min(x0 + x, p%d - 1)", kernel->extent[x]),
                   access->step[x]);
     for (int axis = 0; axis < x - 1; axis++)
         ar_print_term(out, ar_label_of("o%d", axis).text, access->step[axis]);

@@ -89,26 +89,28 @@ static void open_loop(ar_gpu_writer *writer, int stage)
     const ar_gpu_schedule *schedule = writer->schedule;
     int level = kernel->stage_level[stage];
     const ar_level *loop = &kernel->levels[level];
-    ar_label first = {"0"}, end = ar_ref_text(loop->size),
-             step = ar_label_of("%d", ar_trip_points(&schedule->levels[level]));
+    ar_text *out = writer->out;
+    ar_label size = ar_ref_text(loop->size);
+    const char *first = "0", *end = size.text;
+    const char *step = ar_text_fragment(out, "%d", ar_trip_points(&schedule->levels[level]));
     ar_gpu_begin_reductions(writer, stage);
     if (kernel->multipass)
         return;
     if (loop->ragged) {
         const ar_instr *reduce = ar_first_reduce(kernel, stage);
-        first = ar_label_of("(idx)v%d_0", reduce->arg[2]);
-        end = ar_label_of("(idx)v%d_0", reduce->arg[3]);
+        first = ar_text_fragment(out, "(idx)v%d_0", reduce->arg[2]);
+        end = ar_text_fragment(out, "(idx)v%d_0", reduce->arg[3]);
     } else if (level == 1 && kernel->split) {
-        first = ar_label_of("%s ? %s : split * %s", ar_ref_text(schedule->finishing).text, end.text,
-                            step.text);
-        step = ar_label_of("p%d * %s", schedule->splits, step.text);
+        first = ar_text_fragment(out, "%s ? %s : split * %s", ar_ref_text(schedule->finishing).text,
+                                 end, step);
+        step = ar_text_fragment(out, "p%d * %s", schedule->splits, step);
     }
     /* Seeing that a loop always runs, the compiler can lift loads out of it. */
     bool always = !loop->ragged && !(level == 1 && kernel->split);
-    ar_text_line(writer->out, "for (idx i%d = %s; %si%d < %s; i%d += %s) {", level, first.text,
-                 always ? ar_label_of("i%d == 0 || ", level).text : "", level, end.text, level,
-                 step.text);
-    ar_gpu_print_coordinates(writer, level, ar_label_of("i%d", level).text, end.text);
+    ar_text_line(out, "for (idx i%d = %s; %si%d < %s; i%d += %s) {", level, first,
+                 always ? ar_text_fragment(out, "i%d == 0 || ", level) : "", level, end, level,
+                 step);
+    ar_gpu_print_coordinates(writer, level, ar_label_of("i%d", level).text, end);
 }
 
 void ar_emit_gpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *target)
@@ -122,7 +124,8 @@ void ar_emit_gpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *
         ar_gpu_print_tile(&writer);
     else
         ar_gpu_print_coordinates(
-            &writer, 0, ar_label_of("root * %d", ar_trip_points(&writer.schedule->levels[0])).text,
+            &writer, 0,
+            ar_text_fragment(out, "root * %d", ar_trip_points(&writer.schedule->levels[0])),
             ar_ref_text(kernel->levels[0].size).text);
     if (kernel->multipass)
         ar_gpu_print_coordinates(&writer, 1, "0", ar_ref_text(kernel->levels[1].size).text);

@@ -65,18 +65,17 @@ static void reset(ar_text *out, const accumulator *sum, bool declare)
 /* Takes a value, and perhaps its position, into an accumulator. `condition` is "", or the head of
  * an if or a for. */
 static void combine(ar_text *out, const accumulator *sum, const char *condition,
-                    const ar_label with[2])
+                    const char *const with[2])
 {
     const char *value = sum->name[0].text, *position = sum->name[1].text;
     if (sum->count == 1)
         ar_text_line(out, "%s%s = %s(%s, %s);", condition, value,
                      ar_function_name(sum->instr->combine, sum->type[0], sum->type[0]).text, value,
-                     with[0].text);
+                     with[0]);
     else
         ar_text_line(out, "%s{ %s x = %s; %s i = %s; if (%s(x, i < %s, %s)) { %s = x; %s = i; } }",
-                     condition, ar_type_name(sum->type[0]), with[0].text,
-                     ar_type_name(sum->type[1]), with[1].text, ar_ops[sum->instr->combine].name,
-                     position, value, value, position);
+                     condition, ar_type_name(sum->type[0]), with[0], ar_type_name(sum->type[1]),
+                     with[1], ar_ops[sum->instr->combine].name, position, value, value, position);
 }
 
 void ar_gpu_begin_reductions(ar_gpu_writer *writer, int stage)
@@ -92,54 +91,57 @@ void ar_gpu_accumulate(ar_gpu_writer *writer, int reduce, ar_copy copy)
 {
     accumulator sum = accumulator_at(writer, reduce, copy);
     int level = ar_instr_level(writer->kernel, sum.instr);
-    ar_label condition = ar_label_of("if (ok%d_%d) ", level,
-                                     copy.point[level] / writer->schedule->levels[level].vector);
-    ar_label with[2] = {ar_gpu_name(writer, 'v', sum.instr->arg[0], copy)};
+    const char *condition =
+        ar_text_fragment(writer->out, "if (ok%d_%d) ", level,
+                         copy.point[level] / writer->schedule->levels[level].vector);
+    ar_label value = ar_gpu_operand(writer, sum.instr, 0, copy), second = {""};
     if (sum.instr->arg[1] >= 0)
-        with[1] = ar_gpu_name(writer, 'v', sum.instr->arg[1], copy);
+        second = ar_gpu_operand(writer, sum.instr, 1, copy);
+    const char *with[2] = {value.text, second.text};
     if (sum.instr->arg[1] >= 0 && sum.count == 1)
-        ar_text_line(writer->out, "%s%s = fma(%s, %s, %s);", condition.text, sum.name[0].text,
-                     with[0].text, with[1].text, sum.name[0].text);
+        ar_text_line(writer->out, "%s%s = fma(%s, %s, %s);", condition, sum.name[0].text, with[0],
+                     with[1], sum.name[0].text);
     else
-        combine(writer->out, &sum, condition.text, with);
+        combine(writer->out, &sum, condition, with);
 }
 
 /* Combines with the threads whose numbers differ in the bits from `low` up to `high`. */
 static void shuffle(ar_text *out, const accumulator *sum, int low, int high)
 {
     for (int distance = low; distance < high; distance *= 2) {
-        ar_label with[2];
+        const char *with[2] = {"", ""};
         for (int i = 0; i < sum->count; i++)
-            with[i] = ar_label_of("shuffle_%s(%s, %d)", ar_type_name(sum->type[i]),
-                                  sum->name[i].text, distance);
+            with[i] = ar_text_fragment(out, "shuffle_%s(%s, %d)", ar_type_name(sum->type[i]),
+                                       sum->name[i].text, distance);
         combine(out, sum, "", with);
     }
 }
 
 /* The places in shared memory, at `index`, of an accumulator's variables. */
 static void cells(const ar_gpu_writer *writer, const accumulator *sum, const char *index,
-                  ar_label cell[2])
+                  const char *cell[2])
 {
     for (int i = 0; i < sum->count; i++)
-        cell[i] = ar_label_of("((LOCAL %s *)(scratch + %d))[%s]", ar_type_name(sum->type[i]),
-                              i * writer->schedule->group_size, index);
+        cell[i] =
+            ar_text_fragment(writer->out, "((LOCAL %s *)(scratch + %d))[%s]",
+                             ar_type_name(sum->type[i]), i * writer->schedule->group_size, index);
 }
 
 /* Writes the accumulator to cell `to` of shared memory, and takes cell `from` in its place. */
 static void exchange(ar_gpu_writer *writer, const accumulator *sum, const char *condition,
                      const char *to, const char *from)
 {
-    ar_label cell[2];
+    const char *cell[2] = {"", ""};
     if (writer->scratch_used || writer->kernel->level_count == 3)
         ar_text_line(writer->out, "BARRIER;");
     writer->scratch_used = true;
     cells(writer, sum, to, cell);
     for (int i = 0; i < sum->count; i++)
-        ar_text_line(writer->out, "%s%s = %s;", condition, cell[i].text, sum->name[i].text);
+        ar_text_line(writer->out, "%s%s = %s;", condition, cell[i], sum->name[i].text);
     ar_text_line(writer->out, "BARRIER;");
     cells(writer, sum, from, cell);
     for (int i = 0; i < sum->count; i++)
-        ar_text_line(writer->out, "%s = %s;", sum->name[i].text, cell[i].text);
+        ar_text_line(writer->out, "%s = %s;", sum->name[i].text, cell[i]);
 }
 
 /* Leaves the total of `threads` threads, `stride` apart, in every one of them: by shuffles within a
@@ -153,29 +155,32 @@ static void share(ar_gpu_writer *writer, const accumulator *sum, int threads, in
     }
     if (writer->target->has_ptx && stride == 1 && span > AR_WARP) {
         int warps = span / AR_WARP;
-        exchange(writer, sum, "if (thread % 32 == 0) ", "thread / 32",
-                 ar_label_of("thread / %d * %d + thread %% %d", span, warps, warps).text);
+        exchange(
+            writer, sum, "if (thread % 32 == 0) ", "thread / 32",
+            ar_text_fragment(writer->out, "thread / %d * %d + thread %% %d", span, warps, warps));
         shuffle(writer->out, sum, 1, warps);
         return;
     }
     for (; step < span; step *= (int)ar_gpu_tuning.shared_radix) {
         int count = (int)ar_min64(ar_gpu_tuning.shared_radix, span / step);
-        ar_label first = ar_label_of("thread & ~%du", step * (count - 1)), cell[2];
-        exchange(writer, sum, "", "thread", first.text);
-        cells(writer, sum, ar_label_of("(%s) + k * %d", first.text, step).text, cell);
-        combine(writer->out, sum, ar_label_of("for (int k = 1; k < %d; k++) ", count).text, cell);
+        const char *first = ar_text_fragment(writer->out, "thread & ~%du", step * (count - 1));
+        const char *cell[2] = {"", ""};
+        exchange(writer, sum, "", "thread", first);
+        cells(writer, sum, ar_text_fragment(writer->out, "(%s) + k * %d", first, step), cell);
+        combine(writer->out, sum,
+                ar_text_fragment(writer->out, "for (int k = 1; k < %d; k++) ", count), cell);
     }
 }
 
 /* The places in memory where the group `split` leaves the variables of accumulator n. */
 static void partials(const ar_gpu_writer *writer, const accumulators *all, int n,
-                     const accumulator *sum, const char *split, ar_label cell[2])
+                     const accumulator *sum, const char *split, const char *cell[2])
 {
     for (int i = 0; i < sum->count; i++)
-        cell[i] =
-            ar_label_of("((volatile GLOBAL %s *)(partials + %d * row))[mine + %s * width + %d]",
-                        ar_type_name(sum->type[i]), 2 * (n / all->copies) + i, split,
-                        n % all->copies * writer->schedule->levels[0].threads);
+        cell[i] = ar_text_fragment(
+            writer->out, "((volatile GLOBAL %s *)(partials + %d * row))[mine + %s * width + %d]",
+            ar_type_name(sum->type[i]), 2 * (n / all->copies) + i, split,
+            n % all->copies * writer->schedule->levels[0].threads);
 }
 
 /* Sets `last` in the group that is to add up the partial results, once they are all in memory. That
@@ -208,10 +213,10 @@ static void store_partials(ar_gpu_writer *writer, const accumulators *all)
     ar_text_line(out, "if (member == 0 && !%s) {", ar_ref_text(writer->schedule->finishing).text);
     for (int n = 0; n < all->count; n++) {
         accumulator sum = nth(writer, all, n);
-        ar_label cell[2];
+        const char *cell[2] = {"", ""};
         partials(writer, all, n, &sum, "split", cell);
         for (int i = 0; i < sum.count; i++)
-            ar_text_line(out, "%s = %s;", cell[i].text, sum.name[i].text);
+            ar_text_line(out, "%s = %s;", cell[i], sum.name[i].text);
     }
     if (writer->schedule->finishing < 0)
         ar_text_line(out, "FENCE;");
@@ -231,7 +236,7 @@ static void add_partials(ar_gpu_writer *writer, const accumulators *all, int tea
                  ar_ref_text(writer->schedule->splits).text, team);
     for (int n = 0; n < all->count; n++) {
         accumulator sum = nth(writer, all, n);
-        ar_label cell[2];
+        const char *cell[2] = {"", ""};
         partials(writer, all, n, &sum, "s", cell);
         combine(out, &sum, "", cell);
     }

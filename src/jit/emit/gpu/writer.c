@@ -52,16 +52,16 @@ ar_label ar_gpu_operand(const ar_gpu_writer *writer, const ar_instr *instr, int 
     return ar_gpu_name(writer, 'v', instr->arg[which], copy);
 }
 
-ar_label ar_gpu_store_condition(const ar_gpu_writer *writer, int last, ar_copy copy)
+const char *ar_gpu_store_condition(const ar_gpu_writer *writer, int last, ar_copy copy)
 {
-    ar_label all = {""};
+    const char *all = "";
     for (int level = 0; level < writer->kernel->level_count; level++) {
         const char *joint = level ? " && " : "";
         if (level <= last)
-            all = ar_label_of("%s%sok%d_%d", all.text, joint, level,
-                              copy.point[level] / writer->schedule->levels[level].vector);
+            all = ar_text_fragment(writer->out, "%s%sok%d_%d", all, joint, level,
+                                   copy.point[level] / writer->schedule->levels[level].vector);
         else if (writer->schedule->levels[level].threads > 1)
-            all = ar_label_of("%s%slane%d == 0", all.text, joint, level);
+            all = ar_text_fragment(writer->out, "%s%slane%d == 0", all, joint, level);
     }
     return all;
 }

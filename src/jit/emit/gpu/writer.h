@@ -41,7 +41,7 @@ ar_label ar_gpu_operand(const ar_gpu_writer *writer, const ar_instr *instr, int 
                         ar_copy copy);
 /* The condition that a point of level `last` is real, and that this thread is the one to store for
  * it. */
-ar_label ar_gpu_store_condition(const ar_gpu_writer *writer, int last, ar_copy copy);
+const char *ar_gpu_store_condition(const ar_gpu_writer *writer, int last, ar_copy copy);
 /* The points that an access moves at once. */
 int ar_gpu_access_width(const ar_gpu_writer *writer, int access);
 
