@@ -8,9 +8,6 @@
 #include "base/text.h"
 #include "jit/ir/plan.h"
 
-#define AR_QUOTE(...) #__VA_ARGS__
-#define AR_EXPAND_AND_QUOTE(...) AR_QUOTE(__VA_ARGS__)
-
 /* The source's name for what a part of an element is stored as: i8 to u64, f32 or f64. */
 const char *ar_type_name(ar_dtype dtype);
 void ar_print_typedefs(ar_text *out, bool with_f64);

@@ -2,6 +2,7 @@
 #ifndef AR_JIT_EMIT_PHILOX_H
 #define AR_JIT_EMIT_PHILOX_H
 
+#include "base/text.h"
 #include "jit/ir/kernel.h"
 
 #include <arrayrt/backend.h>

@@ -2,9 +2,6 @@
 #include "backend/cpu/loops/loops.h"
 #include "jit/ir/philox.h"
 
-AR_WIDE_PRODUCT_DEFINITION
-AR_PHILOX_DEFINITION
-
 static void philox_words(u32 *restrict out, const u32 *low, const u32 *high, u64 stream, u64 seed,
                          int word, int n)
 {

@@ -70,7 +70,7 @@ void ar_emit_cpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *
     ar_cpu_writer writer;
     ar_begin_cpu_writer(&writer, out, kernel, target);
     ar_cpu_print_prelude(&writer);
-    ar_text_line(out, "\nvoid " AR_KERNEL_NAME "(const task *t) {");
+    ar_text_line(out, "\nvoid " AR_KERNEL_NAME "(const ar_task *t) {");
     print_locals(&writer);
     ar_cpu_print_stage(&writer, 0);
     if (kernel->split) {

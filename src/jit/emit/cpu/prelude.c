@@ -129,7 +129,6 @@ void ar_cpu_print_prelude(const ar_cpu_writer *writer)
         ar_print_user_text(out, writer->target, ar_kernel_text(writer->kernel), false);
     ar_text_add(out, "#define NATIVE %d\n#define W %d\n%s", writer->target->vector_bytes,
                 writer->width, scalar_helpers);
-    ar_text_add(out, "typedef struct { %s } task;\n", AR_EXPAND_AND_QUOTE(AR_TASK_FIELDS));
     ar_print_functions(out, writer->kernel, writer->target);
     if (writer->width == 1)
         return;
