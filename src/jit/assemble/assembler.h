@@ -35,7 +35,9 @@ bool ar_retire(ar_assembler *state, int node, int draft);
 /* Turns the buffers of the last step, a kernel's, from nodes into slots. */
 bool ar_bind_kernel(ar_assembler *state, int draft);
 
-/* plan.c. A zeroed step, or null. */
+/* steps.c. Adds the steps and slots for the planner's drafts. False if memory ran out. */
+bool ar_assemble(ar_planner *planner, ar_plan *plan);
+/* A zeroed step, or null. */
 ar_step *ar_new_step(ar_plan *plan);
 
 /* template.c */

@@ -6,87 +6,8 @@
 #include "jit/rewrite/rewrite.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define FEWEST_ARGUMENT_BYTES 256
-
-ar_step *ar_new_step(ar_plan *plan)
-{
-    if (!AR_RESERVE(plan->steps, plan->step_capacity, plan->step_count + 1))
-        return NULL;
-    return memset(&plan->steps[plan->step_count++], 0, sizeof(ar_step));
-}
-
-/* Where groups cannot see each other's partial results, a second launch finishes. */
-static bool add_finishing_pass(ar_assembler *state)
-{
-    ar_step *step = ar_new_step(state->plan);
-    if (!step)
-        return false;
-    const ar_step *first = step - 1;
-    *step = *first;
-    step->groups = state->nest.finishing_groups;
-    step->kernel = ar_copy_of(first->kernel, ar_kernel_bytes(first->kernel));
-    step->buffers = ar_copy_of(first->buffers, (size_t)first->buffer_count * sizeof(int));
-    step->scalars =
-        ar_copy_of(first->scalars, (size_t)first->kernel->scalar_count * sizeof(ar_scalar_use));
-    step->arguments = ar_copy_of(first->arguments, first->argument_bytes);
-    if (first->lengths)
-        step->lengths = ar_copy_of(first->lengths, (size_t)first->buffer_count * sizeof(int64_t));
-    if (!step->kernel || !step->buffers || !step->scalars || !step->arguments ||
-        (first->lengths && !step->lengths))
-        return false;
-    ar_set_param(step, state->nest.finishing, 1);
-    return true;
-}
-
-static double work_of(const ar_step *step)
-{
-    const ar_kernel *kernel = step->kernel;
-    double work = 0;
-    for (const ar_instr *instr = kernel->instrs; instr < kernel->instrs + kernel->instr_count;
-         instr++) {
-        bool accesses = instr->op == AR_OP_LOAD || instr->op == AR_OP_STORE;
-        double cost = accesses ? AR_ACCESS_COST : ar_ops[instr->op].cost;
-        for (int level = 0; level <= kernel->stage_level[instr->stage]; level++)
-            cost *= (double)step->points[level];
-        work += cost;
-    }
-    return work;
-}
-
-static bool add_kernel(ar_assembler *state, ar_draft *draft, int *large_kernels)
-{
-    ar_nest *nest = &state->nest;
-    if (!ar_schedule(draft, large_kernels, nest))
-        return false;
-    if (!nest->kernel)
-        return true;
-    ar_step *step = ar_new_step(state->plan);
-    if (!step) {
-        free(nest->kernel);
-        return false;
-    }
-    if (!ar_fill_step(nest, draft, step))
-        return false;
-    state->plan->work += work_of(step);
-    return ar_bind_kernel(state, draft->number) &&
-           (!nest->finishing_groups || add_finishing_pass(state));
-}
-
-static bool assemble(ar_assembler *state)
-{
-    ar_planner *planner = state->planner;
-    if (!ar_begin_slots(state))
-        return false;
-    for (int d = 0, large_kernels = 0; d < planner->draft_count; d++) {
-        ar_draft *draft = planner->drafts[d];
-        if (!(draft->opaque >= 0 ? ar_add_opaque(state, draft)
-                                 : add_kernel(state, draft, &large_kernels)))
-            return false;
-    }
-    return true;
-}
 
 static void drop_drafts(ar_planner *planner)
 {
@@ -125,32 +46,19 @@ static ar_target restrain(ar_target target, int restraint)
 static ar_status plan_graph(const ar_graph *graph, const ar_target *target, ar_policy policy,
                             ar_plan *plan, ar_error *error)
 {
-    size_t count = (size_t)graph->count;
     ar_target restrained = restrain(*target, policy.restraint);
     int budget = AR_INLINE_BUDGET >> 2 * policy.restraint;
     ar_planner planner = {.graph = graph,
                           .target = &restrained,
                           .checked = policy.checked,
                           .join_instrs = AR_MAX_INSTRS >> 2 * policy.restraint,
-                          .facts = calloc(count, sizeof(ar_fact))};
-    ar_lifetime *lifetimes = calloc(count, sizeof *lifetimes);
-    ar_assembler *state = malloc(sizeof *state);
-    ar_status status =
-        planner.facts && lifetimes && state ? fuse(&planner, budget, error) : AR_FAIL_MEMORY(error);
-    if (status == AR_OK) {
-        memset(state, 0, offsetof(ar_assembler, nest));
-        state->planner = &planner;
-        state->plan = plan;
-        state->lifetimes = lifetimes;
-        if (!assemble(state))
-            status = AR_FAIL_MEMORY(error);
-        free(state->free_slots);
-    }
+                          .facts = calloc((size_t)graph->count, sizeof(ar_fact))};
+    ar_status status = planner.facts ? fuse(&planner, budget, error) : AR_FAIL_MEMORY(error);
+    if (status == AR_OK && !ar_assemble(&planner, plan))
+        status = AR_FAIL_MEMORY(error);
     drop_drafts(&planner);
     free(planner.drafts);
     free(planner.facts);
-    free(lifetimes);
-    free(state);
     return status;
 }
 

@@ -55,7 +55,7 @@ typedef struct {
  * variable's name. Where that is not the header's, call the function. */
 ar_node *ar_lookup_as(ar_call *call, ar_array array, ar_role role);
 #define ar_lookup(call, array) ar_lookup_as(call, array, AR_ROLE(#array))
-/* The same, but never a stand-in (see external.h): for a call that records no work on it. */
+/* The same, but never a stand-in (see layout.h): for a call that records no work on it. */
 ar_node *ar_lookup_in_place_as(ar_call *call, ar_array array, ar_role role);
 #define ar_lookup_in_place(call, array) ar_lookup_in_place_as(call, array, AR_ROLE(#array))
 /* The device in force. */

@@ -1,5 +1,6 @@
 /* Scopes and the other ways of owning a handle. A thread's scopes are ranges of one list. A handle
  * that is released early stays on that list, stale, until a sweep or until the list is full. */
+#include "unified/call/scope.h"
 #include "base/util.h"
 #include "unified/call/call.h"
 #include "unified/eval/budget.h"

@@ -1,10 +1,11 @@
 /* The parts of a call that wait for a device. */
+#include "unified/call/call.h"
 #include "unified/device/staging.h"
+#include "unified/device/stream.h"
 #include "unified/device/timeline.h"
 #include "unified/eval/budget.h"
 #include "unified/eval/flush.h"
 #include "unified/graph/range.h"
-#include "unified/interop/external.h"
 
 #include <stdlib.h>
 

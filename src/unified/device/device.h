@@ -5,7 +5,7 @@
 #define AR_UNIFIED_DEVICE_DEVICE_H
 
 #include "base/lru.h"
-#include "unified/device/flatten.h"
+#include "unified/device/flat.h"
 #include "unified/device/pool.h"
 
 #include <arrayrt/inspect.h>
@@ -52,7 +52,7 @@ struct ar_device {
     atomic_bool lost;    /* for good. `loss` says why, and needs no lock once this is set */
     ar_target target;    /* its `memory_bytes` follows the limit, under both locks */
     uint64_t real_bytes; /* of memory */
-    double work_quantum; /* see backlog.h */
+    double work_quantum; /* the work, as cost.h counts it, of about a tenth of a second */
     ar_pool pool;
     ar_device *next; /* opened before it */
 
@@ -106,6 +106,10 @@ static inline bool ar_device_is_lost(const ar_device *device)
     return atomic_load_explicit(&device->lost, memory_order_acquire);
 }
 
+/* graph_lock.c */
+void ar_lock_graph(void);
+void ar_unlock_graph(void);
+
 /* registry.c. A known backend is returned even if it cannot be used. */
 ar_status ar_find_plugin(const char *name, ar_plugin **plugin, ar_error *error);
 /* Also fails if the backend cannot be used or has no such device. */
@@ -146,6 +150,8 @@ ar_status ar_open_named_device(const char *name, int id, ar_device **device, ar_
 ar_status ar_default_limit(uint64_t *bytes, ar_error *error);
 /* Gives a new device that limit, or where the variable is not set, its container's. */
 void ar_start_limit(ar_device *device, uint64_t given);
+/* Caps the pool, or with 0 lifts the cap, and has plans made for a device of that size. */
+void ar_apply_limit(ar_device *device, uint64_t bytes);
 
 /* disk_cache.c */
 extern const ar_host ar_host_services;

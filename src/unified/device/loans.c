@@ -1,7 +1,6 @@
 #include "unified/device/loans.h"
 
 #include "unified/device/timeline.h"
-#include "unified/graph/node.h"
 
 #include <stdlib.h>
 

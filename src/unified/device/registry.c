@@ -3,7 +3,6 @@
 #include "base/util.h"
 #include "unified/device/log.h"
 #include "unified/device/trace.h"
-#include "unified/eval/backlog.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -13,6 +12,10 @@
 #include <unistd.h>
 
 #define MAX_PLUGINS 16
+/* The additions that one compute unit does in about a tenth of a second: a core or a unit of an
+ * integrated GPU, and a unit of a GPU that has memory of its own. */
+#define CORE_QUANTUM 0x1p28
+#define GPU_UNIT_QUANTUM 0x1p31
 
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *const standard_names[] = {"cuda", "opencl", "cpu"};
@@ -186,6 +189,12 @@ ar_status ar_find_device(const char *name, int id, ar_plugin **plugin, ar_error 
     return AR_OK;
 }
 
+static double work_quantum(const ar_target *target)
+{
+    return (double)ar_max64(target->compute_units, 1) *
+           (target->host_memory ? CORE_QUANTUM : GPU_UNIT_QUANTUM);
+}
+
 static ar_status open_new(ar_plugin *plugin, int id, ar_error *error)
 {
     uint64_t limit;
@@ -208,7 +217,7 @@ static ar_status open_new(ar_plugin *plugin, int id, ar_error *error)
     pthread_mutex_init(&device->lock, NULL);
     ar_pool_init(&device->pool, device->backend, device->context,
                  ar_label_of("%s:%d", plugin->name, id));
-    device->work_quantum = ar_work_quantum(&device->target);
+    device->work_quantum = work_quantum(&device->target);
     ar_start_limit(device, limit);
     device->next = open_devices;
     device->number = device->next ? device->next->number + 1 : 0;

@@ -27,11 +27,6 @@ typedef struct {
     int64_t loose; /* the size of the largest lazy value below it that may yet get more users */
 } stretch;
 
-double ar_work_quantum(const ar_target *target)
-{
-    return (double)ar_max64(target->compute_units, 1) * (target->host_memory ? 0x1p28 : 0x1p31);
-}
-
 static bool is_cheap_to_cut(const ar_node *node, const stretch *below)
 {
     double each = ar_total(below->work) / (double)node->size;

@@ -4,9 +4,6 @@
 
 #include "unified/graph/node.h"
 
-/* The work, as cost.h counts it, that keeps the device busy for about a tenth of a second. */
-double ar_work_quantum(const ar_target *target);
-
 /* The values at which to cut the pending work of the flat graph, each with a reference taken; none
  * if there is little. `newest` are the results of the call in progress, which more work may yet
  * fuse with. Release the list with free(). Needs the graph's lock. */

@@ -3,6 +3,7 @@
 #include "base/util.h"
 #include "unified/device/log.h"
 #include "unified/eval/backlog.h"
+#include "unified/eval/flatten.h"
 #include "unified/eval/flush.h"
 #include "unified/graph/handle.h"
 

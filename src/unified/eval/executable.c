@@ -4,6 +4,7 @@
 #include "unified/device/debug.h"
 #include "unified/device/log.h"
 #include "unified/device/trace.h"
+#include "unified/eval/flatten.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "unified/device/flatten.h"
+#include "unified/eval/flatten.h"
 
 #include "base/util.h"
 #include "unified/eval/repeats.h"

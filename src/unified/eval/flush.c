@@ -4,6 +4,7 @@
 #include "jit/emit/user_kernel.h"
 #include "unified/device/trace.h"
 #include "unified/eval/executor.h"
+#include "unified/eval/flatten.h"
 #include "unified/eval/readers.h"
 #include "unified/eval/repeats.h"
 #include "unified/graph/cost.h"

@@ -1,6 +1,7 @@
 #include "unified/eval/readers.h"
 
 #include "base/util.h"
+#include "unified/eval/flatten.h"
 #include "unified/graph/cost.h"
 
 #include <stdlib.h>

@@ -37,7 +37,4 @@ size_t ar_bytes_in_handles(const ar_device *device, bool owned);
  * with free(). It is cut short if memory runs out. */
 ar_node **ar_list_pending_values(const ar_device *device, int *count);
 
-/* scope.c. A handle for the innermost scope, or for the caller. AR_NONE if memory ran out. */
-ar_array ar_scope_adopt(ar_node *node, const char *maker);
-
 #endif

@@ -15,20 +15,9 @@
 #define MAX_SPARE 8192
 #endif
 
-static pthread_mutex_t graph_lock = PTHREAD_MUTEX_INITIALIZER;
 static ar_node *spare;
 static int spare_count;
 static uint64_t made;
-
-void ar_lock_graph(void)
-{
-    pthread_mutex_lock(&graph_lock);
-}
-
-void ar_unlock_graph(void)
-{
-    pthread_mutex_unlock(&graph_lock);
-}
 
 static size_t tail_bytes(int rank, size_t attribute_bytes)
 {

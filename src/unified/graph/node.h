@@ -27,7 +27,7 @@ typedef struct ar_node {
     uint8_t op, dtype, rank;
     uint8_t computed; /* flushes that have computed it without storing it */
     bool ranged;      /* whether `range` is set */
-    bool strided;     /* a LEAF with the attributes of a VIEW of its buffer: see external.h */
+    bool strided;     /* a LEAF with the attributes of a VIEW of its buffer: see call/layout.h */
     bool withdrawn;   /* a flush that it joined unasked has failed, so it joins no other */
     int32_t attribute_bytes; /* a multiple of 8 */
     int32_t refs;            /* from handles, other nodes and running calls */
@@ -48,9 +48,6 @@ typedef struct ar_node {
     ar_range range;                /* bounds on its elements: see range.h */
     int64_t dims[];                /* its attributes follow them */
 } ar_node;
-
-void ar_lock_graph(void);
-void ar_unlock_graph(void);
 
 /* With one reference, and its extents and attributes unset. Null if memory ran out. */
 ar_node *ar_node_new(int op, int rank, size_t attribute_bytes);

@@ -1,20 +1,10 @@
 /* The calls of embed.h that involve no array: streams, events and pinned memory. */
 #include "unified/device/loans.h"
+#include "unified/device/stream.h"
 #include "unified/device/timeline.h"
-#include "unified/interop/external.h"
 
+#include <arrayrt/embed.h>
 #include <stdlib.h>
-
-/* An event is its device's number and a point. */
-#define POINT_BITS 48
-
-ar_status ar_check_embedding(const ar_device *device, ar_error *error)
-{
-    if (device->backend->embedding)
-        return AR_OK;
-    return AR_FAIL(error, AR_ERR_UNSUPPORTED, "backend %s shares nothing with outside code",
-                   device->plugin->name);
-}
 
 static ar_status finish(const char *function, ar_status status, ar_error *error)
 {
@@ -61,28 +51,6 @@ ar_status ar_get_context(const char *backend, int device, void **context)
     return on_device(__func__, backend, device, get_context, context);
 }
 
-ar_status ar_order_streams(ar_device *device, void *job, ar_error *error)
-{
-    const ar_ordering *wanted = job;
-    return device->backend->embedding->order(device->context, wanted->stream, wanted->ours_first,
-                                             error);
-}
-
-/* A failure may come after some of the work has been submitted. */
-ar_status ar_work_in_order(ar_device *device, void *job, ar_error *error)
-{
-    const ar_ordered_work *inner = job;
-    AR_TRY(ar_order_streams(device, &(ar_ordering){NULL, false}, error));
-    ar_status status = inner->work(device, inner->job, error);
-    if (status == AR_ERR_FAULT)
-        return status;
-    ar_error later;
-    if (ar_order_streams(device, &(ar_ordering){NULL, true}, &later) == AR_OK)
-        return status;
-    *error = later;
-    return later.status;
-}
-
 ar_status ar_order_after(const char *backend, int device, void *stream)
 {
     return on_device(__func__, backend, device, ar_order_streams, &(ar_ordering){stream, false});
@@ -91,14 +59,6 @@ ar_status ar_order_after(const char *backend, int device, void *stream)
 ar_status ar_order_before(const char *backend, int device, void *stream)
 {
     return on_device(__func__, backend, device, ar_order_streams, &(ar_ordering){stream, true});
-}
-
-ar_status ar_place_event(ar_device *device, ar_event *event, ar_error *error)
-{
-    uint64_t point;
-    AR_TRY(ar_place_point(device, &point, error));
-    event->bits = point ? (uint64_t)device->number << POINT_BITS | point : 0;
-    return AR_OK;
 }
 
 static ar_status record_event(ar_device *device, void *event, ar_error *error)
@@ -113,9 +73,9 @@ ar_status ar_event_record(const char *backend, int device, ar_event *event)
 
 static ar_status look_at(ar_event event, bool wait, bool *reached, ar_error *error)
 {
-    uint64_t point = event.bits & (ar_bit(POINT_BITS) - 1);
+    uint64_t point = event.bits & (ar_bit(AR_POINT_BITS) - 1);
     ar_device *device = ar_open_devices();
-    while (device && (uint64_t)device->number != event.bits >> POINT_BITS)
+    while (device && (uint64_t)device->number != event.bits >> AR_POINT_BITS)
         device = device->next;
     if (!reached)
         return AR_FAIL(error, AR_ERR_ARGUMENT, "the place for the result is null");

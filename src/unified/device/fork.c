@@ -2,7 +2,6 @@
  * has started, it keeps those that can go on, and is refused the rest: a driver's threads are gone,
  * so a call would hang. */
 #include "unified/device/trace.h"
-#include "unified/graph/node.h"
 
 /* A driver that is being started may fork to run a tool, with our locks held by that very thread.
  */

@@ -1,0 +1,10 @@
+/* How a call's result comes to be owned. */
+#ifndef AR_UNIFIED_CALL_SCOPE_H
+#define AR_UNIFIED_CALL_SCOPE_H
+
+#include "unified/graph/node.h"
+
+/* A handle for the thread's innermost scope, or else for the caller. AR_NONE if memory ran out. */
+ar_array ar_scope_adopt(ar_node *node, const char *maker);
+
+#endif
