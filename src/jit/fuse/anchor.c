@@ -16,7 +16,7 @@
 /* Levels count the reductions and calls upstream of a node: no kernel can be fused across one,
  * except along a short row. */
 typedef struct {
-    int level;            /* from which its value can be used */
+    int phase;            /* from which its value can be used */
     int earliest, latest; /* at which its users are computed */
     int uses;
     bool viewed;     /* some user reads it at other positions than its own */
@@ -30,37 +30,37 @@ typedef struct {
     int source_count;
 } expression;
 
-static void store_operands(ar_planner *planner, int call)
+static void store_operands(ar_planner *planner, int opaque)
 {
-    int arrays[AR_MAX_OPERANDS], count = ar_opaque_arrays(planner->graph, call, arrays);
+    int arrays[AR_MAX_OPERANDS], count = ar_opaque_arrays(planner->graph, opaque, arrays);
     for (int i = 0; i < count; i++)
         planner->facts[arrays[i]].anchor = planner->facts[arrays[i]].stored = true;
 }
 
 /* Sizes, levels, and the anchors that there is no choice about. */
-static void find_levels(ar_planner *planner, usage *usages)
+static void find_phases(ar_planner *planner, usage *usages)
 {
     const ar_graph *graph = planner->graph;
     for (int n = 0; n < graph->count; n++) {
         const ar_graph_node *node = &graph->nodes[n];
-        int level = 0;
+        int phase = 0;
         for (int i = 0; i < 3 && node->input[i] >= 0; i++)
-            level = (int)ar_max64(level, usages[node->input[i]].level);
+            phase = (int)ar_max64(phase, usages[node->input[i]].phase);
         if (node->op == AR_OP_OPAQUE)
             store_operands(planner, n);
         bool stored =
             node->op == AR_OP_LEAF || node->flags & AR_NODE_OUTPUT || node->op == AR_OP_RESULT;
-        usages[n] = (usage){.level = level + ar_op_is_boundary(node->op), .earliest = INT_MAX};
+        usages[n] = (usage){.phase = phase + ar_op_is_boundary(node->op), .earliest = INT_MAX};
         planner->facts[n] = (ar_fact){.size = ar_graph_size(graph, n),
                                       .anchor = stored || node->once || ar_op_is_boundary(node->op),
                                       .stored = stored,
                                       .draft = -1,
                                       .after = -1,
-                                      .sibling = -1,
-                                      .reader = -1};
+                                      .next_result = -1,
+                                      .next_early_read = -1};
         if (node->op == AR_OP_RESULT) {
-            planner->facts[n].sibling = planner->facts[node->input[0]].sibling;
-            planner->facts[node->input[0]].sibling = n;
+            planner->facts[n].next_result = planner->facts[node->input[0]].next_result;
+            planner->facts[node->input[0]].next_result = n;
         }
     }
 }
@@ -72,7 +72,7 @@ static void find_uses(const ar_planner *planner, usage *usages)
         const ar_graph_node *node = &graph->nodes[n];
         int earliest = usages[n].earliest, latest = usages[n].latest;
         if (planner->facts[n].anchor)
-            earliest = latest = usages[n].level - ar_op_is_boundary(node->op);
+            earliest = latest = usages[n].phase - ar_op_is_boundary(node->op);
         bool moves = node->op == AR_OP_GATHER || node->op == AR_OP_UPDATE_SLICE ||
                      node->op == AR_OP_DYNAMIC_SLICE ||
                      (node->op == AR_OP_VIEW && !ar_is_reshape(graph, n));
@@ -144,12 +144,12 @@ static bool worth_storing(const ar_planner *planner, const usage *use, const exp
             temporary += ar_node_bytes(planner, source);
     }
     /* A scalar is not worth a launch. */
-    if (is_inflated(planner, inlined, n) || (size == 1 && use->level == 0))
+    if (is_inflated(planner, inlined, n) || (size == 1 && use->phase == 0))
         return false;
     /* Read many times over. After a reduction it is likely to be a free epilogue. */
     if (use->repeats > 1 && size > 1 && inlined->cost > 0) {
         int each = inlined->cost + 2 * inlined->source_count;
-        if (use->level > 0 || (each > 4 && size * use->repeats > LAUNCH_WORK / each))
+        if (use->phase > 0 || (each > 4 && size * use->repeats > LAUNCH_WORK / each))
             return true;
     }
     /* Read at several positions: without this, repeated stencils grow exponentially. */
@@ -160,7 +160,7 @@ static bool worth_storing(const ar_planner *planner, const usage *use, const exp
         (inlined->cost >= COSTLY || read >= 2 * bytes))
         return true;
     /* Needed much later, and until then it would keep larger temporaries alive. */
-    return use->latest - use->level >= 2 && temporary >= 2 * bytes;
+    return use->latest - use->phase >= 2 && temporary >= 2 * bytes;
 }
 
 bool ar_pick_anchors(ar_planner *planner, int budget)
@@ -171,7 +171,7 @@ bool ar_pick_anchors(ar_planner *planner, int budget)
     ar_update_use *updates = calloc(count, sizeof *updates);
     bool allocated = usages && expressions && updates;
     if (allocated) {
-        find_levels(planner, usages);
+        find_phases(planner, usages);
         ar_find_updates(planner, updates);
         find_uses(planner, usages);
     }
@@ -195,5 +195,5 @@ bool ar_pick_anchors(ar_planner *planner, int budget)
     free(updates);
     free(usages);
     free(expressions);
-    return allocated && ar_anchor_lingering(planner);
+    return allocated && ar_shorten_live_ranges(planner);
 }

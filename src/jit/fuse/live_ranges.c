@@ -115,7 +115,7 @@ static void take_turns(survey *state)
     }
 }
 
-bool ar_anchor_lingering(ar_planner *planner)
+bool ar_shorten_live_ranges(ar_planner *planner)
 {
     size_t count = (size_t)planner->graph->count, made = 0;
     for (int n = 0; n < planner->graph->count; n++)

@@ -17,12 +17,14 @@ typedef struct ar_draft ar_draft;
 typedef struct {
     int64_t size;
     bool anchor;
-    bool stored;  /* an anchor that must reach memory */
-    int draft;    /* that computes an anchor; -1 before it has one, and for a leaf */
-    int after;    /* the last draft that it depends on, or -1 */
-    int sibling;  /* leads from an OPAQUE through its results, to -1 */
-    int reader;   /* leads from an OPAQUE through the views that are to be read before it, to -1 */
-    bool rereads; /* an UPDATE_SLICE of a small box, on a base of which small parts are read too */
+    bool stored;         /* an anchor that must reach memory */
+    int draft;           /* that computes an anchor; -1 before it has one, and for a leaf */
+    int after;           /* the last draft that it depends on, or -1 */
+    int next_result;     /* leads from an OPAQUE through its results, to -1 */
+    int next_early_read; /* leads from an OPAQUE through the views that are to be read before it, to
+                            -1 */
+    bool base_is_read;   /* an UPDATE_SLICE of a small box, on a base of which small parts are read
+                            too */
 } ar_fact;
 
 typedef struct {
@@ -42,7 +44,7 @@ typedef struct {
 bool ar_pick_anchors(ar_planner *planner, int budget);
 
 /* lingering.c. Once the other anchors are picked. False if memory ran out. */
-bool ar_anchor_lingering(ar_planner *planner);
+bool ar_shorten_live_ranges(ar_planner *planner);
 
 /* The memory that a plan may spend on keeping values for longer than running op by op would. */
 static inline size_t ar_spare_bytes(const ar_target *target)

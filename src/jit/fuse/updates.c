@@ -17,18 +17,18 @@ static bool reads_little(const ar_planner *planner, int n)
            ar_is_thin(planner->facts[n].size, planner->facts[node->input[0]].size);
 }
 
-static void note_updater(const ar_graph *graph, int call, ar_update_use *uses)
+static void note_updater(const ar_graph *graph, int node, ar_update_use *uses)
 {
-    const ar_opaque_attributes *opaque = &ar_graph_attributes(graph, call)->opaque;
+    const ar_opaque_attributes *opaque = &ar_graph_attributes(graph, node)->opaque;
     int arrays[AR_MAX_OPERANDS];
-    ar_opaque_arrays(graph, call, arrays);
+    ar_opaque_arrays(graph, node, arrays);
     for (int i = 0; i < opaque->output_count; i++) {
         const ar_opaque_output *output = &opaque->outputs[i];
         if (!output->updates || !output->bytes)
             continue;
         int updated = arrays[ar_operand_of_input(opaque, (int)output->updates - 1)];
         if (!graph->nodes[updated].flags)
-            uses[updated].updater = call;
+            uses[updated].updater = node;
     }
 }
 
@@ -37,14 +37,14 @@ static void note_updater(const ar_graph *graph, int call, ar_update_use *uses)
 static void read_before_update(ar_planner *planner, const ar_update_use *uses, int n)
 {
     const ar_graph_node *node = &planner->graph->nodes[n];
-    int source = ar_through_reshapes(planner->graph, node->input[0]), call = uses[source].updater;
-    if (call < 0)
+    int source = ar_through_reshapes(planner->graph, node->input[0]), opaque = uses[source].updater;
+    if (opaque < 0)
         return;
     planner->facts[n].anchor = true;
     if (node->op == AR_OP_GATHER || source != node->input[0])
         return;
-    planner->facts[n].reader = planner->facts[call].reader;
-    planner->facts[call].reader = n;
+    planner->facts[n].next_early_read = planner->facts[opaque].next_early_read;
+    planner->facts[opaque].next_early_read = n;
 }
 
 void ar_find_updates(ar_planner *planner, ar_update_use *uses)
@@ -66,7 +66,7 @@ void ar_find_updates(ar_planner *planner, ar_update_use *uses)
     for (int n = 0; n < graph->count; n++) {
         if (reads_little(planner, n))
             read_before_update(planner, uses, n);
-        planner->facts[n].rereads =
+        planner->facts[n].base_is_read =
             is_patch(planner, n) && uses[graph->nodes[n].input[0]].thin_uses;
     }
 }

@@ -263,7 +263,7 @@ int ar_build_function(ar_draft *draft, int node, int part, const int *values, in
 /* An upper bound: it counts every anchor as stored, and axes before they merge. */
 bool ar_draft_within_limits(const ar_draft *draft)
 {
-    int buffers = 3, words = draft->now.scalar_count + 3 * draft->axis_count + 12;
+    int buffers = 3, arguments = draft->now.scalar_count + 3 * draft->axis_count + 12;
     for (int i = 0; i < draft->now.access_count; i++) {
         const ar_draft_access *access = &draft->accesses[i];
         const ar_position *position = &draft->positions[access->position];
@@ -275,10 +275,10 @@ bool ar_draft_within_limits(const ar_draft *draft)
                                             position->step, sizeof position->step) != 0;
         }
         buffers += new_buffer;
-        words += position->offset != 0;
+        arguments += position->offset != 0;
         if (new_steps)
-            words += __builtin_popcountll(axes_of(draft, access->position));
+            arguments += __builtin_popcountll(axes_of(draft, access->position));
     }
     return buffers <= MAX_BUFFERS &&
-           8 * (size_t)(buffers + words) <= draft->planner->target->argument_bytes;
+           8 * (size_t)(buffers + arguments) <= draft->planner->target->argument_bytes;
 }

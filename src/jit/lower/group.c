@@ -248,8 +248,8 @@ ar_status ar_group_anchors(ar_planner *planner, ar_error *error)
         int n = planner->graph->order[turn];
         const ar_graph_node *node = &planner->graph->nodes[n];
         ar_status status = AR_OK;
-        int reader = node->op == AR_OP_OPAQUE ? planner->facts[n].reader : -1;
-        for (; reader >= 0 && status == AR_OK; reader = planner->facts[reader].reader)
+        int reader = node->op == AR_OP_OPAQUE ? planner->facts[n].next_early_read : -1;
+        for (; reader >= 0 && status == AR_OK; reader = planner->facts[reader].next_early_read)
             status = take_turn(planner, reader);
         if (status == AR_OK)
             status = take_turn(planner, n);

@@ -239,7 +239,7 @@ int ar_update_position(ar_draft *draft, int position, int node, int *inside)
             continue;
         /* A face is read at a valid position from anywhere along the axis that it lies across. With
          * no guard for that, the faces of a grid share their loads, and loops can hoist them. */
-        bool guards = inner[d] > 1 || !draft->planner->facts[node].rereads;
+        bool guards = inner[d] > 1 || !draft->planner->facts[node].base_is_read;
         if (coordinate->dynamic < 0) {
             int64_t least, most;
             range_of(coordinate, &whole, &least, &most);

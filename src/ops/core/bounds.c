@@ -70,8 +70,8 @@ static bool measure(ar_call *call, ar_node *indices, ar_range *range)
     ar_node *pair = ar_select(call, second, ar_reduce(call, AR_OP_MAX, values, all, false),
                               ar_reduce(call, AR_OP_MIN, values, all, false));
     /* Asking to store more than the device holds refuses at once what is too long to go over. */
-    bool vast = ar_bytes_of(values) > indices->device->target.memory_bytes;
-    ar_node *wanted[2] = {vast ? values : part_to_store(indices), ar_cast(call, pair, AR_I64)};
+    bool too_large = ar_bytes_of(values) > indices->device->target.memory_bytes;
+    ar_node *wanted[2] = {too_large ? values : part_to_store(indices), ar_cast(call, pair, AR_I64)};
     if (!ar_make_bundle(call, indices, NULL, NULL) || !ar_realize(call, wanted, 2) ||
         !ar_download(call, wanted[1], ends))
         return false;

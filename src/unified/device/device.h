@@ -57,9 +57,9 @@ struct ar_device {
     ar_device *next; /* opened before it */
 
     /* Under the graph's lock. */
-    struct ar_node *kept; /* a ring of the pending values that the user keeps, newest first */
-    size_t pinned_bytes;  /* of arrays that no handle names */
-    size_t pinned_floor;  /* how much of that no flush could free */
+    struct ar_node *kept;  /* a ring of the pending values that the user keeps, newest first */
+    size_t orphaned_bytes; /* of arrays that no handle names */
+    size_t orphaned_floor; /* how much of that no flush could free */
     size_t named_bytes; /* of values with handles, lazy or not: what running op by op would hold */
     size_t named_peak;  /* since the last flush */
     double recorded_work; /* since the backlog was last looked at, less what has run */
@@ -77,9 +77,9 @@ struct ar_device {
     ar_timeline timeline;
     ar_pinned staging[AR_STAGING_BUFFERS];
     int staging_count;
-    uint64_t paced_point, paced_work; /* see ar_keep_pace; the work is that before the point */
+    uint64_t throttle_point, throttle_work; /* see ar_throttle; the work is that before the point */
     struct ar_loan *first_loan, *last_loan; /* that wait for a point */
-    ar_buffer *landing;                     /* during a flush: see ar_flush_job */
+    ar_buffer *destination;                 /* during a flush: see ar_flush_job */
     bool flushing;                          /* under the graph's lock, not the device's */
     ar_label recent[AR_RECENT];             /* a ring of the names of launches */
     uint64_t recent_count;

@@ -13,9 +13,9 @@ typedef struct ar_buffer {
     ar_memory memory;
     size_t bytes;
     /* These three are under the graph's lock. */
-    int refs;    /* arrays that use it */
-    int handles; /* of those arrays */
-    bool pinned; /* it has arrays but no handle */
+    int refs;      /* arrays that use it */
+    int handles;   /* of those arrays */
+    bool orphaned; /* it has arrays but no handle */
     int size_class;
     bool spoiled;   /* a plan that was reusing it failed part of the way */
     bool wrapped;   /* it is the start of an ar_loan, and no pool's */

@@ -23,15 +23,16 @@ typedef struct {
     size_t largest; /* stored array that it is made from */
     bool cut;
     bool leads_to_newest;
-    bool settled;  /* it is a cut that the newest work builds on, or lies below one */
-    int64_t loose; /* the size of the largest lazy value below it that may yet get more users */
-} stretch;
+    bool settled; /* it is a cut that the newest work builds on, or lies below one */
+    int64_t
+        largest_open; /* the size of the largest lazy value below it that may yet get more users */
+} summary;
 
-static bool is_cheap_to_cut(const ar_node *node, const stretch *below)
+static bool is_cheap_to_cut(const ar_node *node, const summary *below)
 {
     double each = ar_total(below->work) / (double)node->size;
     size_t bytes = ar_bytes_of(node);
-    if (!node->handles || node->withdrawn || !ar_node_pending(node))
+    if (!node->handles || node->failed_unasked || !ar_node_pending(node))
         return false;
     if (below->has_boundary && bytes <= below->largest && each >= WORK_PAST_A_BOUNDARY)
         return true;
@@ -39,11 +40,11 @@ static bool is_cheap_to_cut(const ar_node *node, const stretch *below)
            (bytes <= below->largest || bytes <= node->device->target.memory_bytes / 16);
 }
 
-static void find_cuts(const ar_flat *flat, stretch *stretches)
+static void find_cuts(const ar_flat *flat, summary *summaries)
 {
     for (int n = 0; n < flat->graph.count; n++) {
         const ar_node *node = flat->sources[n];
-        stretch *own = &stretches[n];
+        summary *own = &summaries[n];
         own->work.own = ar_work_of(node);
         own->has_boundary = ar_op_is_boundary(node->op);
         own->largest = ar_is_always_stored(node) && ar_bytes_of(node) > ALWAYS_SMALL
@@ -51,7 +52,7 @@ static void find_cuts(const ar_flat *flat, stretch *stretches)
                            : ALWAYS_SMALL;
         for (int i = 0; i < 3 && node->input[i]; i++) {
             int number = flat->graph.nodes[n].input[i];
-            const stretch *input = &stretches[number];
+            const summary *input = &summaries[number];
             own->largest = input->largest > own->largest ? input->largest : own->largest;
             if (input->cut)
                 continue;
@@ -63,13 +64,13 @@ static void find_cuts(const ar_flat *flat, stretch *stretches)
     }
 }
 
-static void find_settled(const ar_flat *flat, stretch *stretches)
+static void find_settled(const ar_flat *flat, summary *summaries)
 {
     for (int n = flat->graph.count - 1; n >= 0; n--) {
-        stretch *own = &stretches[n];
+        summary *own = &summaries[n];
         own->settled |= own->cut && own->leads_to_newest;
         for (int i = 0; i < 3 && flat->sources[n]->input[i]; i++) {
-            stretch *input = &stretches[flat->graph.nodes[n].input[i]];
+            summary *input = &summaries[flat->graph.nodes[n].input[i]];
             input->leads_to_newest |= own->leads_to_newest;
             input->settled |= own->settled;
         }
@@ -78,58 +79,59 @@ static void find_settled(const ar_flat *flat, stretch *stretches)
 
 /* Of the three sums over all pairs of bodies, the first must wait for the others, with which it
  * shares a kernel. The next step shows that none is missing. */
-static void drop_early_cuts(const ar_flat *flat, stretch *stretches)
+static void drop_early_cuts(const ar_flat *flat, summary *summaries)
 {
     for (int n = 0; n < flat->graph.count; n++) {
         const ar_node *node = flat->sources[n];
-        stretch *own = &stretches[n];
+        summary *own = &summaries[n];
         for (int i = 0; i < 3 && node->input[i]; i++)
-            own->loose = ar_max64(own->loose, stretches[flat->graph.nodes[n].input[i]].loose);
-        own->cut &= own->loose <= node->size;
+            own->largest_open =
+                ar_max64(own->largest_open, summaries[flat->graph.nodes[n].input[i]].largest_open);
+        own->cut &= own->largest_open <= node->size;
         if (!own->cut && !own->settled && !ar_is_always_stored(node) && flat->uses[n] < MANY_USES &&
             flat->graph.nodes[n].flags & AR_NODE_SHARED)
-            own->loose = ar_max64(own->loose, node->size);
+            own->largest_open = ar_max64(own->largest_open, node->size);
     }
 }
 
 ar_node **ar_pick_backlog(const ar_flat *flat, ar_node *const *newest, int newest_count, int *count)
 {
     size_t nodes = (size_t)flat->graph.count;
-    stretch *stretches = calloc(nodes + 1, sizeof *stretches);
-    ar_node **cuts = stretches ? malloc((nodes + 1) * sizeof(ar_node *)) : NULL;
+    summary *summaries = calloc(nodes + 1, sizeof *summaries);
+    ar_node **cuts = summaries ? malloc((nodes + 1) * sizeof(ar_node *)) : NULL;
     double work = 0;
     *count = 0;
     if (cuts) {
         for (size_t n = 0; n < nodes; n++)
             for (int i = 0; i < newest_count; i++)
-                stretches[n].leads_to_newest |= flat->sources[n] == newest[i];
-        find_cuts(flat, stretches);
-        find_settled(flat, stretches);
-        drop_early_cuts(flat, stretches);
+                summaries[n].leads_to_newest |= flat->sources[n] == newest[i];
+        find_cuts(flat, summaries);
+        find_settled(flat, summaries);
+        drop_early_cuts(flat, summaries);
     }
     for (size_t n = 0; cuts && n < nodes; n++)
-        if (stretches[n].cut) {
-            work += ar_total(stretches[n].work);
+        if (summaries[n].cut) {
+            work += ar_total(summaries[n].work);
             cuts[(*count)++] = flat->sources[n];
         }
     if (work < newest[0]->device->work_quantum / 2)
         *count = 0;
     for (int i = 0; i < *count; i++)
         cuts[i]->refs++;
-    free(stretches);
+    free(summaries);
     return cuts;
 }
 
-void ar_keep_pace(ar_device *device)
+void ar_throttle(ar_device *device)
 {
     ar_error error;
     uint64_t earlier = 0;
     ar_status status = ar_enter_device(device, &error);
     if (status == AR_OK &&
-        device->stats.work - device->paced_work >= (uint64_t)device->work_quantum / 2) {
-        earlier = device->paced_point;
-        device->paced_work = device->stats.work;
-        status = ar_place_point(device, &device->paced_point, &error);
+        device->stats.work - device->throttle_work >= (uint64_t)device->work_quantum / 2) {
+        earlier = device->throttle_point;
+        device->throttle_work = device->stats.work;
+        status = ar_place_point(device, &device->throttle_point, &error);
     }
     if (ar_leave_device(device, status, &error) == AR_OK && earlier)
         ar_await_point(device, earlier, &error);

@@ -11,6 +11,6 @@ ar_node **ar_pick_backlog(const ar_flat *flat, ar_node *const *newest, int newes
                           int *count);
 
 /* Once another quantum has been submitted, waits for the one before it. Takes the device's lock. */
-void ar_keep_pace(ar_device *device);
+void ar_throttle(ar_device *device);
 
 #endif

@@ -27,7 +27,7 @@ static ar_status flush_quietly(ar_device *device, ar_node *const *nodes, int cou
     ar_unlock_graph();
     ar_status status =
         ar_use_device(device, ar_flush, &(ar_flush_job){.roots = nodes, .count = count}, &ignored);
-    ar_keep_pace(device);
+    ar_throttle(device);
     ar_lock_graph();
     return status;
 }
@@ -96,28 +96,28 @@ static void cut_chains(ar_device *device, ar_node *const *nodes, int count, int 
 
 /* Leaves in `values` those that lead to arrays with no handle and are no larger than those, each
  * with a reference taken. Together they are no larger than all such arrays. */
-static int pick_pinning(ar_device *device, ar_node **values, int count)
+static int pick_holders(ar_device *device, ar_node **values, int count)
 {
     const ar_flat *flat = &device->flat;
-    size_t *pins = ar_flatten(&device->flat, values, count, false)
-                       ? calloc((size_t)flat->graph.count + 1, sizeof *pins)
+    size_t *held = ar_flatten(&device->flat, values, count, false)
+                       ? calloc((size_t)flat->graph.count + 1, sizeof *held)
                        : NULL;
-    size_t room = device->pinned_bytes;
+    size_t room = device->orphaned_bytes;
     int picked = 0;
-    for (int n = 0; pins && n < flat->graph.count; n++) {
+    for (int n = 0; held && n < flat->graph.count; n++) {
         ar_node *node = flat->sources[n];
         const ar_graph_node *wiring = &flat->graph.nodes[n];
-        pins[n] = node->buffer && node->buffer->pinned ? node->buffer->bytes : 0;
+        held[n] = node->buffer && node->buffer->orphaned ? node->buffer->bytes : 0;
         for (int i = 0; i < 3 && wiring->input[i] >= 0; i++)
-            pins[n] += pins[n] < device->pinned_bytes ? pins[wiring->input[i]] : 0;
-        if (wiring->flags & AR_NODE_OUTPUT && ar_bytes_of(node) <= pins[n] &&
+            held[n] += held[n] < device->orphaned_bytes ? held[wiring->input[i]] : 0;
+        if (wiring->flags & AR_NODE_OUTPUT && ar_bytes_of(node) <= held[n] &&
             ar_bytes_of(node) <= room) {
             room -= ar_bytes_of(node);
             node->refs++;
             values[picked++] = node;
         }
     }
-    free(pins);
+    free(held);
     return picked;
 }
 
@@ -125,14 +125,14 @@ static int pick_pinning(ar_device *device, ar_node **values, int count)
  * afterwards cannot be helped, and no longer counts. Where memory is short there may be no room to
  * evaluate them together, but each may make room for the next. Nor may one that does not compile
  * hold the others back. True if any was evaluated. */
-static bool free_pinned(ar_device *device, const ar_node *newest, bool short_of_memory)
+static bool free_orphans(ar_device *device, const ar_node *newest, bool short_of_memory)
 {
     int count = 0;
     ar_node **values = enter(device) ? ar_list_pending_values(device, &count) : NULL;
     for (int i = 0; i < count; i++)
         if (values[i] == newest && named_target(newest))
             values[i] = named_target(newest);
-    count = values ? pick_pinning(device, values, count) : 0;
+    count = values ? pick_holders(device, values, count) : 0;
     ar_leave_device(device, AR_OK, NULL);
     ar_status together = flush_quietly(device, values, count);
     bool any = count && together == AR_OK;
@@ -143,7 +143,7 @@ static bool free_pinned(ar_device *device, const ar_node *newest, bool short_of_
         ar_node_release(values[i]);
     }
     free(values);
-    device->pinned_floor = device->pinned_bytes;
+    device->orphaned_floor = device->orphaned_bytes;
     return any;
 }
 
@@ -158,7 +158,7 @@ static void cut_backlog(ar_device *device, ar_node *const *newest, int newest_co
     count = cuts ? count : 0;
     ar_status status = flush_quietly(device, cuts, count);
     for (int i = 0; i < count; i++) {
-        cuts[i]->withdrawn = status != AR_OK && status != AR_ERR_MEMORY;
+        cuts[i]->failed_unasked = status != AR_OK && status != AR_ERR_MEMORY;
         ar_node_release(cuts[i]);
     }
     free(values);
@@ -172,8 +172,8 @@ void ar_flush_for_budget(ar_node *const *nodes, int count, int depth)
     for (int i = 0; i < count; i++)
         nodes[i]->refs++;
     cut_chains(device, nodes, count, depth);
-    if (ar_pins_too_much(device))
-        free_pinned(device, nodes[0], false);
+    if (ar_has_too_many_orphans(device))
+        free_orphans(device, nodes[0], false);
     /* Ops on vast values may come in any number, each worth a quantum, so a look waits for their
      * end. */
     if (device->recorded_work > device->work_quantum &&
@@ -186,7 +186,7 @@ void ar_flush_for_budget(ar_node *const *nodes, int count, int depth)
 /* The pool is emptied as well, since a vendor library or a kernel may be what found no room. */
 bool ar_relieve(ar_device *device)
 {
-    bool evaluated = free_pinned(device, NULL, true);
+    bool evaluated = free_orphans(device, NULL, true);
     ar_error error;
     ar_unlock_graph();
     size_t freed = ar_enter_device(device, &error) == AR_OK ? ar_pool_trim(&device->pool, 0) : 0;

@@ -10,22 +10,23 @@
 #define AR_RECORD_DEPTH 1024
 
 /* What pending work may pin, besides as much as running op by op would have held. */
-#define AR_PINNED_SLACK ((size_t)16 << 20)
+#define AR_ORPHAN_SLACK_BYTES ((size_t)16 << 20)
 
 /* Whether pending work holds too much memory that nothing else needs. */
-static inline bool ar_pins_too_much(const ar_device *device)
+static inline bool ar_has_too_many_orphans(const ar_device *device)
 {
-    size_t pinned = device->pinned_bytes, floor = device->pinned_floor;
-    if (pinned <= floor)
+    size_t orphaned = device->orphaned_bytes, floor = device->orphaned_floor;
+    if (orphaned <= floor)
         return false;
-    return pinned > floor + device->target.memory_bytes / 64 ||
-           (pinned > floor + AR_PINNED_SLACK && pinned - AR_PINNED_SLACK > device->named_peak);
+    return orphaned > floor + device->target.memory_bytes / 64 ||
+           (orphaned > floor + AR_ORPHAN_SLACK_BYTES &&
+            orphaned - AR_ORPHAN_SLACK_BYTES > device->named_peak);
 }
 
 static inline bool ar_flush_is_due(const ar_node *node, int depth)
 {
     const ar_device *device = node->device;
-    return device && (node->depth >= depth || ar_pins_too_much(device) ||
+    return device && (node->depth >= depth || ar_has_too_many_orphans(device) ||
                       device->recorded_work > device->work_quantum);
 }
 

@@ -118,7 +118,7 @@ static ar_status make_zeros(ar_device *device, size_t bytes, ar_memory *made, ar
 }
 
 /* The device's own buffers are made when a step first needs them. */
-static ar_status make_fixtures(ar_device *device, const ar_step *step, ar_error *error)
+static ar_status make_device_buffers(ar_device *device, const ar_step *step, ar_error *error)
 {
     /* Only groups use the counters. */
     size_t counter_bytes = sizeof(uint32_t) * (device->target.max_group_size ? AR_MAX_COUNTERS : 1);
@@ -142,7 +142,7 @@ static ar_status prepare(ar_device *device, ar_executable *executable, ar_error 
         return AR_FAIL_MEMORY(error);
     for (int i = 0; i < plan->step_count; i++) {
         AR_TRY(ar_acquire_program(device, &plan->steps[i], &executable->programs[i], error));
-        AR_TRY(make_fixtures(device, &plan->steps[i], error));
+        AR_TRY(make_device_buffers(device, &plan->steps[i], error));
     }
     if (!add_work_area(executable) || !make_launches(executable) ||
         !make_bindings(device, executable))

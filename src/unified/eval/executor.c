@@ -16,13 +16,13 @@ static bool is_temporary(const ar_slot *slot)
 }
 
 /* The root is the graph's last node. Larger values may have passed through its slot. */
-static void take_landing(const ar_device *device, ar_executable *executable)
+static void take_destination(const ar_device *device, ar_executable *executable)
 {
     for (int i = 0; i < executable->plan.slot_count; i++) {
         const ar_slot *slot = &executable->plan.slots[i];
         if (slot->result == device->flat.graph.count - 1 && slot->leaf < 0 &&
-            slot->bytes <= device->landing->bytes)
-            executable->buffers[i] = device->landing;
+            slot->bytes <= device->destination->bytes)
+            executable->buffers[i] = device->destination;
     }
 }
 
@@ -39,8 +39,8 @@ static ar_status take_buffers(ar_device *device, ar_executable *executable, ar_e
             return AR_FAIL(error, AR_ERR_RUNTIME,
                            "this value is lost: a launch failed after its input had been "
                            "overwritten in place");
-    if (device->landing)
-        take_landing(device, executable);
+    if (device->destination)
+        take_destination(device, executable);
     for (int temporaries = 0; temporaries < 2; temporaries++)
         for (int i = 0; i < plan->slot_count; i++)
             if (!executable->buffers[i] && is_temporary(&plan->slots[i]) == temporaries)
@@ -54,7 +54,8 @@ static void give_buffers(ar_device *device, ar_executable *executable, bool resu
     const ar_plan *plan = &executable->plan;
     for (int i = plan->slot_count - 1; i >= 0; i--)
         if (executable->buffers[i] && plan->slots[i].leaf < 0 &&
-            executable->buffers[i] != device->landing && (results_too || plan->slots[i].result < 0))
+            executable->buffers[i] != device->destination &&
+            (results_too || plan->slots[i].result < 0))
             ar_pool_give(&device->pool, executable->buffers[i]);
 }
 

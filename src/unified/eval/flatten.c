@@ -49,10 +49,10 @@ static bool walk(ar_flat *flat, ar_node *root, int64_t *key_length)
 static bool add_siblings(ar_flat *flat, int64_t *key_length)
 {
     for (int n = 0; n < flat->graph.count; n++) {
-        ar_node *call = flat->sources[n];
-        for (int i = 0; call->op == AR_OP_OPAQUE && i < ar_attributes(call)->opaque.output_count;
-             i++) {
-            ar_node *result = ar_results_of(call)[i];
+        ar_node *opaque = flat->sources[n];
+        for (int i = 0;
+             opaque->op == AR_OP_OPAQUE && i < ar_attributes(opaque)->opaque.output_count; i++) {
+            ar_node *result = ar_results_of(opaque)[i];
             if (!result || result->mark)
                 continue;
             if (!AR_RESERVE(flat->siblings, flat->sibling_capacity, flat->sibling_count + 1) ||
@@ -105,26 +105,26 @@ static void encode(ar_flat *flat)
     flat->key_bytes = (size_t)(data + used - flat->key) * sizeof *data;
 }
 
-static void mark_outputs(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
+static void mark_outputs(ar_flat *flat, ar_node *const *roots, int count, bool with_extras)
 {
     ar_graph_node *nodes = (ar_graph_node *)flat->key;
     for (int i = 0; i < count; i++) {
-        const ar_node *stored = thrifty ? ar_under_reshapes(roots[i]) : roots[i];
+        const ar_node *stored = with_extras ? ar_under_reshapes(roots[i]) : roots[i];
         if (ar_node_pending(roots[i]))
             nodes[(stored->op == AR_OP_RESULT ? stored : roots[i])->mark - 1].flags |=
                 AR_NODE_OUTPUT;
     }
 }
 
-static void set_flags(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
+static void set_flags(ar_flat *flat, ar_node *const *roots, int count, bool with_extras)
 {
     ar_graph_node *nodes = (ar_graph_node *)flat->key;
     for (int n = 0; n < flat->graph.count; n++)
         if (is_shared(flat->sources[n], flat->uses[n]))
             nodes[n].flags = AR_NODE_SHARED;
-    mark_outputs(flat, roots, count, thrifty);
-    mark_outputs(flat, flat->extras, flat->extra_count, thrifty);
-    if (thrifty)
+    mark_outputs(flat, roots, count, with_extras);
+    mark_outputs(flat, flat->extras, flat->extra_count, with_extras);
+    if (with_extras)
         ar_store_repeated(flat);
 }
 
@@ -136,20 +136,20 @@ static bool walk_all(ar_flat *flat, ar_node *const *roots, int count, int64_t *k
     return true;
 }
 
-bool ar_flatten(ar_flat *flat, ar_node *const *roots, int count, bool thrifty)
+bool ar_flatten(ar_flat *flat, ar_node *const *roots, int count, bool with_extras)
 {
     int64_t key_length = 0;
     flat->graph.count = 0;
     flat->has_extras = flat->extra_count;
     bool fits = walk_all(flat, roots, count, &key_length) &&
                 walk_all(flat, flat->extras, flat->extra_count, &key_length) &&
-                (!thrifty || add_siblings(flat, &key_length)) &&
+                (!with_extras || add_siblings(flat, &key_length)) &&
                 AR_RESERVE(flat->key, flat->key_capacity, key_length + 1) &&
                 AR_RESERVE(flat->uses, flat->use_capacity, flat->graph.count) &&
                 AR_RESERVE(flat->shares, flat->share_capacity, flat->graph.count);
     if (fits) {
         encode(flat);
-        set_flags(flat, roots, count, thrifty);
+        set_flags(flat, roots, count, with_extras);
     }
     for (int n = 0; n < flat->graph.count; n++)
         flat->sources[n]->mark = 0;

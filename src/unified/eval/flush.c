@@ -17,7 +17,7 @@
 #define READER_ROUNDS 8
 
 /* The memory that evaluating `node` would free. Marks count down the references that would go. */
-static size_t pinned_alone(ar_flat *flat, ar_node *node)
+static size_t freed_by(ar_flat *flat, ar_node *node)
 {
     size_t bytes = 0;
     int count = 0;
@@ -53,12 +53,12 @@ static void add_kept(ar_device *device, ar_node *const *roots, int count)
 {
     ar_flat *flat = &device->flat;
     ar_node *node = device->kept;
-    for (int seen = 0; node && device->pinned_bytes && seen < 2 * CANDIDATES; seen++) {
+    for (int seen = 0; node && device->orphaned_bytes && seen < 2 * CANDIDATES; seen++) {
         if (seen >= CANDIDATES)
             node = device->kept = device->kept->newer;
-        if (!node->withdrawn && !is_listed(roots, count < FEW_ROOTS ? count : 0, node) &&
+        if (!node->failed_unasked && !is_listed(roots, count < FEW_ROOTS ? count : 0, node) &&
             !is_listed(flat->extras, flat->extra_count, node) &&
-            pinned_alone(flat, node) >= ar_bytes_of(node))
+            freed_by(flat, node) >= ar_bytes_of(node))
             ar_add_extra_root(flat, node);
         if (seen < CANDIDATES && (node = node->older) == device->kept)
             break;
@@ -80,7 +80,8 @@ static bool flatten_with_extras(ar_device *device, ar_node *const *roots, int co
 
 static bool stores_result(const ar_device *device, const ar_executable *executable, int slot)
 {
-    return executable->plan.slots[slot].result >= 0 && executable->buffers[slot] != device->landing;
+    return executable->plan.slots[slot].result >= 0 &&
+           executable->buffers[slot] != device->destination;
 }
 
 static void count_work(ar_device *device)
@@ -134,13 +135,13 @@ static bool checks_a_users_kernel(const ar_flat *flat)
 
 /* A root that stays pending needs all of its inputs afterwards. A loop would then compute its state
  * from the beginning on every round, so work that has been done before is stored instead. */
-static void prepare_landing(ar_device *device)
+static void check_destination(ar_device *device)
 {
     ar_flat *flat = &device->flat;
     for (int n = 0; n < flat->graph.count; n++)
         if (flat->sources[n]->input[0] && flat->sources[n]->op != AR_OP_VIEW &&
             flat->sources[n]->computed > 1)
-            device->landing = NULL;
+            device->destination = NULL;
 }
 
 static void share_under_reshapes(ar_node *const *roots, int count)
@@ -156,12 +157,12 @@ static ar_status attempt(ar_device *device, ar_node *const *roots, int count, bo
 {
     ar_flat *flat = &device->flat;
     ar_lock_graph();
-    bool thrifty = *extras;
-    bool flattened =
-        thrifty ? flatten_with_extras(device, roots, count) : ar_flatten(flat, roots, count, false);
-    if (flattened && device->landing)
-        prepare_landing(device);
-    if (flattened && (device->landing || checks_a_users_kernel(flat)))
+    bool with_extras = *extras;
+    bool flattened = with_extras ? flatten_with_extras(device, roots, count)
+                                 : ar_flatten(flat, roots, count, false);
+    if (flattened && device->destination)
+        check_destination(device);
+    if (flattened && (device->destination || checks_a_users_kernel(flat)))
         forbid_overwriting(flat);
     device->flushing = true;
     ar_unlock_graph();
@@ -176,15 +177,15 @@ static ar_status attempt(ar_device *device, ar_node *const *roots, int count, bo
         count_work(device);
         attach_results(device, executable);
     }
-    if (status == AR_OK && thrifty) {
+    if (status == AR_OK && with_extras) {
         share_under_reshapes(roots, count);
         share_under_reshapes(flat->extras, flat->extra_count);
     }
-    if (device->landing && (status != AR_OK || !ar_node_pending(roots[0])))
-        device->landing = NULL;
+    if (device->destination && (status != AR_OK || !ar_node_pending(roots[0])))
+        device->destination = NULL;
     ar_unflatten(flat);
     for (int i = 0; i < flat->extra_count; i++)
-        flat->extras[i]->withdrawn = status != AR_OK && status != AR_ERR_MEMORY;
+        flat->extras[i]->failed_unasked = status != AR_OK && status != AR_ERR_MEMORY;
     ar_drop_extra_roots(flat);
     device->named_peak = device->named_bytes;
     ar_unlock_graph();
@@ -195,15 +196,15 @@ ar_status ar_flush(ar_device *device, void *job, ar_error *error)
 {
     ar_flush_job *asked = job;
     double start = ar_begin_span();
-    bool extras = !asked->landing;
-    device->landing = asked->landing;
+    bool extras = !asked->destination;
+    device->destination = asked->destination;
     ar_status status = attempt(device, asked->roots, asked->count, &extras, error);
     if (status != AR_OK && status != AR_ERR_FAULT && extras) {
         extras = false;
         status = attempt(device, asked->roots, asked->count, &extras, error);
     }
-    asked->landed = device->landing;
-    device->landing = NULL;
+    asked->written = device->destination;
+    device->destination = NULL;
     ar_end_span(device, start, "flush", "flush");
     return status;
 }

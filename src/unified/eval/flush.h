@@ -8,9 +8,9 @@ typedef struct {
     ar_node *const *roots; /* the caller keeps them alive */
     int count;
     /* If not null, the one root is computed straight into this where that can be done. Then
-     * `landed` is set, and the root stays pending. */
-    ar_buffer *landing;
-    bool landed;
+     * `written` is set, and the root stays pending. */
+    ar_buffer *destination;
+    bool written;
 } ar_flush_job;
 
 /* An ar_device_work that evaluates the roots of an ar_flush_job. */

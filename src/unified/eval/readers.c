@@ -17,7 +17,7 @@ typedef struct {
     double looks;
 } search;
 
-static bool is_stranded(const ar_flat *flat, int n)
+static bool is_orphan(const ar_flat *flat, int n)
 {
     const ar_node *node = flat->sources[n];
     return flat->graph.nodes[n].flags & AR_NODE_SHARED && !node->handles &&
@@ -30,7 +30,7 @@ static double room_for_readers(const ar_flat *flat)
 {
     double certain = 0, possible = 0;
     for (int n = 0; n < flat->graph.count; n++)
-        if (is_stranded(flat, n))
+        if (is_orphan(flat, n))
             *(ar_is_always_stored(flat->sources[n]) || flat->sources[n]->op == AR_OP_REDUCE
                   ? &certain
                   : &possible) += (double)ar_bytes_of(flat->sources[n]);
@@ -57,7 +57,7 @@ static int find_readers(ar_flat *flat, double room)
     for (int n = 0; n < flat->graph.count; n++)
         flat->sources[n]->mark = 1;
     for (int n = 0, next = 0; n < flat->graph.count; n++) {
-        if (is_stranded(flat, n))
+        if (is_orphan(flat, n))
             visit_readers(&state, flat->sources[n]);
         for (; next < state.count; next++)
             if (!flat->stack[next]->handles)
@@ -68,7 +68,7 @@ static int find_readers(ar_flat *flat, double room)
     int count = 0;
     for (int i = 0; i < state.count; i++) {
         flat->stack[i]->mark = 0;
-        if (flat->stack[i]->handles && !flat->stack[i]->withdrawn)
+        if (flat->stack[i]->handles && !flat->stack[i]->failed_unasked)
             flat->stack[count++] = flat->stack[i];
     }
     return count;

@@ -23,7 +23,7 @@ typedef struct {
     ar_tally spent;        /* the work that has gone into it so far */
     int64_t source;        /* the size of the largest stored value that it reads */
     bool ends;             /* some user has another size, or a shorter history */
-    int level;             /* the reductions and calls on the longest way to it */
+    int phase;             /* the reductions and calls on the longest way to it */
     int passes, last_pass; /* the levels at which it is read whole: how many, and the last */
 } history;
 
@@ -86,15 +86,15 @@ static void survey_users(const ar_flat *flat, history *histories)
     for (int n = 0; n < flat->graph.count; n++) {
         const ar_node *node = flat->sources[n];
         const int32_t *inputs = flat->graph.nodes[n].input;
-        int level = 0;
+        int phase = 0;
         for (int i = 0; i < 3 && node->input[i]; i++)
-            level = (int)ar_max64(level, histories[inputs[i]].level);
-        histories[n].level = level + ar_op_is_boundary(node->op);
+            phase = (int)ar_max64(phase, histories[inputs[i]].phase);
+        histories[n].phase = phase + ar_op_is_boundary(node->op);
         for (int i = 0; i < 3 && node->input[i]; i++) {
             history *input = &histories[inputs[i]];
-            bool later = node->size >= node->input[i]->size && level >= input->last_pass;
+            bool later = node->size >= node->input[i]->size && phase >= input->last_pass;
             input->passes += later;
-            input->last_pass = later ? level + 1 : input->last_pass;
+            input->last_pass = later ? phase + 1 : input->last_pass;
             input->ends |= node->size != node->input[i]->size ||
                            node->computed < node->input[i]->computed ||
                            input->passes >= MANY_PASSES;

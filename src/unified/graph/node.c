@@ -43,7 +43,7 @@ ar_node *ar_node_new(int op, int rank, size_t attribute_bytes)
     node->rank = (uint8_t)rank;
     node->attribute_bytes = (int32_t)padded;
     node->dtype = node->computed = 0;
-    node->ranged = node->strided = node->withdrawn = false;
+    node->ranged = node->strided = node->failed_unasked = false;
     node->refs = 1;
     node->handles = node->kept = node->depth = node->mark = 0;
     node->passes = 0;
@@ -73,19 +73,19 @@ static void join_ring(ar_node *node)
     node->newer->older = node->older->newer = node->device->kept = node;
 }
 
-static void count_pinned(ar_device *device, ar_buffer *buffer)
+static void count_orphaned(ar_device *device, ar_buffer *buffer)
 {
-    bool pinned = buffer->refs && !buffer->handles;
-    if (pinned != buffer->pinned)
-        device->pinned_bytes += pinned ? buffer->bytes : -buffer->bytes;
-    buffer->pinned = pinned;
+    bool orphaned = buffer->refs && !buffer->handles;
+    if (orphaned != buffer->orphaned)
+        device->orphaned_bytes += orphaned ? buffer->bytes : -buffer->bytes;
+    buffer->orphaned = orphaned;
 }
 
 void ar_node_note_handles(ar_node *node, int handles)
 {
     if (node->buffer) {
         node->buffer->handles += handles;
-        count_pinned(node->device, node->buffer);
+        count_orphaned(node->device, node->buffer);
     } else if (node->kept && !node->newer && ar_node_pending(node)) {
         join_ring(node);
     } else if (!node->kept && node->newer) {
@@ -129,9 +129,9 @@ static void destroy(ar_node *node)
     if (node->buffer) {
         ar_device *device = node->device;
         node->buffer->refs--;
-        count_pinned(device, node->buffer);
-        if (device->pinned_floor > device->pinned_bytes)
-            device->pinned_floor = device->pinned_bytes;
+        count_orphaned(device, node->buffer);
+        if (device->orphaned_floor > device->orphaned_bytes)
+            device->orphaned_floor = device->orphaned_bytes;
         if (node->buffer->refs == 0 && node->buffer->wrapped)
             ar_end_loan(device, node->buffer);
         else if (node->buffer->refs == 0)
@@ -181,7 +181,7 @@ void ar_node_attach(ar_node *node, ar_buffer *buffer)
     node->buffer = buffer;
     buffer->refs++;
     buffer->handles += node->handles;
-    count_pinned(node->device, buffer);
+    count_orphaned(node->device, buffer);
     for (int i = 0; i < 3 && node->input[i]; i++)
         unlink_edge(&node->edges[i]);
     for (int i = 0; i < 3; i++) {

@@ -25,10 +25,10 @@ typedef struct ar_edge {
 
 typedef struct ar_node {
     uint8_t op, dtype, rank;
-    uint8_t computed; /* flushes that have computed it without storing it */
-    bool ranged;      /* whether `range` is set */
-    bool strided;     /* a LEAF with the attributes of a VIEW of its buffer: see call/layout.h */
-    bool withdrawn;   /* a flush that it joined unasked has failed, so it joins no other */
+    uint8_t computed;    /* flushes that have computed it without storing it */
+    bool ranged;         /* whether `range` is set */
+    bool strided;        /* a LEAF with the attributes of a VIEW of its buffer: see call/layout.h */
+    bool failed_unasked; /* a flush that it joined unasked has failed, so it joins no other */
     int32_t attribute_bytes; /* a multiple of 8 */
     int32_t refs;            /* from handles, other nodes and running calls */
     int32_t handles;         /* a sparse matrix counts as one to each of its parts */

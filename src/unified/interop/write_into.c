@@ -36,10 +36,10 @@ bool ar_write_into(ar_call *call, ar_node *node, ar_node *destination)
         call->ordered = destination->device;
     ar_flush_job flush = {.roots = &node, .count = 1};
     if (!call->reads_changing && !ar_skew_of(destination))
-        flush.landing = destination->buffer;
+        flush.destination = destination->buffer;
     if (ar_node_pending(node) && !ar_work_on(call, node->device, ar_flush, &flush))
         return false;
-    if (flush.landed)
+    if (flush.written)
         return true;
     size_t offset;
     ar_memory place = ar_place_of(destination, 0, &offset);
