@@ -23,14 +23,16 @@ typedef struct {
     ar_nest nest;
 } ar_assembler;
 
-/* slots.c. Those that give a slot give -1 if memory ran out, and the others false. */
+/* slots.c. If memory runs out, ar_take_slot gives -1, and the others false. */
 /* Finds the lifetimes, and gives the leaves their slots. */
 bool ar_begin_slots(ar_assembler *state);
+/* A free slot of about that size, or a new one. A `result` outlives the plan. */
 int ar_take_slot(ar_assembler *state, size_t bytes, bool result);
+/* Puts a slot on the free list. */
 bool ar_give_slot(ar_assembler *state, int slot);
 /* Notes that `step` writes the value of `node`, which is -1 for a temporary, to a slot. */
 void ar_fill_slot(ar_assembler *state, int slot, int node, int step);
-/* Frees the node's slot if no draft after this one reads it. */
+/* Puts the node's slot on the free list if no draft after this one reads it. */
 bool ar_retire(ar_assembler *state, int node, int draft);
 /* Turns the buffers of the last step, a kernel's, from nodes into slots. */
 bool ar_bind_kernel(ar_assembler *state, int draft);
@@ -40,7 +42,7 @@ bool ar_assemble(ar_planner *planner, ar_plan *plan);
 /* A zeroed step, or null. */
 ar_step *ar_new_step(ar_plan *plan);
 
-/* template.c */
+/* template.c. Adds the steps of the draft's OPAQUE node. */
 bool ar_add_opaque(ar_assembler *state, const ar_draft *draft);
 
 #endif

@@ -1,12 +1,15 @@
-/* Runs the planner's passes, and makes the steps. */
+/* Runs the planner's passes, which fuse/planner.h lists. */
 #include "base/util.h"
 #include "jit/assemble/assembler.h"
+#include "jit/fuse/anchor.h"
 #include "jit/ir/gpu_schedule.h"
 #include "jit/ir/validate.h"
+#include "jit/lower/group.h"
 #include "jit/rewrite/rewrite.h"
 
 #include <stdlib.h>
 
+/* Restraint leaves at least this much, which one op on arrays of a few axes needs. */
 #define FEWEST_ARGUMENT_BYTES 256
 
 static void drop_drafts(ar_planner *planner)
@@ -33,7 +36,8 @@ static int64_t lowered(int64_t limit, int halvings, int64_t least)
     return ar_max64(limit >> halvings, ar_min64(limit, least));
 }
 
-/* The device, made out to be smaller than it claims. */
+/* The device, made out to be smaller than it claims. Each step of restraint quarters its groups,
+ * and halves its shared memory and its arguments. */
 static ar_target restrain(ar_target target, int restraint)
 {
     target.max_group_size = (int)lowered(target.max_group_size, 2 * restraint, AR_WARP);

@@ -5,9 +5,12 @@
 
 #include <string.h>
 
-/* How far back to look for a free buffer, which keeps planning linear. */
-#define REUSE_WINDOW 64
+/* The most recently freed slots that are looked at, which keeps planning linear. */
+#define REUSE_CANDIDATES 64
+/* A result keeps its buffer, so it may waste only this share of its size, as the pool does. */
+#define RESULT_WASTE_SHARE 16
 
+/* A value that stays pending is later computed from its inputs, so those outlive the plan too. */
 static void find_lifetimes(ar_assembler *state)
 {
     ar_planner *planner = state->planner;
@@ -46,18 +49,19 @@ static int new_slot(ar_plan *plan, size_t bytes, int leaf)
     return plan->slot_count++;
 }
 
-/* A result keeps its buffer, so that must be about its size. A temporary may waste half. */
+/* A temporary may leave half of its slot unused. */
 static bool is_roomy_enough(size_t room, size_t bytes, bool result)
 {
-    return room >= bytes && room - bytes <= (result ? bytes / 16 : bytes);
+    return room >= bytes && room - bytes <= (result ? bytes / RESULT_WASTE_SHARE : bytes);
 }
 
-/* The free slot nearest in size. One that is a little small grows, unless an input brings it. */
+/* Takes the free slot that is nearest in size. One that the plan allocates may also grow, if it has
+ * at least half of what is needed. */
 int ar_take_slot(ar_assembler *state, size_t bytes, bool result)
 {
     int best = -1;
     size_t least = SIZE_MAX;
-    for (int i = state->free_count - 1; i >= 0 && i >= state->free_count - REUSE_WINDOW; i--) {
+    for (int i = state->free_count - 1; i >= 0 && i >= state->free_count - REUSE_CANDIDATES; i--) {
         const ar_slot *slot = &state->plan->slots[state->free_slots[i]];
         size_t gap = slot->bytes > bytes ? slot->bytes - bytes : bytes - slot->bytes;
         bool grows = slot->leaf < 0 && slot->bytes < bytes && gap <= bytes / 2;
@@ -139,7 +143,7 @@ bool ar_retire(ar_assembler *state, int node, int draft)
     ar_lifetime *life = &state->lifetimes[node];
     if (life->last_use > draft)
         return true;
-    life->last_use = AR_FOREVER; /* a call may read one array twice */
+    life->last_use = AR_FOREVER; /* an OPAQUE node may read one array twice */
     return ar_give_slot(state, life->slot);
 }
 

@@ -1,4 +1,4 @@
-/* Runs a call's template, with buffers for its inputs, outputs and scratch. */
+/* Runs an OPAQUE node's template, with buffers for its inputs, outputs and scratch. */
 #include "jit/ir/template.h"
 
 #include "base/util.h"
@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The builder comes first, so that what a template is handed leads back to this. */
 typedef struct {
     ar_builder builder;
     ar_assembler *state;
@@ -126,7 +127,7 @@ static void bind_inputs(expansion *job)
     }
 }
 
-/* Whether the call is the last to need an input, and reads it under no other name. */
+/* Whether the node is the last to need an input, and reads it under no other name. */
 static bool can_update_in_place(const expansion *job, int input, int draft)
 {
     for (int i = 0; i < job->opaque->input_count; i++)

@@ -1,20 +1,36 @@
-/* Store or compute again? An anchor is computed once, in one kernel; every other node is inlined
- * wherever it is used. An anchor reaches memory only if another kernel reads it, so a needless one
- * costs nothing as long as its users share its kernel. */
+/* Picks anchors from inputs to outputs, by comparing the cost of inlining a node with that of
+ * storing it. Costs are in additions, as in ar_op_row. */
+#include "jit/fuse/anchor.h"
+
 #include "base/util.h"
-#include "jit/fuse/planner.h"
+#include "jit/fuse/live_ranges.h"
+#include "jit/fuse/updates.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
+/* The large arrays that are tracked for an expression. Two already decide for storing it. */
 #define MAX_SOURCES 3
-/* Arithmetic that takes about as long as a trip through memory. */
-#define COSTLY 16
-/* Work that takes about as long as a launch. */
-#define LAUNCH_WORK 65536
+/* For an element: arithmetic that takes about as long as a trip through memory. */
+#define MEMORY_TRIP_COST 16
+/* For an element: one more load from the cache, and one more op on complex numbers for each real
+ * one. */
+#define RELOAD_COST 2
+#define COMPLEX_COST_FACTOR 3
+/* In all: work that takes about as long as a launch. */
+#define LAUNCH_COST 65536
+/* Ops and arguments of an expression, up to which it is inlined at every position where it is read.
+ */
+#define SMALL_EXPRESSION 5
+/* For each argument of the budget: instructions, which bound the time to compile, and nested ops,
+ * which bound the recursion of lowering. */
+#define INSTRS_PER_ARGUMENT 10
+#define DEPTH_PER_ARGUMENT 2
+/* A large broadcast (AR_LARGE_SHARE) is cut only at this many times the budget. */
+#define LARGE_BUDGET_FACTOR 3
 
-/* Levels count the reductions and calls upstream of a node: no kernel can be fused across one,
- * except along a short row. */
+/* A phase counts the boundaries (ar_op_is_boundary) on the longest way to a node. Values of
+ * different phases share a kernel only along a short row. */
 typedef struct {
     int phase;            /* from which its value can be used */
     int earliest, latest; /* at which its users are computed */
@@ -26,7 +42,7 @@ typedef struct {
 /* What inlining a node costs. A part that is reached twice counts twice. */
 typedef struct {
     int cost, instrs, arguments, depth;
-    int sources[MAX_SOURCES]; /* stored arrays of about its own size that it reads */
+    int sources[MAX_SOURCES]; /* stored arrays of over half its own size that it reads */
     int source_count;
 } expression;
 
@@ -37,7 +53,7 @@ static void store_operands(ar_planner *planner, int opaque)
         planner->facts[arrays[i]].anchor = planner->facts[arrays[i]].stored = true;
 }
 
-/* Sizes, levels, and the anchors that there is no choice about. */
+/* Finds sizes, phases, and the anchors that there is no choice about. */
 static void find_phases(ar_planner *planner, usage *usages)
 {
     const ar_graph *graph = planner->graph;
@@ -104,7 +120,7 @@ static expression inline_inputs(const ar_planner *planner, const expression *exp
     int cost = ar_ops[node->op].cost;
     bool complex = ar_dtype_is(node->dtype, AR_KIND_COMPLEX);
     ar_dtype operands = planner->graph->nodes[node->input[0] < 0 ? n : node->input[0]].dtype;
-    expression sum = {.cost = cost * (complex ? 3 : 1),
+    expression sum = {.cost = cost * (complex ? COMPLEX_COST_FACTOR : 1),
                       .instrs = ar_op_size(node->op, operands, node->dtype),
                       .arguments = node->op == AR_OP_SCALAR || node->op == AR_OP_INDEX ||
                                    node->op == AR_OP_UPDATE_SLICE};
@@ -112,7 +128,7 @@ static expression inline_inputs(const ar_planner *planner, const expression *exp
         if (i > 0 && node->input[i] == node->input[i - 1] && node->op != AR_OP_UPDATE_SLICE)
             continue;
         const expression *input = &expressions[node->input[i]];
-        /* A lone value is computed once, outside the loops. */
+        /* A value of one element is computed once, outside the loops. */
         if (planner->facts[node->input[i]].size > 1 || planner->facts[n].size == 1)
             sum.cost += input->cost;
         sum.instrs += input->instrs;
@@ -125,42 +141,79 @@ static expression inline_inputs(const ar_planner *planner, const expression *exp
     return sum;
 }
 
-/* A vast array made from small ones, which may not fit in memory. */
-static bool is_inflated(const ar_planner *planner, const expression *inlined, int n)
+/* An array that is made from much smaller ones, and may not fit in memory. */
+static bool is_large_broadcast(const ar_planner *planner, const expression *inlined, int n)
 {
-    return ar_node_bytes(planner, n) > planner->target->memory_bytes / 16 &&
+    return ar_node_bytes(planner, n) > planner->target->memory_bytes / AR_LARGE_SHARE &&
            inlined->source_count == 0;
+}
+
+/* A broadcast reads each element many times. After a reduction, storing it is likely to cost no
+ * launch, as it joins that kernel. */
+static bool is_broadcast_often(const usage *use, const expression *inlined, int64_t size)
+{
+    if (use->repeats <= 1 || size == 1 || inlined->cost == 0)
+        return false;
+    int each = inlined->cost + RELOAD_COST * inlined->source_count;
+    return use->phase > 0 || (each > AR_ACCESS_COST && size * use->repeats > LAUNCH_COST / each);
+}
+
+/* Inlining such a node would make the steps of a stencil grow exponentially. */
+static bool is_read_at_several_positions(const usage *use, const expression *inlined)
+{
+    return use->uses > 1 && use->viewed && inlined->cost > 0 &&
+           inlined->cost + inlined->arguments > SMALL_EXPRESSION;
 }
 
 static bool worth_storing(const ar_planner *planner, const usage *use, const expression *inlined,
                           int n)
 {
-    size_t bytes = ar_node_bytes(planner, n), read = 0, temporary = 0;
     int64_t size = planner->facts[n].size;
+    /* One element is not worth a launch of its own. */
+    if (is_large_broadcast(planner, inlined, n) || (size == 1 && use->phase == 0))
+        return false;
+    if (is_broadcast_often(use, inlined, size) || is_read_at_several_positions(use, inlined))
+        return true;
+    size_t write_and_read = 2 * ar_node_bytes(planner, n), read = 0, temporary = 0;
     for (int s = 0; s < inlined->source_count; s++) {
         int source = inlined->sources[s];
         read += ar_node_bytes(planner, source);
         if (planner->graph->nodes[source].op != AR_OP_LEAF)
             temporary += ar_node_bytes(planner, source);
     }
-    /* A scalar is not worth a launch. */
-    if (is_inflated(planner, inlined, n) || (size == 1 && use->phase == 0))
-        return false;
-    /* Read many times over. After a reduction it is likely to be a free epilogue. */
-    if (use->repeats > 1 && size > 1 && inlined->cost > 0) {
-        int each = inlined->cost + 2 * inlined->source_count;
-        if (use->phase > 0 || (each > 4 && size * use->repeats > LAUNCH_WORK / each))
-            return true;
+    bool in_several_kernels = use->uses > 1 && use->earliest < use->latest;
+    if (in_several_kernels && (inlined->cost >= MEMORY_TRIP_COST || read >= write_and_read))
+        return true;
+    /* It is needed past another whole phase, and until then would keep larger temporaries alive. */
+    return use->latest - use->phase >= 2 && temporary >= write_and_read;
+}
+
+static bool exceeds_budget(const ar_planner *planner, const expression *inlined, int n, int budget)
+{
+    int room = is_large_broadcast(planner, inlined, n) ? LARGE_BUDGET_FACTOR * budget : budget;
+    return inlined->arguments > room || inlined->instrs > INSTRS_PER_ARGUMENT * room ||
+           inlined->depth > DEPTH_PER_ARGUMENT * room;
+}
+
+static void decide_each(ar_planner *planner, const usage *usages, ar_update_use *updates,
+                        expression *expressions, int budget)
+{
+    for (int n = 0; n < planner->graph->count; n++) {
+        const ar_graph_node *node = &planner->graph->nodes[n];
+        ar_fact *fact = &planner->facts[n];
+        const expression loaded = {.instrs = 1, .arguments = 1, .sources = {n}, .source_count = 1};
+        expression inlined = inline_inputs(planner, expressions, n);
+        /* A thin read of an inlined patch counts as a load, since ar_ends_patches bounds its size.
+         */
+        if (node->op == AR_OP_VIEW && ar_is_reread_patch(planner, updates, node->input[0]))
+            inlined = loaded;
+        if (!fact->anchor && node->input[0] >= 0 && node->op != AR_OP_LIST)
+            fact->anchor = exceeds_budget(planner, &inlined, n, budget) ||
+                           ar_ends_patches(planner, updates, n, budget) ||
+                           (!ar_is_reread_patch(planner, updates, n) &&
+                            worth_storing(planner, &usages[n], &inlined, n));
+        expressions[n] = fact->anchor ? loaded : inlined;
     }
-    /* Read at several positions: without this, repeated stencils grow exponentially. */
-    if (use->uses > 1 && use->viewed && inlined->cost > 0 && inlined->cost + inlined->arguments > 5)
-        return true;
-    /* Needed by several kernels. */
-    if (use->uses > 1 && use->earliest < use->latest &&
-        (inlined->cost >= COSTLY || read >= 2 * bytes))
-        return true;
-    /* Needed much later, and until then it would keep larger temporaries alive. */
-    return use->latest - use->phase >= 2 && temporary >= 2 * bytes;
 }
 
 bool ar_pick_anchors(ar_planner *planner, int budget)
@@ -174,23 +227,7 @@ bool ar_pick_anchors(ar_planner *planner, int budget)
         find_phases(planner, usages);
         ar_find_updates(planner, updates);
         find_uses(planner, usages);
-    }
-    for (int n = 0; allocated && n < planner->graph->count; n++) {
-        ar_fact *fact = &planner->facts[n];
-        expression inlined = inline_inputs(planner, expressions, n);
-        const expression loaded = {.instrs = 1, .arguments = 1, .sources = {n}, .source_count = 1};
-        const ar_graph_node *node = &planner->graph->nodes[n];
-        /* Such reads share most of their work, and ar_ends_patches bounds the rest. */
-        if (node->op == AR_OP_VIEW && ar_is_reread_patch(planner, updates, node->input[0]))
-            inlined = loaded;
-        int room = is_inflated(planner, &inlined, n) ? 3 * budget : budget;
-        if (!fact->anchor && node->input[0] >= 0 && node->op != AR_OP_LIST)
-            fact->anchor = inlined.instrs > 10 * room || inlined.arguments > room ||
-                           inlined.depth > 2 * room ||
-                           ar_ends_patches(planner, updates, n, budget) ||
-                           (!ar_is_reread_patch(planner, updates, n) &&
-                            worth_storing(planner, &usages[n], &inlined, n));
-        expressions[n] = fact->anchor ? loaded : inlined;
+        decide_each(planner, usages, updates, expressions, budget);
     }
     free(updates);
     free(usages);

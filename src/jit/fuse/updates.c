@@ -1,5 +1,5 @@
-/* Anchors around updates of small parts of arrays, which should not cost a pass or a copy each. */
-#include "jit/fuse/planner.h"
+/* Finds runs of patches, and the reads that must come before an update in place. */
+#include "jit/fuse/updates.h"
 
 static bool is_patch(const ar_planner *planner, int n)
 {
@@ -8,8 +8,8 @@ static bool is_patch(const ar_planner *planner, int n)
            ar_is_thin(planner->facts[node->input[1]].size, planner->facts[n].size);
 }
 
-/* Whether a node reads only a small part of its first input. */
-static bool reads_little(const ar_planner *planner, int n)
+/* Whether a node reads only a thin part of its first input. */
+static bool is_thin_read(const ar_planner *planner, int n)
 {
     const ar_graph_node *node = &planner->graph->nodes[n];
     return (node->op == AR_OP_VIEW || node->op == AR_OP_DYNAMIC_SLICE ||
@@ -32,8 +32,9 @@ static void note_updater(const ar_graph *graph, int node, ar_update_use *uses)
     }
 }
 
-/* Inlined into a later kernel, a small read would make the call copy the whole array. A view of the
- * array itself needs nothing else, so it can go first even if it was recorded after the call. */
+/* If a thin read were inlined into a kernel that runs after the update, the whole array would have
+ * to be copied for it. A view of the array itself needs nothing else, so it can go first even if it
+ * was recorded later. */
 static void read_before_update(ar_planner *planner, const ar_update_use *uses, int n)
 {
     const ar_graph_node *node = &planner->graph->nodes[n];
@@ -54,7 +55,7 @@ void ar_find_updates(ar_planner *planner, ar_update_use *uses)
         const ar_graph_node *node = &graph->nodes[n];
         uses[n].updater = -1;
         for (int i = 0; i < 3 && node->input[i] >= 0; i++)
-            if (i == 0 && reads_little(planner, n))
+            if (i == 0 && is_thin_read(planner, n))
                 uses[node->input[i]].thin_uses++;
             else
                 uses[node->input[i]].other_uses++;
@@ -64,7 +65,7 @@ void ar_find_updates(ar_planner *planner, ar_update_use *uses)
             note_updater(graph, n, uses);
     }
     for (int n = 0; n < graph->count; n++) {
-        if (reads_little(planner, n))
+        if (is_thin_read(planner, n))
             read_before_update(planner, uses, n);
         planner->facts[n].base_is_read =
             is_patch(planner, n) && uses[graph->nodes[n].input[0]].thin_uses;
@@ -82,14 +83,15 @@ bool ar_is_reread_patch(const ar_planner *planner, const ar_update_use *uses, in
            !planner->facts[node].anchor;
 }
 
-/* Each rereading at most doubles the expression. Opposite faces do not meet, so the six of a grid
- * read what lies below them in 27 places. */
+/* An inlined reread patch is evaluated twice: once as the next patch's base, and once for the thin
+ * read. So a run of k such patches may load what lies below it at 2^k positions, and is cut where
+ * that would reach the budget. */
 bool ar_ends_patches(const ar_planner *planner, ar_update_use *uses, int node, int budget)
 {
     int base = planner->graph->nodes[node].input[0];
     if (!is_patch(planner, node) || planner->facts[base].anchor)
         return false;
-    int count = uses[base].rereadings + ar_is_reread_patch(planner, uses, base);
-    uses[node].rereadings = count;
+    int count = uses[base].reread_patches + ar_is_reread_patch(planner, uses, base);
+    uses[node].reread_patches = count;
     return count > 0 && (!leads_to_patch(&uses[node]) || 1 << count >= budget);
 }

@@ -1,3 +1,4 @@
+/* The table of ops, and what can be asked about one. */
 #include "jit/ir/ops.h"
 
 #include <math.h>

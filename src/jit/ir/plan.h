@@ -44,7 +44,8 @@ typedef struct {
 /* In place of a slot: the device's AR_MAX_COUNTERS u32 counters, which are zero between launches.
  */
 #define AR_SLOT_COUNTERS (-1)
-/* Likewise the watch, a list of these, one for each buffer of a step that checks its accesses. */
+/* In place of a slot: the watch, which has an ar_watch for each buffer of a step that checks its
+ * accesses. */
 #define AR_SLOT_WATCH (-2)
 
 typedef struct {
@@ -67,6 +68,11 @@ typedef struct {
     double work; /* of all steps, in the units of an op's cost */
 } ar_plan;
 
+/* A value above this share of the device's memory is large: there may be no room for it. The
+ * planner does not choose to store a large value that is made from small ones. */
+#define AR_LARGE_SHARE 16
+
+/* If a device refuses a kernel as too large, the graph is planned again with more restraint. */
 #define AR_MAX_RESTRAINT 3
 
 typedef struct {

@@ -2,7 +2,7 @@
  * kernels. In a graph it is one OPAQUE node, with a RESULT node for each output. Its operands reach
  * memory, dense and row-major, so it is a kernel boundary but not a flush.
  *
- * A template turns the call into steps, once for each plan. On a GPU those are kernels that it
+ * A template turns the node into steps, once for each plan. On a GPU those are kernels that it
  * writes itself, for both dialects at once (jit/emit/dialect.h). On the CPU, which must work
  * without a compiler, they are routines of the backend. */
 #ifndef AR_JIT_IR_TEMPLATE_H
@@ -21,6 +21,7 @@ typedef struct {
     const int *inputs, *outputs; /* an output that updates an input starts with its elements */
 } ar_builder;
 
+/* The problem is what the op recorded for its template: types, sizes and options. */
 typedef struct ar_template {
     void (*build)(ar_builder *builder, const void *problem);
 } ar_template;
@@ -31,7 +32,7 @@ typedef struct {
     const int *buffers;
     int buffer_count;
     int read_count; /* the first buffers, which it only reads */
-    /* With `with_scalars` the call's scalars come before these, 8 bytes to each part. Kernels are
+    /* With `with_scalars` the node's scalars come before these, 8 bytes to each part. Kernels are
      * cached by their source, so sizes belong here. A kernel takes at least 8 bytes. */
     const void *arguments;
     size_t argument_bytes;
@@ -49,7 +50,7 @@ typedef struct {
     .buffers = (const int[]){__VA_ARGS__},                                                         \
     .buffer_count = (int)(sizeof((const int[]){__VA_ARGS__}) / sizeof(int))
 
-/* A buffer with nothing in it, until the call's last step. */
+/* A buffer with nothing in it, until the node's last step. */
 int ar_scratch(ar_builder *builder, size_t bytes);
 /* Takes over the text, which defines AR_KERNEL_NAME. */
 void ar_add_source(ar_builder *builder, ar_text *source, const ar_pass *pass);

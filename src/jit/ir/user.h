@@ -19,7 +19,7 @@ typedef struct {
     int64_t length;
     uint8_t role, dtype;
     uint8_t
-        buffer; /* of an array: among the call's inputs that are only read, and then its outputs */
+        buffer; /* of an array: among the node's inputs that are only read, and then its outputs */
     bool converts; /* it is written as C's bool, and not as a byte */
     char name[36];
 } ar_user_parameter;

@@ -6,8 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each is a kernel argument or two, and a stream that the memory system must follow. */
+/* Of one kernel. Each is an argument, and a stream that the memory system must follow. */
 #define MAX_BUFFERS 100
+/* What scheduling may add to a kernel's arguments. Buffers: partial results, counters and the
+ * watch. For an axis: its extent, and two numbers to divide by it. Besides: the schedule's own
+ * parameters. */
+#define SCHEDULE_BUFFERS 3
+#define ARGUMENTS_PER_AXIS 3
+#define SCHEDULE_ARGUMENTS 12
 
 ar_draft *ar_draft_new(ar_planner *planner)
 {
@@ -76,6 +82,7 @@ static int append(ar_draft *draft, ar_instr instr, uint64_t axes, uint64_t over)
     return draft->now.instr_count++;
 }
 
+/* Reuses an equal instruction, which can only lie after the newest of its operands. */
 static int intern(ar_draft *draft, ar_instr instr, uint64_t axes)
 {
     int newest = 0;
@@ -236,8 +243,9 @@ int ar_build_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int 
     return append(draft, instr, outer, draft->now.level_axes[level]);
 }
 
-/* Each LIST has one user and the same axes, so that both end up in one stage. Until the kernel is
- * laid out, `bits` is the node. */
+/* An instruction has four operands, so the values go into a chain of LIST instructions. All of them
+ * get the same axes, so that they end up in the FUNCTION's stage. Until the kernel is scheduled,
+ * `bits` is the node. */
 int ar_build_function(ar_draft *draft, int node, int part, const int *values, int count)
 {
     uint64_t axes = 0;
@@ -263,7 +271,9 @@ int ar_build_function(ar_draft *draft, int node, int part, const int *values, in
 /* An upper bound: it counts every anchor as stored, and axes before they merge. */
 bool ar_draft_within_limits(const ar_draft *draft)
 {
-    int buffers = 3, arguments = draft->now.scalar_count + 3 * draft->axis_count + 12;
+    int buffers = SCHEDULE_BUFFERS;
+    int arguments =
+        draft->now.scalar_count + ARGUMENTS_PER_AXIS * draft->axis_count + SCHEDULE_ARGUMENTS;
     for (int i = 0; i < draft->now.access_count; i++) {
         const ar_draft_access *access = &draft->accesses[i];
         const ar_position *position = &draft->positions[access->position];

@@ -1,6 +1,6 @@
-/* A kernel under construction: instructions over axes, with no loops yet. Each instruction knows
- * which axes it varies with, and its loop follows from that, so a later reduction can move axes to
- * an inner level without touching what is already there.
+/* A draft is a kernel under construction: instructions over axes, with no loops yet. Each
+ * instruction knows which axes it varies with, and its loop follows from that, so a later reduction
+ * can move axes to an inner level without touching what is already there.
  *
  * Building never fails on the spot. Trouble is noted in `state`, the functions return value 0, and
  * the caller rolls back. */
@@ -25,7 +25,7 @@ typedef struct {
     int64_t low[AR_MAX_AXES], high[AR_MAX_AXES];
 } ar_guard;
 
-/* A node's value. `im` is AR_NO_VALUE unless it is complex. */
+/* The instructions that give a node's value. `im` is AR_NO_VALUE unless it is complex. */
 typedef struct {
     int re, im;
 } ar_value;
@@ -42,6 +42,7 @@ typedef struct {
     bool store;
 } ar_draft_access;
 
+/* A node that has been lowered at a position, so that it is not lowered there again. */
 typedef struct {
     int node, position;
     ar_value value;
@@ -59,7 +60,7 @@ typedef struct {
 struct ar_draft {
     ar_planner *planner;
     int number; /* among the planner's drafts */
-    int opaque; /* the node, if this is an OPAQUE and nothing below is used; else -1 */
+    int opaque; /* -1, or the OPAQUE node that it stands for; then the rest is unused */
     int axis_count;
     int64_t extent[AR_MAX_AXES];
     int pointers;        /* the node that bounds the last axis if that is ragged, else -1 */
@@ -77,12 +78,15 @@ struct ar_draft {
 };
 
 /* draft.c */
+/* Null if memory ran out. */
 ar_draft *ar_draft_new(ar_planner *planner);
 void ar_draft_free(ar_draft *draft);
 /* Notes a failed allocation, and passes on whether there is room. */
 bool ar_draft_room(ar_draft *draft, bool reserved);
+/* Notes that what is being lowered cannot join this kernel. Gives value 0. */
 int ar_draft_unfit(ar_draft *draft);
 ar_dtype ar_value_type(const ar_draft *draft, int value);
+/* The builders append an instruction, or find an equal one, and give its number. */
 int ar_build_const(ar_draft *draft, ar_dtype type, uint64_t bits);
 int ar_build_number(ar_draft *draft, ar_dtype type, double number);
 int ar_build_scalar(ar_draft *draft, int node, int part);
@@ -102,6 +106,7 @@ int ar_build_function(ar_draft *draft, int node, int part, const int *values, in
 bool ar_draft_within_limits(const ar_draft *draft);
 
 /* stages.c */
+/* The innermost level that has one of the axes, or -1. */
 int ar_level_of_axes(const ar_draft *draft, uint64_t axes);
 /* Puts each instruction in the first stage that can hold it and fills in `stage_level`. Gives the
  * number of stages, or 0 if some value is needed before its loop has ended. */
@@ -115,7 +120,7 @@ ar_position ar_dense_position(const ar_draft *draft, uint64_t axes);
 /* Where a strided view of shape `dims` reads its input, which has `input_size` elements. */
 int ar_view_position(ar_draft *draft, int position, int rank, const int64_t *dims,
                      const int64_t *strides, int64_t offset, int64_t input_size);
-/* Where the inner array of an UPDATE_SLICE is read, under a new guard. `*inside` is the condition
+/* Where the update of an UPDATE_SLICE is read, under a new guard. `*inside` is the condition
  * of being in its box, or AR_NO_VALUE if that always holds. Gives -1 if it never does. */
 int ar_update_position(ar_draft *draft, int position, int node, int *inside);
 /* `position`, moved on by `row` times `row_size`. */

@@ -1,10 +1,13 @@
-/* Fusion. Each anchor, in order, tries to join a kernel that runs no earlier than what it needs.
+/* Each anchor, in order, tries to join a kernel that runs no earlier than what it needs.
  * The trial is the lowering itself, rolled back if it fails, so there is no second set of rules
  * about what may fuse. */
+#include "jit/lower/group.h"
+
 #include "base/util.h"
 #include "jit/lower/draft.h"
 
-/* Kernels tried just after an anchor's inputs are ready, and at the end of the list. */
+/* Kernels that an anchor tries to join: the first ones that have its inputs ready, and the newest.
+ * Trying all would make planning quadratic. */
 #define NEAR_TRIES 3
 #define LATE_TRIES 2
 /* Fewer parallel points than this leave a device idle. */
@@ -35,8 +38,9 @@ static int view_below(const ar_planner *planner, int n)
     return n;
 }
 
-/* If the domain's axes are runs of a view's, takes the view's instead. Its positions then stay
- * affine, where flattening a transpose would otherwise divide, and read without tiles. */
+/* Splits the domain's axes into those of a view that it reads, if each is a run of them. The view's
+ * positions then stay affine. Otherwise a flattened transpose would need divisions, and could not
+ * be tiled. */
 static void refine(domain *coarse, const ar_graph *graph, int view)
 {
     domain fine = {.pointers = -1};
@@ -109,9 +113,10 @@ static int64_t points_of(const ar_draft *draft, uint64_t axes)
     return points;
 }
 
-/* Makes a reduce level of some parallel axes. Around an existing reduction that pays only if the
- * kernel stays parallel enough, or the new reduction would need a grid of its own anyway. Only
- * level 1 can be shared between groups, so a long reduction must not be pushed below it. */
+/* Turns some parallel axes into a reducing level, just inside level 0. Around an existing reduction
+ * that pays only if the kernel stays parallel enough, or the new loop is long enough to be split
+ * over groups. Only level 1 can be split so, which is why a long reduction must not be pushed below
+ * it. */
 static bool add_level(ar_draft *draft, uint64_t reduced)
 {
     ar_draft_mark *now = &draft->now;
@@ -132,6 +137,8 @@ static bool add_level(ar_draft *draft, uint64_t reduced)
     return true;
 }
 
+/* Lowers the anchor at the loop level whose axes are its domain. If there is none, the draft is
+ * unfit. */
 static void place(ar_draft *draft, int node, const domain *wanted)
 {
     uint64_t axes = 0, reduced;
@@ -228,6 +235,7 @@ static ar_status assign(ar_planner *planner, int node)
     return start_draft(planner, node, &wanted);
 }
 
+/* Notes which draft a node must come after, and finds an anchor a draft. */
 static ar_status take_turn(ar_planner *planner, int n)
 {
     const ar_graph_node *node = &planner->graph->nodes[n];

@@ -176,7 +176,8 @@ static ar_value lower(ar_draft *draft, int node, int position)
     for (int i = draft->now.memo_count - 1; i >= 0; i--)
         if (draft->memos[i].node == node && draft->memos[i].position == position)
             return draft->memos[i].value;
-    /* An anchor of this kernel exists only at its own position. */
+    /* An anchor of this kernel is in a register only at its own position, and has been remembered
+     * there. */
     if (fact->anchor) {
         ar_draft_unfit(draft);
         return no_value;
@@ -186,7 +187,7 @@ static ar_value lower(ar_draft *draft, int node, int position)
     return value;
 }
 
-/* A float sum takes in the multiply that feeds it. */
+/* A float sum of products takes both factors, for a fused multiply-add. */
 static int sum_part(ar_draft *draft, int value, const int bounds[2], int level)
 {
     int arguments[4] = {value, AR_NO_VALUE, bounds[0], bounds[1]};

@@ -75,8 +75,9 @@ static void digits_of(int64_t flat, int rank, const int64_t *dims, int64_t *digi
         digits[d] = flat % dims[d];
 }
 
-/* Guesses each coordinate's steps from one move along each axis. The guess is right everywhere if
- * no coordinate then leaves its range, since a position has only one set of digits. */
+/* Takes each coordinate to change along a kernel's axis as it does in the first step. That is right
+ * everywhere if no coordinate then leaves its range, since a position has only one set of digits.
+ */
 static bool split_affine(const ar_draft *draft, const ar_position *flat, int rank,
                          const int64_t *dims, ar_position *coordinates)
 {
@@ -111,6 +112,7 @@ static bool split_affine(const ar_draft *draft, const ar_position *flat, int ran
     return true;
 }
 
+/* Finds a position's coordinates in a shape: affine ones if it can, and else by division. */
 static void split(ar_draft *draft, const ar_position *flat, int rank, const int64_t *dims,
                   ar_position *coordinates)
 {
@@ -227,7 +229,8 @@ int ar_update_position(ar_draft *draft, int position, int node, int *inside)
     for (int d = 0; d < rank; d++) {
         ar_position *coordinate = &coordinates[d];
         coordinate->offset -= corner[d];
-        /* Taken whole, so that inside the box the dynamic part is in range by itself. */
+        /* The affine and the loaded part are added up first, since only their sum is in range
+         * inside the box. */
         if (coordinate->dynamic >= 0) {
             int whole_value = ar_build_position(draft, type, coordinate);
             *coordinate = ar_fixed_position(0);
@@ -237,8 +240,9 @@ int ar_update_position(ar_draft *draft, int position, int node, int *inside)
             accumulate(draft, &result, coordinate, strides[d], type);
         if (inner[d] == dims[d])
             continue;
-        /* A face is read at a valid position from anywhere along the axis that it lies across. With
-         * no guard for that, the faces of a grid share their loads, and loops can hoist them. */
+        /* Along an axis where the update has extent 1, its position does not depend on the
+         * coordinate, so a load is safe without a guard. The faces of a grid then share their
+         * loads, and loops can hoist them. */
         bool guards = inner[d] > 1 || !draft->planner->facts[node].base_is_read;
         if (coordinate->dynamic < 0) {
             int64_t least, most;

@@ -10,8 +10,9 @@ int ar_level_of_axes(const ar_draft *draft, uint64_t axes)
     return level;
 }
 
-/* A row may be gone over several times if it is short enough to hold on to. */
-static bool allows_phases(const ar_draft *draft)
+/* A kernel may go over a row several times if its axes are the last ones, and it is short enough
+ * for values to be held in between. */
+static bool allows_several_passes(const ar_draft *draft)
 {
     if (draft->now.level_count != 2 || draft->pointers >= 0)
         return false;
@@ -31,7 +32,7 @@ static int list_stages(const ar_draft *draft, int16_t stage_level[AR_MAX_STAGES]
         stage_level[count++] = (int16_t)level;
     for (int level = draft->now.level_count - 2; level >= 0; level--)
         stage_level[count++] = (int16_t)level;
-    while (allows_phases(draft) && count + 2 <= AR_MAX_STAGES) {
+    while (allows_several_passes(draft) && count + 2 <= AR_MAX_STAGES) {
         stage_level[count++] = 1;
         stage_level[count++] = 0;
     }

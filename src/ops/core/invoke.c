@@ -1,3 +1,4 @@
+/* Makes an OPAQUE node with its attributes, and a RESULT node for each output. */
 #include "ops/core/invoke.h"
 
 #include "base/util.h"
@@ -6,7 +7,8 @@
 
 /* Of a routine: more than any describes. */
 #define MAX_PROBLEM_BYTES 1024
-/* What a call is taken to cost, for each element that it reads or makes and does not just update.
+/* What a template is taken to cost, in additions: for each element that it reads or makes and does
+ * not just update.
  */
 #define ELEMENT_COST 16
 #define MULTIPLY_ADD_COST 0.25

@@ -1,4 +1,4 @@
-/* Recording a call of a template (jit/ir/template.h). */
+/* Recording an OPAQUE node, whose work a template does (jit/ir/template.h). */
 #ifndef AR_OPS_CORE_INVOKE_H
 #define AR_OPS_CORE_INVOKE_H
 

@@ -166,7 +166,7 @@ static void run(ar_job *job, void (*body)(ar_job *), int count)
     record(job, body, inputs, home);
     if (job->call.error || !job->a->size)
         return;
-    /* Looking for flaws in a lazy stack stores none of it, so nothing else would stop a vast one.
+    /* Looking for flaws in a lazy stack stores none of it, so nothing else would stop a huge one.
      */
     if (job->flaws[1].where && ar_bytes_of(job->a) > home->target.memory_bytes) {
         ar_raise(&job->call, AR_ERR_MEMORY,

@@ -1,12 +1,13 @@
-/* Reading places: as a view, as a window, or as a gather whose positions are an expression. */
+/* Reading places: as a view, as a dynamic slice, or as a gather whose positions are an expression.
+ */
 #include "ops/index/gather.h"
 
 #include "base/util.h"
 #include "ops/index/places.h"
 
-/* A view's offset is part of the plan's key, and a window's is an argument. So a slice of at most
- * this size, and this share of its array, is a window: planning it would cost more than reading it,
- * and a loop is likely to move it. */
+/* A view's offset is part of the plan's key, and a dynamic slice's is an argument. So a slice of at
+ * most this size, and this share of its array, is dynamic: planning it would cost more than reading
+ * it, and a loop is likely to move it. */
 #define SMALL_SLICE 16384
 #define SMALL_SHARE 16
 

@@ -57,8 +57,8 @@ ar_node *ar_write_places(ar_call *call, ar_node *node, const ar_places *places, 
                          bool add);
 
 /* scatter.c */
-/* The same as a call, which works in place. The places are not empty and the values are fitted. To
- * add, the type has parts of 32 or 64 bits. */
+/* The same as an OPAQUE node, which works in place. The places are not empty and the values are
+ * fitted. To add, the type has parts of 32 or 64 bits. */
 ar_node *ar_record_scatter(ar_call *call, ar_node *node, const ar_places *places, ar_node *values,
                            bool add);
 /* An array that has the node's element at `*position`, and where. It looks past the pending updates

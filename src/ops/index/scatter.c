@@ -1,4 +1,4 @@
-/* Recording a call of the scatter template, and looking into one that is pending. */
+/* Recording a scatter, and reading an element past one that is pending. */
 #include "jit/templates/index/scatter.h"
 
 #include "base/util.h"

@@ -1,3 +1,4 @@
+/* Inside a call: failing it, looking up its operands and devices, and making its nodes. */
 #include "unified/call/call.h"
 
 #include "base/text.h"

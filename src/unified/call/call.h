@@ -16,7 +16,7 @@ typedef struct {
     ar_node *error;
     ar_node *made;
     bool reads_changing; /* memory that outside code writes to, so results are evaluated at once */
-    ar_device *ordered;  /* of an `ordered` buffer that it uses: ar_work_on keeps that order */
+    ar_device *ordered;  /* the device of an `ordered` buffer (pool.h) that it uses, or null */
 } ar_call;
 
 static inline ar_call ar_begin(const char *name)
@@ -34,9 +34,10 @@ ar_status ar_finish_status(ar_call *call);
 ar_status ar_finish_all(ar_call *call, int count, ar_node **results, ar_array *const *places);
 /* The same, for places that follow one another. */
 ar_status ar_finish_row(ar_call *call, int count, ar_node **results, ar_array *handles);
-/* A fresh handle to the error, or else to a node that is no new work: that needs an ar_finish. */
+/* A fresh handle to the error, or else to the node. It starts no flush, so new work needs
+ * ar_finish. */
 ar_array ar_publish(const ar_call *call, ar_node *result);
-/* Ends a call without a word of its failure. */
+/* Ends a call without reporting its failure. */
 void ar_end(ar_call *call);
 
 /* Fails the call, with its name before the message. Always null. */
@@ -71,6 +72,8 @@ ar_node *ar_make_bare(ar_call *call, int op, int rank, size_t attribute_bytes);
  * which there may be fewer than three. An empty one is a LEAF at once. */
 ar_node *ar_make_node(ar_call *call, int op, ar_dtype dtype, int rank, const int64_t *dims,
                       size_t attribute_bytes, ar_device *device, ar_node *const inputs[3]);
+/* Keeps up to three nodes alive until the call ends, even if their handles are released meanwhile.
+ */
 ar_node *ar_make_bundle(ar_call *call, ar_node *a, ar_node *b, ar_node *c);
 /* Lets go of the nodes that a call, which has not failed, has made so far. */
 void ar_release_made(ar_call *call);
@@ -79,6 +82,7 @@ void ar_release_made(ar_call *call);
  * meanwhile: bundle any other looked-up node that is used afterwards. */
 /* Work that finds memory short is tried again, once room has been made. */
 bool ar_work_on(ar_call *call, ar_device *device, ar_device_work work, void *job);
+/* Evaluates the nodes. */
 bool ar_realize(ar_call *call, ar_node *const *nodes, int count);
 ar_node *ar_upload(ar_call *call, ar_device *device, const void *data, ar_dtype dtype, int rank,
                    const int64_t *dims);

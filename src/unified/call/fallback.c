@@ -1,3 +1,4 @@
+/* Finding the host's device for a GPU, and counting how often that happens. */
 #include "unified/call/fallback.h"
 
 void ar_count_fallback(ar_device *device)

@@ -37,8 +37,9 @@ ar_array ar_publish(const ar_call *call, ar_node *result)
     return array.bits ? array : AR_NO_MEMORY_HANDLE;
 }
 
-/* For a call that has read changing memory. A result may be an argument, whose handle another
- * thread releases meanwhile. Apart, so that recording an ordinary op stays short. */
+/* For a call that has read memory that may change. A result may be an argument, whose handle
+ * another thread releases meanwhile, so each is bundled. It is not inlined, so that recording an
+ * ordinary op stays short. */
 __attribute__((noinline)) static void evaluate_now(ar_call *call, ar_node **results, int count)
 {
     for (int i = 0; !call->error && i < count; i++)

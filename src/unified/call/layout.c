@@ -1,3 +1,4 @@
+/* Making leaves and views over a buffer that holds an array at an offset or with strides. */
 #include "unified/call/layout.h"
 
 ar_memory ar_place_of(const ar_node *leaf, int64_t position, size_t *offset)

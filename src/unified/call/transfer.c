@@ -129,7 +129,8 @@ ar_node *ar_start_upload(ar_call *call, ar_device *device, const void *data, ar_
     return node;
 }
 
-/* The stand-in for changing memory would be copied on the device first. */
+/* Memory that may change is downloaded from its leaf. Evaluating its stand-in would copy it on the
+ * device first. */
 static ar_node *stored_form(ar_node *node)
 {
     ar_node *under = node ? ar_under_reshapes(node) : NULL;

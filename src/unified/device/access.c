@@ -19,7 +19,7 @@ ar_status ar_enter_device(ar_device *device, ar_error *error)
     return error ? ar_check_device(device, error) : AR_OK;
 }
 
-/* A plan takes at most half of the list, as a fault that it meets is often from the one before. */
+/* One plan fills at most half of the list, since a fault often comes from the plan before. */
 void ar_remember_launches(ar_device *device, const ar_step *steps, int count)
 {
     for (int i = count > AR_RECENT / 2 ? count - AR_RECENT / 2 : 0; i < count; i++)

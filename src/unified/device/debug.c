@@ -1,3 +1,4 @@
+/* Switching the debugging mode, and running a step under it. */
 #include "unified/device/debug.h"
 
 #include <inttypes.h>

@@ -58,7 +58,7 @@ struct ar_device {
 
     /* Under the graph's lock. */
     struct ar_node *kept;  /* a ring of the pending values that the user keeps, newest first */
-    size_t orphaned_bytes; /* of arrays that no handle names */
+    size_t orphaned_bytes; /* of orphans: arrays that only pending work holds */
     size_t orphaned_floor; /* how much of that no flush could free */
     size_t named_bytes; /* of values with handles, lazy or not: what running op by op would hold */
     size_t named_peak;  /* since the last flush */
@@ -77,10 +77,10 @@ struct ar_device {
     ar_timeline timeline;
     ar_pinned staging[AR_STAGING_BUFFERS];
     int staging_count;
-    uint64_t throttle_point, throttle_work; /* see ar_throttle; the work is that before the point */
+    uint64_t throttle_point, throttle_work; /* ar_throttle's last point, and the work before it */
     struct ar_loan *first_loan, *last_loan; /* that wait for a point */
     ar_buffer *destination;                 /* during a flush: see ar_flush_job */
-    bool flushing;                          /* under the graph's lock, not the device's */
+    bool flushing;                          /* `flat` is being run; under the graph's lock */
     ar_label recent[AR_RECENT];             /* a ring of the names of launches */
     uint64_t recent_count;
     bool loss_announced; /* by a call about all devices */
@@ -88,9 +88,9 @@ struct ar_device {
 };
 
 /* access.c. Every use of a device lies between these two, also if the first fails, which it does if
- * the device is lost. Who only reads the core's own counts passes no `error`. The second passes on
- * the status of the work. If that is AR_ERR_FAULT, the device is lost from then on, so no call on
- * the context may follow one that gave it. */
+ * the device is lost. A caller that only reads the core's own counts passes no `error`. The second
+ * passes on the status of the work. If that is AR_ERR_FAULT, the device is lost from then on, so no
+ * call on the context may follow one that gave it. */
 ar_status ar_enter_device(ar_device *device, ar_error *error);
 ar_status ar_leave_device(ar_device *device, ar_status status, ar_error *error);
 /* Does work between those two. Called without the graph's lock. */
@@ -132,8 +132,8 @@ ar_plugin *ar_plugin_at(int index);
 /* programs.c. Null if the backend has no such routine. */
 const ar_routine *ar_find_routine(const ar_device *device, const char *name);
 
-/* fork.c. Has a fork wait for calls on the devices before it runs the handlers of any library that
- * has been loaded so far: the latest to be registered run first. */
+/* fork.c. Registers the handlers for fork() again. The latest to be registered run first, so a fork
+ * then waits for calls on the devices before a newly loaded library stops its threads. */
 void ar_watch_for_forks(void);
 
 /* select.c */

@@ -21,6 +21,7 @@
 
 #define MAGIC 0x3165686361637261u
 #define MAX_TOTAL_BYTES ((int64_t)256 << 20)
+/* A trim lists the whole folder, so it is rare. */
 #define STORES_BETWEEN_TRIMS 128
 #define NAME_DIGITS 16
 #define SUFFIX ".arcache"

@@ -10,12 +10,12 @@ struct ar_node;
 typedef struct {
     struct ar_node **sources; /* the live node behind each node of the graph */
     struct ar_node **stack;
-    int32_t *uses; /* of each node by the others, until someone takes it as scratch */
+    int32_t *uses; /* of each node by the others, later steps use it as scratch */
     float *shares; /* scratch, a number for each node */
     int64_t *key;  /* the graph's nodes and then their data: the plan cache's key */
     int source_capacity, stack_capacity, use_capacity, share_capacity, key_capacity;
     size_t key_bytes;
-    struct ar_node **siblings; /* results that are in the graph only because their call is */
+    struct ar_node **siblings; /* results that are in the graph only because their OPAQUE node is */
     struct ar_node **extras;   /* roots that nobody asked for */
     int sibling_count, sibling_capacity, extra_count, extra_capacity;
     ar_graph graph;

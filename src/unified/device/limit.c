@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* What a container's limit leaves for the program, its libraries and the compilers. */
+#define REST_SHARE 8
+#define REST_BYTES ((uint64_t)64 << 20)
+
 static bool parse_bytes(const char *text, uint64_t *bytes)
 {
     static const char units[] = "KkMmGg";
@@ -37,13 +41,13 @@ void ar_apply_limit(ar_device *device, uint64_t bytes)
     device->target.memory_bytes = bytes && bytes < device->real_bytes ? bytes : device->real_bytes;
 }
 
-/* A container kills the process that passes its limit. The cap leaves an eighth of that and 64 MiB,
- * but no more than half, to the rest of the process. */
+/* A container kills the process that passes its limit. So the cap leaves the rest of the process a
+ * share of that limit and a fixed amount, but no more than half. */
 void ar_start_limit(ar_device *device, uint64_t given)
 {
     const char *text = getenv("AR_MEMORY_LIMIT");
     uint64_t container = device->target.host_memory && !(text && *text) ? ar_container_bytes() : 0;
-    uint64_t rest = container / 8 + ((uint64_t)64 << 20);
+    uint64_t rest = container / REST_SHARE + REST_BYTES;
     device->real_bytes = device->target.memory_bytes;
     device->pool.container = container;
     ar_apply_limit(device,

@@ -1,3 +1,4 @@
+/* Queues ended loans behind the work that may still use them, and then calls their deleters. */
 #include "unified/device/loans.h"
 
 #include "unified/device/timeline.h"
@@ -38,7 +39,8 @@ void ar_end_loan(ar_device *device, ar_buffer *buffer)
     ar_loans_are_due = true;
 }
 
-/* If no point can be had, the next that is placed will do. */
+/* Queues the ended loans behind a new point, or if that fails, behind the next point that is
+ * placed. */
 static ar_status queue_ended(ar_device *device, ar_status status, ar_error *error)
 {
     ar_lock_graph();

@@ -15,7 +15,8 @@ typedef struct ar_loan {
 /* Asks the call in progress to end with ar_return_loans. */
 extern atomic_bool ar_loans_are_due;
 
-/* Has drivers left alone from before the time that this device's driver shuts down in exit(). */
+/* Has exit() noticed before this device's driver shuts down, so that no driver is called after
+ * that. */
 void ar_watch_for_exit(ar_device *device);
 /* Whether the device's driver may no longer be called, by us or by a deleter. */
 bool ar_driver_is_gone(const ar_device *device);

@@ -1,3 +1,4 @@
+/* Writes the lines of AR_LOG. */
 #include "unified/device/log.h"
 
 #include <fcntl.h>

@@ -1,3 +1,4 @@
+/* Keeps freed buffers by size class, and gives them back when a limit or the device requires. */
 #include "unified/device/pool.h"
 
 #include "base/container.h"
@@ -7,9 +8,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* Bytes. Every size is a multiple of it, as devices align their allocations no finer. */
 #define SMALLEST 256
 /* The pool may hold this much for reuse, or as much as was ever in use. */
 #define IDLE_BYTES ((size_t)64 << 20)
+/* From this size, an allocation in a container is worth a look at the process's resident memory. */
 #define WORTH_A_CHECK ((size_t)1 << 20)
 
 void ar_pool_init(ar_pool *pool, const ar_backend *backend, ar_context *context, ar_label name)

@@ -1,3 +1,4 @@
+/* The caches of kernels and routines, and building what they lack. */
 #include "unified/device/programs.h"
 
 #include "base/util.h"
@@ -8,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* That a device's cache holds, besides those that cached plans use. */
 #define MAX_KERNELS 1024
 /* An FFT's tables take device memory. */
 #define MAX_ROUTINES 32

@@ -1,3 +1,4 @@
+/* Copies between pageable memory and a GPU in pieces, on several threads. */
 #include "unified/device/staging.h"
 
 #include "base/processors.h"

@@ -1,3 +1,4 @@
+/* Each thread's last error, and the names of statuses. */
 #include "base/text.h"
 #include "base/util.h"
 #include "unified/device/device.h"

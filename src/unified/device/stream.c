@@ -1,3 +1,4 @@
+/* Events and waits between streams, through the backend's hooks for embedding. */
 #include "unified/device/stream.h"
 
 #include "unified/device/timeline.h"

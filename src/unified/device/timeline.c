@@ -1,3 +1,4 @@
+/* Placing points in a stream, and finding out which have been reached. */
 #include "unified/device/timeline.h"
 
 #include <stdlib.h>
@@ -23,8 +24,8 @@ static void drop(ar_device *device, ar_point *point, bool usable)
     free(point);
 }
 
-/* A device only tells the time between two points. But a point is reached after it is placed and
- * before that is noticed, which holds the device's clock to the host's. */
+/* Gives a point its time on the host's clock. A device tells only the time between two points, so
+ * the sum is held between when the point was placed and when it was seen to be reached. */
 static void read_clock(ar_device *device, ar_point *point)
 {
     ar_point *before = device->timeline.clock;

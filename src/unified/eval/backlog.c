@@ -1,3 +1,5 @@
+/* Picks where to cut a loop's pending work, and keeps the host from running far ahead of the
+ * device. */
 #include "unified/eval/backlog.h"
 
 #include "base/util.h"
@@ -6,21 +8,24 @@
 
 #include <stdlib.h>
 
-/* A cut must cost next to nothing. Below it lies a chain that is too deep for one kernel anyway, or
- * a kernel boundary, and at least this much work for each element that it stores. */
+/* A cut stores a value, and must cost next to nothing. So it falls only on a chain of this many
+ * ops, which is too deep for one kernel anyway, or after a kernel boundary. */
 #define LONG_CHAIN 64
+/* In each case, the least work below the cut for each element that it stores. */
 #define WORK_IN_A_CHAIN 32
 #define WORK_PAST_A_BOUNDARY 128
+/* Bytes that a cut may store even if all that it is made from is smaller. */
 #define ALWAYS_SMALL ((size_t)1 << 20)
 /* A lazy value with this many users is a constant of the loop, not a part of one step. */
 #define MANY_USES 16
 
-/* The first four are of the node and of what lies between it and the cuts below. */
+/* What is known of a node. The first four members cover it and all that lies between it and the
+ * cuts below. */
 typedef struct {
     ar_tally work;
     int depth;
     bool has_boundary;
-    size_t largest; /* stored array that it is made from */
+    size_t largest; /* bytes of the largest stored array that it is made from */
     bool cut;
     bool leads_to_newest;
     bool settled; /* it is a cut that the newest work builds on, or lies below one */
@@ -37,7 +42,7 @@ static bool is_cheap_to_cut(const ar_node *node, const summary *below)
     if (below->has_boundary && bytes <= below->largest && each >= WORK_PAST_A_BOUNDARY)
         return true;
     return below->depth >= LONG_CHAIN && each >= WORK_IN_A_CHAIN &&
-           (bytes <= below->largest || bytes <= node->device->target.memory_bytes / 16);
+           (bytes <= below->largest || !ar_is_large(node));
 }
 
 static void find_cuts(const ar_flat *flat, summary *summaries)
@@ -77,8 +82,9 @@ static void find_settled(const ar_flat *flat, summary *summaries)
     }
 }
 
-/* Of the three sums over all pairs of bodies, the first must wait for the others, with which it
- * shares a kernel. The next step shows that none is missing. */
+/* A large lazy value may be about to get more users, as the distances between bodies do when the
+ * force along x has been recorded and that along y has not. They would share its kernel, so nothing
+ * above it is cut until later work builds on a cut. */
 static void drop_early_cuts(const ar_flat *flat, summary *summaries)
 {
     for (int n = 0; n < flat->graph.count; n++) {

@@ -1,3 +1,5 @@
+/* Finds and runs the pending values that make a chain too deep, hold too much memory, or are too
+ * much work. */
 #include "unified/eval/budget.h"
 
 #include "base/util.h"
@@ -5,11 +7,17 @@
 #include "unified/eval/backlog.h"
 #include "unified/eval/flatten.h"
 #include "unified/eval/flush.h"
+#include "unified/graph/cost.h"
 #include "unified/graph/handle.h"
 
 #include <stdlib.h>
 
-/* Trades the graph's lock for both. True if the device's flat graph may be used. */
+/* A lazy value above this share of memory is likely a broadcast on its way to a reduction, so a
+ * chain is cut after that and not at the value. */
+#define UNCUT_SHARE 8
+
+/* Takes the device's lock, for which it lets go of the graph's for a moment. True if the device's
+ * flat graph may be used. */
 static bool enter(ar_device *device)
 {
     ar_error error;
@@ -61,14 +69,13 @@ static void recount_depths(ar_device *device, ar_node *const *nodes, int count)
 /* Where to cut the chain that ends in a node, or null if it is short. */
 static ar_node *place_to_cut(ar_device *device, ar_node *node, int depth)
 {
-    /* A vast value is likely a broadcast on its way to a reduction: cut the chain after that. */
     if (node->device != device || node->depth < depth ||
-        (ar_bytes_of(node) > device->target.memory_bytes / 8 && node->op != AR_OP_RESULT))
+        (ar_bytes_of(node) > device->target.memory_bytes / UNCUT_SHARE && node->op != AR_OP_RESULT))
         return NULL;
     ar_node *target = named_target(node);
     if (!target || target->depth < depth / 2)
         return node;
-    node->depth = 2;
+    node->depth = 2; /* the OPAQUE node and its result, once the target is stored */
     return target;
 }
 
@@ -94,8 +101,8 @@ static void cut_chains(ar_device *device, ar_node *const *nodes, int count, int 
         ar_node_release(cuts[i]);
 }
 
-/* Leaves in `values` those that lead to arrays with no handle and are no larger than those, each
- * with a reference taken. Together they are no larger than all such arrays. */
+/* Leaves in `values` those that hold orphans and are no larger than those, each with a reference
+ * taken. Together they are no larger than all orphans. */
 static int pick_holders(ar_device *device, ar_node **values, int count)
 {
     const ar_flat *flat = &device->flat;
@@ -121,10 +128,11 @@ static int pick_holders(ar_device *device, ar_node **values, int count)
     return picked;
 }
 
-/* Several values may pin the same arrays, so all are judged together. Whatever is still pinned
- * afterwards cannot be helped, and no longer counts. Where memory is short there may be no room to
- * evaluate them together, but each may make room for the next. Nor may one that does not compile
- * hold the others back. True if any was evaluated. */
+/* Evaluates the values that hold orphans, and is true if there were any. Whatever is still an
+ * orphan afterwards cannot be helped, and no longer counts.
+ *
+ * They go together, since several may hold the same orphan. If that fails they go singly: each may
+ * make room for the next, and one that does not compile must not hold the others back. */
 static bool free_orphans(ar_device *device, const ar_node *newest, bool short_of_memory)
 {
     int count = 0;
@@ -174,8 +182,8 @@ void ar_flush_for_budget(ar_node *const *nodes, int count, int depth)
     cut_chains(device, nodes, count, depth);
     if (ar_has_too_many_orphans(device))
         free_orphans(device, nodes[0], false);
-    /* Ops on vast values may come in any number, each worth a quantum, so a look waits for their
-     * end. */
+    /* Each op on a value too large to store counts as a quantum or more, and many may follow one
+     * another. So the backlog is not looked at until the results are small again. */
     if (device->recorded_work > device->work_quantum &&
         ar_bytes_of(nodes[0]) <= device->target.memory_bytes)
         cut_backlog(device, nodes, count);
@@ -198,7 +206,8 @@ bool ar_relieve(ar_device *device)
     return evaluated || freed || ar_device_is_lost(device);
 }
 
-/* Leaves in `values` those that read the buffer and are not vast, each with a reference taken. */
+/* Leaves in `values` those that read the buffer and are not too large, each with a reference taken.
+ */
 static int pick_readers(ar_device *device, const ar_buffer *buffer, ar_node **values, int count)
 {
     ar_flat *flat = &device->flat;
@@ -213,8 +222,7 @@ static int pick_readers(ar_device *device, const ar_buffer *buffer, ar_node **va
         for (int i = 0; i < 3 && wiring->input[i] >= 0; i++)
             reads[n] |= reads[wiring->input[i]];
         if (reads[n] && wiring->flags & AR_NODE_OUTPUT &&
-            (ar_bytes_of(node) <= buffer->bytes ||
-             ar_bytes_of(node) <= device->target.memory_bytes / 16)) {
+            (ar_bytes_of(node) <= buffer->bytes || !ar_is_large(node))) {
             node->refs++;
             values[picked++] = node;
         }

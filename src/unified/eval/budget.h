@@ -5,12 +5,15 @@
 
 #include "unified/graph/node.h"
 
-/* How long a chain of pending work may grow: at a sweep, and anywhere else. */
+/* Ops in a chain of pending work, from which it is cut: at a sweep, and anywhere else. Sweeps come
+ * first, so that a loop is cut at the same place in each round and repeats its plans. */
 #define AR_SWEEP_DEPTH 256
 #define AR_RECORD_DEPTH 1024
 
-/* What pending work may pin, besides as much as running op by op would have held. */
+/* Orphans are arrays that only pending work holds. They may take this much more than running op by
+ * op would have held, but never more than this share of the device's memory. */
 #define AR_ORPHAN_SLACK_BYTES ((size_t)16 << 20)
+#define AR_ORPHAN_SHARE 64
 
 /* Whether pending work holds too much memory that nothing else needs. */
 static inline bool ar_has_too_many_orphans(const ar_device *device)
@@ -18,7 +21,7 @@ static inline bool ar_has_too_many_orphans(const ar_device *device)
     size_t orphaned = device->orphaned_bytes, floor = device->orphaned_floor;
     if (orphaned <= floor)
         return false;
-    return orphaned > floor + device->target.memory_bytes / 64 ||
+    return orphaned > floor + device->target.memory_bytes / AR_ORPHAN_SHARE ||
            (orphaned > floor + AR_ORPHAN_SLACK_BYTES &&
             orphaned - AR_ORPHAN_SLACK_BYTES > device->named_peak);
 }

@@ -1,3 +1,4 @@
+/* Plans a graph, gets its programs, and caches the result under the graph's bytes. */
 #include "unified/eval/executable.h"
 
 #include "base/util.h"
@@ -9,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Bounds on a device's cache of plans: far more than a loop repeats, in a few MiB of host memory.
+ */
 #define MAX_PLANS 256
 #define MAX_KEY_BYTES ((size_t)8 << 20)
 
@@ -75,7 +78,8 @@ static bool make_launches(ar_executable *executable)
     return true;
 }
 
-/* One kernel is quicker launched than replayed. A routine may be several. */
+/* Prepares a plan for being recorded and replayed, unless it is a single kernel, which is quicker
+ * to launch. A routine may be several kernels. */
 static bool make_bindings(const ar_device *device, ar_executable *executable)
 {
     const ar_graph *graph = &device->flat.graph;

@@ -4,7 +4,7 @@
 
 #include "unified/device/programs.h"
 
-/* A steady loop cycles through a few sets of buffers. */
+/* Sets of buffers and scalars that a plan remembers. A steady loop cycles through a few. */
 #define AR_BINDINGS 8
 
 /* The addresses and scalars that a plan has run with. */

@@ -1,3 +1,4 @@
+/* Gives a cached plan its buffers and scalars, and launches or replays it. */
 #include "unified/eval/executor.h"
 
 #include "unified/device/debug.h"
@@ -15,7 +16,8 @@ static bool is_temporary(const ar_slot *slot)
     return slot->leaf < 0 && slot->result < 0;
 }
 
-/* The root is the graph's last node. Larger values may have passed through its slot. */
+/* Gives the root's slot the destination, unless a larger value uses that slot first. The root is
+ * the graph's last node. */
 static void take_destination(const ar_device *device, ar_executable *executable)
 {
     for (int i = 0; i < executable->plan.slot_count; i++) {
@@ -152,9 +154,9 @@ static bool overwrites_input(const ar_slot *slot, int steps)
     return slot->leaf >= 0 && slot->first_write >= 0 && slot->first_write < steps;
 }
 
-/* Nobody knows how far a failed submission got, except that a kernel that ends it did not run,
- * unless it was waited for. A kernel is refused the first time if at all, so where inputs are at
- * stake that time goes step by step. */
+/* A failed submission may have run any of its steps, except that a last kernel that was refused has
+ * not run. Inputs that those steps overwrite are marked as lost. A device refuses a kernel the
+ * first time if at all, so a first run that overwrites inputs goes step by step. */
 static ar_status run_steps(ar_device *device, ar_executable *executable, ar_error *error)
 {
     const ar_plan *plan = &executable->plan;

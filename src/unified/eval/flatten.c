@@ -1,3 +1,4 @@
+/* Walks the live graph from some roots, and writes the flat graph that is the plan cache's key. */
 #include "unified/eval/flatten.h"
 
 #include "base/util.h"
@@ -45,7 +46,8 @@ static bool walk(ar_flat *flat, ar_node *root, int64_t *key_length)
     }
 }
 
-/* A call then runs once, whichever of its results is read first. */
+/* Adds the other pending results of each OPAQUE node, so that it runs once, whichever is read
+ * first. */
 static bool add_siblings(ar_flat *flat, int64_t *key_length)
 {
     for (int n = 0; n < flat->graph.count; n++) {

@@ -4,10 +4,11 @@
 
 #include "unified/graph/node.h"
 
-/* Needs the graph's lock. Roots that are not pending are left out. With `with_extras`, values that
- * keep being computed again are stored too, and so are the other results of the calls that it
- * makes; then ar_unflatten must follow, under the graph's lock. A root that only reshapes a call's
- * result is then left pending, to share that one's buffer. False if memory ran out. */
+/* Needs the graph's lock. Roots that are not pending are left out. False if memory ran out.
+ *
+ * `with_extras` also stores values that keep being computed again, and all results of each OPAQUE
+ * node that runs. A root that only reshapes such a result then stays pending, so that it can share
+ * that buffer. ar_unflatten must follow, under the graph's lock. */
 bool ar_flatten(ar_flat *flat, ar_node *const *roots, int count, bool with_extras);
 
 void ar_unflatten(ar_flat *flat);

@@ -1,3 +1,4 @@
+/* A flush: flattens the roots and their extras, runs the plan, and attaches its results. */
 #include "unified/eval/flush.h"
 
 #include "base/util.h"
@@ -9,11 +10,14 @@
 #include "unified/eval/repeats.h"
 #include "unified/graph/cost.h"
 
-/* Kept values that one flush looks at: the newest, and as many of the oldest, in turn. */
+/* Kept values that one flush considers as extras: this many of the newest, and as many others in
+ * rotation. */
 #define CANDIDATES 32
+/* With this many roots, searching them for a value costs more than listing it twice. */
 #define FEW_ROOTS 64
 /* Nodes to look through for each, so that large lazy graphs do not slow every read. */
 #define LONGEST_WALK 128
+/* Times that the graph is flattened again after readers have been added to it. */
 #define READER_ROUNDS 8
 
 /* The memory that evaluating `node` would free. Marks count down the references that would go. */
@@ -47,8 +51,9 @@ static bool is_listed(ar_node *const *nodes, int count, const ar_node *node)
     return false;
 }
 
-/* Adds the kept values that are no larger than what they alone pin. In conjugate gradients the
- * residual never depends on x, which would otherwise hold on to every old direction. */
+/* Adds the kept values that are no larger than the orphans that they alone hold. In conjugate
+ * gradients the residual never depends on x, which would otherwise hold on to every old direction.
+ */
 static void add_kept(ar_device *device, ar_node *const *roots, int count)
 {
     ar_flat *flat = &device->flat;
@@ -121,7 +126,8 @@ static void forbid_overwriting(ar_flat *flat)
             ((ar_graph_node *)flat->key)[n].flags |= AR_NODE_SHARED;
 }
 
-/* Its stray access is found after it has run, and must lose no other value of the flush. */
+/* A user's kernel is found to have strayed only after it has run. The flush then fails, so it must
+ * have overwritten no input. */
 static bool checks_a_users_kernel(const ar_flat *flat)
 {
     if (!ar_get_debug())
@@ -133,8 +139,9 @@ static bool checks_a_users_kernel(const ar_flat *flat)
     return false;
 }
 
-/* A root that stays pending needs all of its inputs afterwards. A loop would then compute its state
- * from the beginning on every round, so work that has been done before is stored instead. */
+/* A root that goes straight to a destination stays pending. A loop would then compute its state
+ * from the beginning on every round, so a root whose work has been done before is stored and copied
+ * instead. */
 static void check_destination(ar_device *device)
 {
     ar_flat *flat = &device->flat;
@@ -144,6 +151,7 @@ static void check_destination(ar_device *device)
             device->destination = NULL;
 }
 
+/* A root that is still pending is a reshape of a result, and takes its buffer. */
 static void share_under_reshapes(ar_node *const *roots, int count)
 {
     for (int i = 0; i < count; i++)

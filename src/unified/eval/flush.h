@@ -1,4 +1,5 @@
-/* Running pending work, with what joins it. */
+/* Running pending work. Besides its roots, a flush computes extras: values that nobody asked for,
+ * but that free memory or save work if they are computed now. */
 #ifndef AR_UNIFIED_EVAL_FLUSH_H
 #define AR_UNIFIED_EVAL_FLUSH_H
 

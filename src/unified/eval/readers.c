@@ -1,3 +1,4 @@
+/* Searches outwards from a flush's orphans for the values with handles that read them. */
 #include "unified/eval/readers.h"
 
 #include "base/util.h"
@@ -10,6 +11,11 @@
  * many bytes at stake. A value with a great many readers then does not slow every flush. */
 #define LOOKS_PER_NODE 8
 #define BYTES_PER_LOOK 1024
+/* The part of its bytes that a lazy orphan counts for, since the plan may not store it at all. */
+#define LAZY_WEIGHT 0.4
+/* Small readers may take this share of the room on top of it. Otherwise a loop's log would use up
+ * the room that its running total needs. */
+#define SLACK_SHARE 16
 
 typedef struct {
     ar_flat *flat;
@@ -25,7 +31,7 @@ static bool is_orphan(const ar_flat *flat, int n)
            !(node->buffer && node->buffer->handles);
 }
 
-/* A value that may not be stored at all is worth less. Such values may be vast, too. */
+/* The bytes that computing the orphans' readers would save, and so may take. */
 static double room_for_readers(const ar_flat *flat)
 {
     double certain = 0, possible = 0;
@@ -34,8 +40,8 @@ static double room_for_readers(const ar_flat *flat)
             *(ar_is_always_stored(flat->sources[n]) || flat->sources[n]->op == AR_OP_REDUCE
                   ? &certain
                   : &possible) += (double)ar_bytes_of(flat->sources[n]);
-    double most = (double)flat->sources[0]->device->target.memory_bytes / 4;
-    possible *= 0.4;
+    double most = (double)flat->sources[0]->device->target.memory_bytes / AR_OPTIONAL_SHARE;
+    possible *= LAZY_WEIGHT;
     return certain + (possible < most ? possible : most);
 }
 
@@ -50,7 +56,7 @@ static void visit_readers(search *state, const ar_node *node)
         }
 }
 
-/* Leaves in the stack the nearest values with handles that read what is stranded. */
+/* Leaves in the stack the nearest values with handles that read orphans. */
 static int find_readers(ar_flat *flat, double room)
 {
     search state = {flat, .looks = LOOKS_PER_NODE * flat->graph.count + room / BYTES_PER_LOOK};
@@ -88,8 +94,7 @@ bool ar_add_readers(ar_flat *flat)
     int count = room > 0 ? find_readers(flat, room) : 0, before = flat->extra_count;
     if (count > 1)
         qsort(flat->stack, (size_t)count, sizeof(ar_node *), smaller_first);
-    /* Small values count as free, or a log would take the place of a total. */
-    double slack = room / 16;
+    double slack = room / SLACK_SHARE;
     for (int i = 0; i < count && (double)ar_bytes_of(flat->stack[i]) <= room; i++) {
         double bytes = (double)ar_bytes_of(flat->stack[i]);
         *(bytes <= slack ? &slack : &room) -= bytes;

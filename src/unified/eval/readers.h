@@ -1,7 +1,7 @@
-/* A flush keeps every value that work outside it still reads, and copies one rather than update it
- * in place. If no handle names that value, running op by op would have freed it long ago. So the
- * flush computes those readers too, where they are smaller: a loop's log, say, or a running total.
- */
+/* A flush must keep every value that work outside it still reads, and cannot update one in place.
+ * If no handle names that value, it is an orphan, which running op by op would have freed long ago.
+ * So the flush computes the orphan's readers too, where they are smaller: a loop's log, say, or a
+ * running total. */
 #ifndef AR_UNIFIED_EVAL_READERS_H
 #define AR_UNIFIED_EVAL_READERS_H
 

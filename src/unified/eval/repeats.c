@@ -1,3 +1,5 @@
+/* Adds up the work that has gone into each lazy value, and compares it with the cost of storing it.
+ */
 #include "unified/eval/repeats.h"
 
 #include "base/util.h"
@@ -5,12 +7,15 @@
 
 #include <stdlib.h>
 
-/* A lazy value may be stored when it is about to be computed for the third time. Within one flush
- * it takes more passes than a softmax or a variance makes. */
+/* Flushes that have computed a lazy value, after which the next may store it. */
 #define RECOMPUTATIONS 2
+/* Passes over a value within one flush, from which it may be stored: more than a softmax or a
+ * variance makes. */
 #define MANY_PASSES 5
+/* Bytes that a repeated value may take even if all of its inputs are smaller. */
 #define ALWAYS_SMALL 65536
-/* For an element: reading it from memory, and writing it to memory that is new. */
+/* Costs are in additions. For an element: reading it from memory, and writing it to memory that is
+ * new. */
 #define LOAD_COST 6
 #define STORE_COST 32
 /* For a node, whatever its size: flattening it, and planning a graph that has not been seen. */
@@ -18,13 +23,13 @@
 
 /* Of a node, and of what lies between it and the values that are stored. */
 typedef struct {
-    int repeats;           /* the most flushes that have computed a part of it */
-    ar_tally once;         /* the work of computing it whole */
-    ar_tally spent;        /* the work that has gone into it so far */
-    int64_t source;        /* the size of the largest stored value that it reads */
-    bool ends;             /* some user has another size, or a shorter history */
-    int phase;             /* the reductions and calls on the longest way to it */
-    int passes, last_pass; /* the levels at which it is read whole: how many, and the last */
+    int repeats;    /* the most flushes that have computed a part of it */
+    ar_tally once;  /* the work of computing it whole */
+    ar_tally spent; /* the work that has gone into it so far */
+    int64_t source; /* the size of the largest stored value that it reads */
+    bool ends;      /* the work that repeats ends here: a user has another size, or is newer */
+    int phase;      /* the boundaries on the longest way to it */
+    int passes, last_pass; /* the phases in which it is read whole: how many, and the last */
 } history;
 
 static void sum_history(const ar_flat *flat, history *histories, int n)
@@ -47,6 +52,7 @@ static void sum_history(const ar_flat *flat, history *histories, int n)
     histories[n] = sum;
 }
 
+/* Whether that many bytes are at most half of the free memory. */
 static bool has_room(ar_device *device, size_t bytes)
 {
     pthread_mutex_lock(&device->pool.lock);
@@ -54,12 +60,6 @@ static bool has_room(ar_device *device, size_t bytes)
     pthread_mutex_unlock(&device->pool.lock);
     return in_use < device->target.memory_bytes &&
            bytes <= (device->target.memory_bytes - in_use) / 2;
-}
-
-/* The planner stores no such value of its own accord, if it is made from broadcasts. */
-static bool is_large(const ar_node *node)
-{
-    return ar_bytes_of(node) > node->device->target.memory_bytes / 16;
 }
 
 /* A value that is no larger than an input is likely the state of a loop, which would otherwise be
@@ -70,14 +70,14 @@ static bool is_worth_storing(const ar_node *node, bool shared, const history *pa
 {
     size_t bytes = ar_bytes_of(node);
     bool repeats = shared && past->repeats >= RECOMPUTATIONS;
-    if (repeats && bytes <= largest && !is_large(node))
+    if (repeats && bytes <= largest && !ar_is_large(node))
         return true;
     double size = (double)node->size, once = ar_total(past->once);
     double spent = repeats ? ar_total(past->spent) : 0;
-    if (past->passes >= MANY_PASSES && is_large(node) && 2 * past->source <= node->size)
+    if (past->passes >= MANY_PASSES && ar_is_large(node) && 2 * past->source <= node->size)
         spent += (past->passes - 1) * once;
     return past->ends && once > LOAD_COST * size && spent > STORE_COST * size &&
-           (bytes <= largest || bytes <= node->device->target.memory_bytes / 4) &&
+           (bytes <= largest || bytes <= node->device->target.memory_bytes / AR_OPTIONAL_SHARE) &&
            has_room(node->device, taken + bytes);
 }
 
@@ -106,8 +106,8 @@ static bool may_repeat(const ar_flat *flat)
 {
     for (int n = 0; n < flat->graph.count; n++) {
         const ar_node *node = flat->sources[n];
-        if (node->input[0] &&
-            (node->computed >= RECOMPUTATIONS || (flat->uses[n] >= MANY_PASSES && is_large(node))))
+        if (node->input[0] && (node->computed >= RECOMPUTATIONS ||
+                               (flat->uses[n] >= MANY_PASSES && ar_is_large(node))))
             return true;
     }
     return false;

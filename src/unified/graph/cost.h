@@ -14,14 +14,23 @@ static inline double ar_work_of(const ar_node *node)
     return (double)node->size * ar_ops[node->op].cost;
 }
 
+static inline bool ar_is_large(const ar_node *node)
+{
+    return ar_bytes_of(node) > node->device->target.memory_bytes / AR_LARGE_SHARE;
+}
+
+/* The most of the device's memory, as a share, that a flush spends on a value that it could leave
+ * lazy. */
+#define AR_OPTIONAL_SHARE 4
+
 /* Whether a plan that needs the node stores it for later, if anything else refers to it. */
 static inline bool ar_is_always_stored(const ar_node *node)
 {
     return node->op == AR_OP_LEAF || node->op == AR_OP_RESULT;
 }
 
-/* A sum over a node and what lies below it, in which nothing counts twice. Parts that have several
- * users may overlap, so only the greatest of those counts. */
+/* The work of a node and of all that lies below it, never counting anything twice. Inputs with
+ * several users may overlap, so only the greatest of them counts, as `shared`. */
 typedef struct {
     double own, shared;
 } ar_tally;

@@ -1,3 +1,4 @@
+/* The table of handles, which tells a live one from a stale one. */
 #include "unified/graph/handle.h"
 
 #include "base/util.h"
@@ -17,14 +18,15 @@ static int slot_count, slot_capacity;
 static uint32_t first_free; /* counted from 1 */
 static uint64_t live;
 
-/* A second reference keeps it for ever. */
+/* It has two references, so that it is never freed. */
 static union {
     ar_node node;
     char room[sizeof(ar_node) + 8];
 } no_memory = {.node = {.op = AR_NODE_ERROR, .refs = 2}};
 ar_node *const ar_no_memory_node = &no_memory.node;
 
-/* A hash table of the names' addresses, with room for several times as many as the API has. */
+/* The name's place in a hash table of addresses, which has several times as many as the API has
+ * functions. */
 static uint64_t number_of_maker(const char *name)
 {
     uint64_t place = (uintptr_t)name * UINT64_C(0x9e3779b97f4a7c15) >> (64 - MAKER_BITS);

@@ -8,7 +8,7 @@
 typedef struct {
     ar_node *node;  /* null while the slot is free */
     uint64_t bits;  /* of the handle that it has, or last had */
-    uint32_t swept; /* bit i: a scope released the last handle but i */
+    uint32_t swept; /* bit i: a scope released the handle that it had i generations ago */
     uint32_t next_free;
     bool owned;  /* by a scope */
     bool kept;   /* see ar_node */

@@ -1,3 +1,4 @@
+/* Making and freeing nodes, and the counts that each device keeps of them. */
 #include "unified/graph/node.h"
 
 #include "base/shape.h"
@@ -9,6 +10,7 @@
 /* Nodes with up to this many bytes of extents and attributes are recycled, since malloc would be a
  * third of the cost of recording an op. */
 #define SMALL_TAIL_BYTES 48
+/* Freed nodes that are kept for that. A sanitizer must see each one freed. */
 #ifdef __SANITIZE_ADDRESS__
 #define MAX_SPARE 0
 #else
@@ -111,6 +113,7 @@ ar_node *ar_under_reshapes(ar_node *node)
     return node;
 }
 
+/* Takes a RESULT off its OPAQUE node's list. */
 static void detach_result(ar_node *node)
 {
     if (node->op == AR_OP_RESULT)

@@ -10,14 +10,14 @@ enum {
     AR_NODE_ERROR = AR_OP_COUNT, /* see ar_error_of */
     AR_NODE_WEAK,                /* has the attributes of a SCALAR: an integer, or two doubles */
     AR_NODE_SPARSE,              /* see ops/sparse/sparse.h */
-    AR_NODE_BUNDLE,              /* only holds its inputs */
+    AR_NODE_BUNDLE,              /* only holds references to its inputs */
 };
 
 typedef struct {
     int64_t least, most;
 } ar_range;
 
-/* In the list of the nodes that read one node. */
+/* An item of the list of the nodes that read one node. */
 typedef struct ar_edge {
     struct ar_edge *next, **back;
     struct ar_node *reader;
@@ -28,20 +28,20 @@ typedef struct ar_node {
     uint8_t computed;    /* flushes that have computed it without storing it */
     bool ranged;         /* whether `range` is set */
     bool strided;        /* a LEAF with the attributes of a VIEW of its buffer: see call/layout.h */
-    bool failed_unasked; /* a flush that it joined unasked has failed, so it joins no other */
+    bool failed_unasked; /* a flush that it was an extra of has failed, so it joins no other */
     int32_t attribute_bytes; /* a multiple of 8 */
     int32_t refs;            /* from handles, other nodes and running calls */
     int32_t handles;         /* a sparse matrix counts as one to each of its parts */
     int32_t kept;            /* handles that no scope owns, or that have outlived a sweep */
     int32_t depth;           /* the longest chain of pending work that it was recorded on */
     int32_t mark;            /* scratch for walks; 0 between them */
-    float passes; /* how many times over the flushes in `computed` have made its elements */
+    float passes;            /* how often those flushes have computed each element, on average */
     int64_t size;
     uint64_t serial; /* counts the nodes made before it */
     ar_device *device;
     ar_buffer *buffer; /* of a LEAF that is not empty */
     struct ar_node *input[3];
-    ar_edge *readers;              /* but for sparse matrices */
+    ar_edge *readers;              /* the nodes that have it as an input, but for sparse matrices */
     ar_edge edges[3];              /* one in the list of each input, in any order */
     struct ar_node *newer, *older; /* in the device's ring of kept pending values */
     struct ar_node *link;          /* in a call's list, or in a list of nodes to free */
@@ -55,7 +55,7 @@ ar_node *ar_node_new(int op, int rank, size_t attribute_bytes);
 void ar_node_release(ar_node *node);
 /* Makes a node a LEAF with this buffer, and lets go of its inputs. */
 void ar_node_attach(ar_node *node, ar_buffer *buffer);
-/* The part of ar_node_count_handles that a scope's lazy temporaries do not need. */
+/* The rare part of ar_node_count_handles: for a node that has a buffer, or is kept. */
 void ar_node_note_handles(ar_node *node, int handles);
 
 static inline void ar_node_set_input(ar_node *node, int i, ar_node *input)

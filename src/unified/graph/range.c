@@ -1,10 +1,11 @@
+/* Noting the range of a small array of integers while it is still on the host. */
 #include "unified/graph/range.h"
 
 #include "base/util.h"
 
 #include <string.h>
 
-/* Going over these takes less time than one wait for a GPU. */
+/* Elements. Going over this many takes less time than one wait for a GPU. */
 #define MOST_NOTED 4096
 
 /* The data may lie at any address. A u64 that no i64 holds comes out negative. */

@@ -4,7 +4,7 @@
 
 #include "unified/graph/node.h"
 
-/* A builder's word that every element lies within the bounds. The node may be null. */
+/* A builder's promise that every element lies within the bounds. The node may be null. */
 static inline ar_node *ar_vouch_range(ar_node *node, int64_t least, int64_t most)
 {
     if (node) {

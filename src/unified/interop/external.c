@@ -1,3 +1,4 @@
+/* Taking outside memory on loan, and making an array's own fit to be shared. */
 #include "unified/interop/external.h"
 
 #include "unified/device/loans.h"
