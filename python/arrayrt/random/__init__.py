@@ -9,14 +9,14 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ._base.dtypes import finfo
-from ._base.operands import as_arrays, is_single
-from ._base.runtime import default_float, on
-from ._convert import asarray
-from ._core import Array, elementwise, manipulation, reductions
-from ._core import random as _random
-from ._shape.manipulation import broadcast_arrays, broadcast_shapes
-from ._types import COMPLEXES, ArrayLike, DeviceLike, DTypeLike, Ints, as_dtype, bool_, int64, uint8, uint64
+from .._base.dtypes import finfo
+from .._base.operands import as_arrays, is_single
+from .._base.runtime import default_float, on
+from .._convert import asarray
+from .._core import Array, elementwise, manipulation, reductions
+from .._core import random as _random
+from .._shape.manipulation import broadcast_arrays, broadcast_shapes
+from .._types import COMPLEXES, ArrayLike, DeviceLike, DTypeLike, Ints, as_dtype, bool_, int64, uint8, uint64
 
 __all__ = ["Generator", "default_rng", "philox"]
 
