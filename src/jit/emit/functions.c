@@ -4,6 +4,7 @@
 
 #include "jit/emit/emit.h"
 #include "jit/emit/philox.h"
+#include "jit/emit/variates.h"
 
 #include <string.h>
 
@@ -128,6 +129,7 @@ void ar_print_functions(ar_text *out, const ar_kernel *kernel, const ar_target *
             print_function(out, uses[i].op, uses[i].type, target->dialect != AR_DIALECT_C);
     }
     ar_print_philox(out, kernel, target);
+    ar_print_variates(out, kernel, target);
     /* Whether x beats m, given whether it comes first: the first NaN wins, or the first extreme. */
     if (kernel->reduce_count)
         ar_text_add(out, "#define TIE(x, first, m) \\\n"

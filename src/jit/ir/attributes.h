@@ -29,6 +29,11 @@ typedef struct {
 } ar_random_attributes;
 
 typedef struct {
+    ar_variate variate;
+    int32_t unused;
+} ar_variate_attributes;
+
+typedef struct {
     uint64_t axes; /* bit d: axis d of the input is reduced */
     ar_op combine;
     int32_t unused;
@@ -78,6 +83,7 @@ typedef union {
     ar_index_attributes index;
     ar_power_attributes power;
     ar_random_attributes random;
+    ar_variate_attributes variate;
     ar_reduce_attributes reduce;
     ar_view_attributes view; /* also of a DYNAMIC_SLICE */
     ar_update_slice_attributes update_slice;

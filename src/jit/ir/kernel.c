@@ -33,7 +33,8 @@ ar_label ar_name_kernel(const ar_kernel *kernel)
         const ar_instr *instr = &kernel->instrs[i];
         bool reduces = instr->op == AR_OP_REDUCE;
         ar_op op = reduces ? instr->combine : instr->op;
-        if ((!reduces && op > AR_OP_CAST && op != AR_OP_FUNCTION) || named[reduces][op])
+        if ((!reduces && op > AR_OP_CAST && op != AR_OP_FUNCTION && op != AR_OP_VARIATE) ||
+            named[reduces][op])
             continue;
         named[reduces][op] = true;
         ops = ar_label_of("%s%s%s%s", ops.text, count ? ", " : "",

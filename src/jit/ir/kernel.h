@@ -46,6 +46,7 @@ typedef int16_t ar_ref;
  *   SCALAR  argument number `bits`
  *   PHILOX  word `part` of the block whose number has the words arg[0] and arg[1], in the stream
  *           arg[2] of the seed arg[3]; those two are the same everywhere
+ *   VARIATE  the ar_variate `part`, of the key arg[0] and the parameters that follow it
  *   FUNCTION  part `part` of the user's function number `bits`, of the values that follow arg[0],
  *           or 0 without calling it if arg[0] is 0
  *   REDUCE  combines arg[0] over its loop, and has its value once the loop has closed. For ADD,

@@ -21,6 +21,7 @@ const ar_op_row ar_ops[AR_OP_COUNT] = {
     [AR_OP_UPDATE_SLICE] = {"update_slice", 0, 4},
     [AR_OP_GATHER] = {"gather", 0, 2},
     [AR_OP_SEGMENT] = {"segment_sum", 0, 0},
+    [AR_OP_VARIATE] = {"variate", 0, 200},
     [AR_OP_FUNCTION] = {"function", 0, 32},
     [AR_OP_LIST] = {"list", 0, 0},
     [AR_OP_OPAQUE] = {"opaque", 0, 0},
@@ -57,6 +58,7 @@ int ar_op_size(ar_op op, ar_dtype operands, ar_dtype result)
 #define AR_SIZE(op, real, complex) [AR_OP_##op] = {real, complex},
 #include "jit/ir/ops.def"
         [AR_OP_RANDOM] = {120, 360},
+        [AR_OP_VARIATE] = {16, 0},
     };
     bool complex = ar_dtype_is(operands, AR_KIND_COMPLEX) || ar_dtype_is(result, AR_KIND_COMPLEX);
     int size =

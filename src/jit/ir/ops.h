@@ -4,6 +4,7 @@
 #define AR_JIT_IR_OPS_H
 
 #include "base/dtype.h"
+#include "jit/ir/variates.h"
 
 typedef enum {
 #define AR_OP(op, name, arity, cost) AR_OP_##op,
@@ -16,6 +17,7 @@ typedef enum {
     AR_OP_SCALAR, /* a value that arrives as an argument; in a graph it has any shape */
     AR_OP_INDEX,  /* in a graph, each element's row-major position */
     AR_OP_REDUCE,
+    AR_OP_VARIATE,  /* key, parameters: see variates.h */
     AR_OP_FUNCTION, /* a user's elementwise function */
     AR_OP_LIST, /* as a last input: stands for its own inputs, so that there may be many operands */
 
@@ -54,6 +56,7 @@ typedef enum {
 typedef enum {
     AR_DRAW_UNIFORM, /* in a float or complex type */
     AR_DRAW_NORMAL,  /* likewise, but not a half */
+    AR_DRAW_OPEN,    /* uniform on (0, 1), in f32 or f64 */
     AR_DRAW_BELOW,   /* u32 or u64 less than the third input */
     AR_DRAW_BITS,    /* u32 or u64; a third input is the block to start from */
 } ar_draw;

@@ -158,6 +158,14 @@ int ar_build_philox(ar_draft *draft, const int block[2], int stream, int seed, i
     return intern(draft, instr, 0);
 }
 
+int ar_build_variate(ar_draft *draft, ar_variate variate, ar_dtype type, const int operands[4])
+{
+    ar_instr instr = make(AR_OP_VARIATE, type, operands[0], operands[1], operands[2]);
+    instr.arg[3] = (int16_t)operands[3];
+    instr.part = (uint8_t)variate;
+    return intern(draft, instr, 0);
+}
+
 static uint64_t axes_of(const ar_draft *draft, int position)
 {
     uint64_t axes = 0;

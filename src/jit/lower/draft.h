@@ -95,6 +95,7 @@ int ar_build_binary(ar_draft *draft, ar_op op, int a, int b);
 int ar_build_select(ar_draft *draft, int condition, int a, int b);
 int ar_build_cast(ar_draft *draft, ar_dtype type, int a);
 int ar_build_philox(ar_draft *draft, const int block[2], int stream, int seed, int word);
+int ar_build_variate(ar_draft *draft, ar_variate variate, ar_dtype type, const int operands[4]);
 /* The position itself as a value of an integer type, its dynamic part included. */
 int ar_build_position(ar_draft *draft, ar_dtype type, const ar_position *position);
 ar_value ar_build_load(ar_draft *draft, int node, int position);

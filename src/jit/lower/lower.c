@@ -130,8 +130,23 @@ static ar_value lower_random(ar_draft *draft, int n, int position)
     const ar_graph_node *node = &draft->planner->graph->nodes[n];
     int inputs[3] = {AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE};
     for (int i = 0; i < 3 && node->input[i] >= 0; i++)
-        inputs[i] = lower(draft, node->input[i], 0).re;
+        inputs[i] =
+            lower(draft, node->input[i], operand_position(draft, n, node->input[i], position)).re;
     return ar_lower_random(draft, n, position, inputs);
+}
+
+/* The last parameter stands in for those that the variate does not take. */
+static ar_value lower_variate(ar_draft *draft, int n, int position)
+{
+    const ar_graph *graph = draft->planner->graph;
+    int operands[4], count = ar_list_operands(graph, n, operands);
+    for (int i = 0; i < 4; i++)
+        operands[i] =
+            i >= count
+                ? operands[i - 1]
+                : lower(draft, operands[i], operand_position(draft, n, operands[i], position)).re;
+    return real_value(ar_build_variate(draft, ar_graph_attributes(graph, n)->variate.variate,
+                                       graph->nodes[n].dtype, operands));
 }
 
 static ar_value compute(ar_draft *draft, int n, int position)
@@ -150,6 +165,8 @@ static ar_value compute(ar_draft *draft, int n, int position)
         return real_value(position_value(draft, node->dtype, position, attributes->index.first));
     case AR_OP_RANDOM:
         return lower_random(draft, n, position);
+    case AR_OP_VARIATE:
+        return lower_variate(draft, n, position);
     case AR_OP_VIEW:
     case AR_OP_DYNAMIC_SLICE:
         return lower_view(draft, n, position);

@@ -84,6 +84,22 @@ static ar_value uniform(ar_draft *draft, const source *from, ar_dtype type, int 
     return (ar_value){re, parts == 2 ? uniform_of(draft, type, words + each) : AR_NO_VALUE};
 }
 
+/* The middle of one of 2^52 equal steps. For f32 there are 2^31, so that numbers near 0, which
+ * tails come from, are finer than the type's spacing near 1. */
+static int open_uniform(ar_draft *draft, const source *from, ar_dtype type)
+{
+    int words[4];
+    take_words(draft, from, 0, ar_dtypes[type].size / 4, words);
+    int high = type == AR_F32 ? fraction(draft, type, words[0], 31, 31)
+                              : fraction(draft, type, words[0], 26, 26);
+    if (type == AR_F32) {
+        int middle = WITH(ADD, high, 0x1p-32);
+        return WITH(MIN, middle, 1 - 0x1p-24);
+    }
+    int start = ADD(high, fraction(draft, type, words[1], 26, 52));
+    return WITH(ADD, start, 0x1p-53);
+}
+
 /* The Taylor series of cos(x) if `odd` is 0, and of sin(x) / x if it is 1. Up to an eighth of a
  * turn it is good to the last place, in a third of the work of a routine that takes any angle. */
 static int wave(ar_draft *draft, int squared, int odd)
@@ -168,6 +184,8 @@ ar_value ar_lower_random(ar_draft *draft, int node, int position, const int inpu
         return uniform(draft, &from, type, ar_dtype_parts(dtype));
     case AR_DRAW_NORMAL:
         return normal(draft, &from, type, ar_dtype_parts(dtype));
+    case AR_DRAW_OPEN:
+        return (ar_value){open_uniform(draft, &from, type), AR_NO_VALUE};
     case AR_DRAW_BELOW:
         return (ar_value){below(draft, &from, type, inputs[2]), AR_NO_VALUE};
     default:

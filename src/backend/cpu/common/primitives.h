@@ -44,6 +44,9 @@ typedef struct {
     /* One word of each of n blocks. */
     void (*philox)(uint32_t *out, const uint32_t *low, const uint32_t *high, uint64_t stream,
                    uint64_t seed, int word, int n);
+    /* Last: the parameters are f64. */
+    void (*variates[AR_VARIATE_COUNT][2])(void *out, const uint64_t *keys, const void *a,
+                                          const void *b, const void *c, int n);
     /* Applies a routine of the task's maths table. */
     void (*apply_math[2])(void (*routine)(void), void *out, const void *a, const void *b, int n);
     void (*scalar_math[AR_MATH_ENTRIES])(void);

@@ -156,6 +156,10 @@ static void run_instr(machine *m, int value)
                            (const uint32_t *)values[operand[1]],
                            *(const uint64_t *)values[operand[2]],
                            *(const uint64_t *)values[operand[3]], instr->part, n);
+    } else if (instr->op == AR_OP_VARIATE) {
+        primitives->variates[instr->part][m->kernel->instrs[instr->arg[1]].type == AR_F64](
+            out, (const uint64_t *)values[operand[0]], values[operand[1]], values[operand[2]],
+            values[operand[3]], n);
     } else if (instr->op == AR_OP_CONST || instr->op == AR_OP_SCALAR) {
         memcpy(out, instr->op == AR_OP_CONST ? &instr->bits : &m->task->scalars[instr->bits], 8);
     } else {

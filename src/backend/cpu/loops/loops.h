@@ -66,6 +66,7 @@ void FOR_ISA(ar_fill_maps)(ar_primitives *table);
 void FOR_ISA(ar_fill_reductions)(ar_primitives *table);
 void FOR_ISA(ar_fill_moves)(ar_primitives *table);
 void FOR_ISA(ar_fill_random)(ar_primitives *table);
+void FOR_ISA(ar_fill_variates)(ar_primitives *table);
 void FOR_ISA(ar_fill_windows)(ar_primitives *table);
 
 #endif

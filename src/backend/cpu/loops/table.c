@@ -12,6 +12,7 @@ static void fill(void)
     FOR_ISA(ar_fill_reductions)(&table);
     FOR_ISA(ar_fill_moves)(&table);
     FOR_ISA(ar_fill_random)(&table);
+    FOR_ISA(ar_fill_variates)(&table);
     FOR_ISA(ar_fill_windows)(&table);
 }
 

@@ -4,6 +4,7 @@
 #include "jit/emit/cpu/accesses.h"
 #include "jit/emit/functions.h"
 #include "jit/emit/user.h"
+#include "jit/emit/variates.h"
 
 /* Lane by lane, and never on the lanes past a tail. */
 static void print_function_call(const ar_cpu_writer *writer, int value)
@@ -23,6 +24,21 @@ static void print_function_call(const ar_cpu_writer *writer, int value)
         ar_text_add(out, "v%d%s%s", values[i], ar_cpu_is_vector(writer, values[i]) ? "[l]" : "",
                     i + 1 < count ? ", " : ")");
     ar_text_add(out, "%s", vector ? "; r; })" : "");
+}
+
+/* The loop over the lanes is not unrolled, since its body is long. */
+static void print_variate(const ar_cpu_writer *writer, int value)
+{
+    const ar_instr *instr = &writer->kernel->instrs[value];
+    bool vector = ar_cpu_is_vector(writer, value);
+    if (vector)
+        ar_text_add(writer->out, "({ v%s r = {0}; for (int l = 0; l < %s; l++) r[l] = ",
+                    ar_type_name(instr->type), writer->tail ? "n" : "W");
+    ar_text_add(writer->out, "%s(", ar_variate_name(writer->kernel, instr).text);
+    for (int i = 0; i < 4; i++)
+        ar_text_add(writer->out, "v%d%s%s", instr->arg[i],
+                    ar_cpu_is_vector(writer, instr->arg[i]) ? "[l]" : "", i < 3 ? ", " : ")");
+    ar_text_add(writer->out, "%s", vector ? "; r; })" : "");
 }
 
 static void print_expression(const ar_cpu_writer *writer, int value)
@@ -51,6 +67,8 @@ static void print_expression(const ar_cpu_writer *writer, int value)
                     operands[1], operands[2]);
     } else if (instr->op == AR_OP_SELECT) {
         ar_text_add(out, "v%d ? %s : %s", instr->arg[0], operands[1], operands[2]);
+    } else if (instr->op == AR_OP_VARIATE) {
+        print_variate(writer, value);
     } else if (instr->op == AR_OP_FUNCTION) {
         print_function_call(writer, value);
     } else if (instr->op == AR_OP_CAST) {

@@ -6,6 +6,7 @@
 #include "jit/emit/gpu/accesses.h"
 #include "jit/emit/gpu/reductions.h"
 #include "jit/emit/user.h"
+#include "jit/emit/variates.h"
 
 static void print_function_call(ar_gpu_writer *writer, const ar_instr *instr, ar_copy copy)
 {
@@ -34,6 +35,11 @@ static void print_value(ar_gpu_writer *writer, int value, ar_copy copy)
         ar_gpu_print_index(writer, instr->access, copy);
     } else if (instr->op == AR_OP_FUNCTION) {
         print_function_call(writer, instr, copy);
+    } else if (instr->op == AR_OP_VARIATE) {
+        ar_text_add(out, "%s(", ar_variate_name(kernel, instr).text);
+        for (int i = 0; i < 4; i++)
+            ar_text_add(out, "%s%s", ar_gpu_operand(writer, instr, i, copy).text,
+                        i < 3 ? ", " : ")");
     } else if (instr->op == AR_OP_SELECT) {
         ar_text_add(out, "%s ? %s : %s", ar_gpu_operand(writer, instr, 0, copy).text,
                     ar_gpu_operand(writer, instr, 1, copy).text,
