@@ -8,6 +8,7 @@
 #include <arrayrt/create.h>
 #include <arrayrt/device.h>
 #include <arrayrt/differences.h>
+#include <arrayrt/distributions.h>
 #include <arrayrt/dlpack.h>
 #include <arrayrt/dtypes.h>
 #include <arrayrt/einsum.h>

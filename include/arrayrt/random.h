@@ -1,5 +1,6 @@
 /* Random numbers from Philox4x32-10. They fuse like any elementwise op, so a draw that is only
- * reduced is never stored. All but ar_normal have the same bits on every backend. */
+ * reduced is never stored. All but ar_normal, and ar_choice with weights, have the same bits on
+ * every backend. distributions.h has the other distributions. */
 #ifndef ARRAYRT_RANDOM_H
 #define ARRAYRT_RANDOM_H
 
@@ -31,8 +32,9 @@ AR_API ar_array ar_uniform_between(ar_rng *rng, ar_array low, ar_array high, ar_
 AR_API ar_array ar_normal(ar_rng *rng, ar_dtype dtype, ar_shape shape);
 
 /* Uniform on the integers from `low` up to `high`, which is among them only with `endpoint`. The
- * bounds are ar_int or ar_uint scalars, and the integer type must hold all that lies between. No
- * two values' chances differ by more than a part in 2^32. */
+ * bounds are ar_int or ar_uint scalars, or arrays of integers that broadcast to the shape. Some
+ * integer must lie between them, and the type must hold all that do; that is checked only if both
+ * are scalars. No two values' chances differ by more than a part in 2^32. */
 AR_API ar_array ar_integers(ar_rng *rng, ar_array low, ar_array high, ar_dtype dtype,
                             ar_shape shape, bool endpoint);
 
@@ -45,6 +47,15 @@ AR_API ar_array ar_random_bits(ar_rng *rng, ar_dtype dtype, ar_shape shape);
 AR_API ar_array ar_permutation(ar_rng *rng, int64_t count);
 /* The slices along the first axis, in the order that ar_permutation would give. */
 AR_API ar_array ar_shuffle(ar_rng *rng, ar_array a);
+/* Each line along an axis in a random order of its own. */
+AR_API ar_array ar_permuted(ar_rng *rng, ar_array a, int axis);
+
+/* i64 positions among `count` items, for ar_take. Their chances are equal if `weights` is AR_NONE,
+ * and else in proportion to that vector, whose sum is positive and finite; a negative weight or a
+ * NaN counts as 0. Without `replace`, each is drawn from the items not yet taken, and those of no
+ * weight come last. Without weights, time and memory follow the shape, however large `count` is. */
+AR_API ar_array ar_choice(ar_rng *rng, int64_t count, ar_array weights, bool replace,
+                          ar_shape shape);
 
 /* Blocks first, first + 1, ... of the generator's present stream, as u32 of shape (count, 4). The
  * key is the seed, and the counter is the block's number and then the stream, low words first. */

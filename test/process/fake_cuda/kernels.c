@@ -166,6 +166,19 @@ static void random_numbers_and_ranges(void **state)
     assert_compiles(ar_arange(AR_F32, 0, 1000, 1), ar_arange(AR_I16, 0, 1000, 1));
 }
 
+static void draws_that_loop(void **state)
+{
+    (void)state;
+    ar_rng rng = ar_rng_seed(1);
+    ar_shape shape = AR_SHAPE(1 << 20);
+    ar_array n = ar_int(100), x = ar_num(2.5);
+    assert_compiles(ar_random_gamma(&rng, x, x, AR_F32, shape), ar_random_zipf(&rng, x, shape),
+                    ar_random_vonmises(&rng, x, x, AR_F32, shape),
+                    ar_random_poisson(&rng, x, shape),
+                    ar_random_binomial(&rng, n, ar_num(0.5), shape),
+                    ar_random_hypergeometric(&rng, n, n, n, shape));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -175,6 +188,7 @@ int main(void)
         TEST(reductions_of_every_extent),
         TEST(reductions_that_follow_or_nest),
         TEST(random_numbers_and_ranges),
+        TEST(draws_that_loop),
         TEST(maps_with_wide_indices),
         TEST(reductions_in_every_type),
         TEST(every_function_and_cast_in_every_type),

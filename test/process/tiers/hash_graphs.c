@@ -33,6 +33,19 @@ static bool print_long_rows(int64_t rows, int64_t length)
     return read;
 }
 
+/* These call the C library's maths from their loops, and not its vector routines. */
+static bool print_variates(void)
+{
+    ar_scope scope = ar_scope_begin();
+    ar_rng rng = ar_rng_seed(1);
+    ar_shape shape = AR_SHAPE(10001);
+    bool read =
+        print_hash(ar_random_vonmises(&rng, ar_int(0), ar_num(2), AR_F32, shape)) &&
+        print_hash(ar_random_noncentral_chisquare(&rng, ar_num(1), ar_num(30), AR_F64, shape));
+    ar_scope_end(scope, AR_NONE);
+    return read;
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3)
@@ -41,7 +54,7 @@ int main(int argc, char **argv)
     for (uint64_t seed = first; seed < first + count; seed++)
         printf("%" PRIu64 " %016" PRIx64 "\n", seed,
                run_random_graph(seed, (graph_options){.most_elements = 400000, .rounding = true}));
-    bool read =
-        print_long_rows(1031, 4099) && print_long_rows(11, 400003) && print_long_rows(33001, 131);
+    bool read = print_long_rows(1031, 4099) && print_long_rows(11, 400003) &&
+                print_long_rows(33001, 131) && print_variates();
     return read ? EXIT_SUCCESS : EXIT_FAILURE;
 }
