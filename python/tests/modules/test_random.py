@@ -1,60 +1,20 @@
-"""The generator: its distributions against SciPy's, and its state."""
+"""The generator: its streams and its state, and what it offers beyond NumPy's."""
 
 import copy
+import multiprocessing
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import arrayrt as xp
 import numpy as np
 import pytest
-import scipy.stats
 from arrayrt.random import default_rng, philox
 from support import assert_matches, counting
-
-
-@pytest.mark.parametrize(
-    "draw, distribution",
-    [
-        (lambda g: g.random(4000), scipy.stats.uniform()),
-        (lambda g: g.uniform(-2, 5, 4000), scipy.stats.uniform(-2, 7)),
-        (lambda g: g.standard_normal(4000, xp.float32), scipy.stats.norm()),
-        pytest.param(lambda g: g.normal(3, 0.5, 4000), scipy.stats.norm(3, 0.5), marks=pytest.mark.opencl),
-        (lambda g: g.bits(4000, xp.uint32) / 2**32, scipy.stats.uniform()),
-    ],
-)
-def test_distributions(draw, distribution):
-    assert scipy.stats.kstest(np.asarray(draw(default_rng(1))), distribution.cdf).pvalue > 0.01
 
 
 @pytest.mark.opencl
 def test_the_first_block_is_the_published_one():
     assert philox(default_rng(0), 0, 1).tolist() == [[0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8]]
-
-
-@pytest.mark.parametrize(
-    "name, arguments",
-    [
-        ("random", ()),
-        ("random", ((2, 3), np.float32)),
-        ("uniform", ([0, 1], [[2], [3]])),
-        ("normal", (np.ones(3), 2, (2, 3))),
-        ("standard_normal", (0,)),
-        ("normal", (0, [0, np.nan, 2])),
-        ("normal", (0, np.ones((0, 2)))),
-        ("uniform", (np.ones((0, 2)), 2)),
-        ("uniform", (np.array([-100, 100], np.int8), np.int8(100))),
-        ("integers", (5,)),
-        ("integers", (0, 0, 0)),
-        ("integers", (5, 2, (3, 0), bool)),
-        ("integers", (0, 256, 3, np.uint8)),
-        ("integers", (0, 2, 3, bool)),
-        ("integers", (0, 2**64, 3, np.uint64)),
-        ("permutation", (4,)),
-    ],
-)
-def test_shapes_and_types_are_numpys(rng, name, arguments):
-    got, expected = getattr(default_rng(1), name)(*arguments), np.asarray(getattr(rng, name)(*arguments))
-    assert (got.shape, got.dtype.name) == (expected.shape, expected.dtype.name)
 
 
 def test_bounds():
@@ -102,18 +62,91 @@ def test_threads_never_share_a_stream():
     assert len({int(draw) for draw in draws}) == g.stream == 200
 
 
-def test_a_draw_fuses():
+def test_a_copy_spawns_the_same_children():
+    g = default_rng(4)
+    g.spawn(2)
+    copies = [pickle.loads(pickle.dumps(g)), copy.copy(g)]
+    assert [other.spawn(1)[0].seed for other in copies] == [g.spawn(1)[0].seed] * 2
+
+
+def test_a_random_state_is_copied_and_draws_as_a_generator():
+    state = xp.random.RandomState(4)
+    assert (
+        copy.copy(state).rand() == pickle.loads(pickle.dumps(state)).rand() == state.rand() == default_rng(4).random()
+    )
+    with pytest.raises(ValueError, match="not that of"):
+        state.set_state(np.random.get_state())
+
+
+def test_numpys_generator_gives_a_seed():
+    assert default_rng(np.random.default_rng(1)).seed == default_rng(np.random.default_rng(1)).seed
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_only_unseeded_generators_differ_in_forked_children():
+    xp.random.seed()
+    sources = [default_rng(), xp.random.RandomState(), xp.random, default_rng(1), copy.copy(default_rng())]
+    context = multiprocessing.get_context("fork")
+    results = context.SimpleQueue()
+    for _ in range(2):
+        child = context.Process(target=lambda: results.put([source.random() for source in sources]))
+        child.start()
+        child.join()
+        assert child.exitcode == 0
+    draws = zip([source.random() for source in sources], results.get(), results.get(), strict=True)
+    assert [len(set(three)) for three in draws] == [3, 3, 3, 1, 1]
+
+
+@pytest.mark.parametrize("name, parameters", [("normal", (1, 2)), ("beta", (2, 0.5)), ("binomial", (100, 0.7))])
+def test_a_value_does_not_depend_on_the_size_or_on_how_parameters_are_given(name, parameters):
+    def draw(*arguments):
+        return getattr(default_rng(6), name)(*arguments)
+
+    many = draw(*parameters, 100).tolist()
+    assert draw(*parameters) == pytest.approx(many[0])
+    assert draw(*(xp.full(100, value) for value in parameters)).tolist() == many
+    assert draw(*parameters, (10, 10)).T[3].tolist() == many[3::10]
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64", "complex64"])
+def test_normal_is_the_standard_one_scaled_and_moved(dtype):
+    standard = default_rng(6).standard_normal(50, dtype)
+    assert default_rng(6).normal(0.1, 2.3, 50, dtype=dtype).tolist() == (standard * 2.3 + 0.1).tolist()
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda g, n: g.normal(1, 2, n),
+        lambda g, n: g.beta(0.5, 3, n),
+        lambda g, n: g.noncentral_f(1, 1, 3, n),
+        lambda g, n: g.negative_binomial(0.5, 0.5, n),
+        lambda g, n: g.hypergeometric(30, 40, 50, n),
+        lambda g, n: g.poisson(np.linspace(0, 50, n // 100)),
+        lambda g, n: g.normal(xp.arange(n), 1),
+        lambda g, n: xp.arange(9.0)[g.integers(9, size=n)],
+        lambda g, n: g.choice(xp.arange(9.0), n),
+    ],
+)
+def test_a_draw_is_lazy_and_fuses_with_its_sum(draw):
+    xp.reset_peak()
+    before = xp.stats()["bytes_in_use"]
     with counting() as growth:
-        xp.eval(xp.exp(default_rng(6).normal(1, 2, 100)))
+        xp.eval(draw(default_rng(6), 20000).sum())
     assert growth["launches"] == 1
+    assert xp.stats()["peak_bytes"] - before < 20000
+
+
+def test_an_indefinite_covariance_warns():
+    with pytest.warns(RuntimeWarning, match="positive semidefinite"):
+        default_rng(1).multivariate_normal([0, 0], [[1, 2], [2, 1]])
 
 
 @pytest.mark.parametrize(
     "call, error",
     [
         (lambda g: g.integers(3, 3), ValueError),
-        (lambda g: g.integers(300, dtype=xp.uint8), OverflowError),
-        (lambda g: g.integers([1, 2], 5), TypeError),
+        (lambda g: g.integers(300, dtype=xp.uint8), ValueError),
         (lambda g: g.normal(0, -1), ValueError),
         (lambda g: g.normal(0, [np.nan, 1, -1]), ValueError),
         (lambda g: g.normal([0, 1], xp.asarray(-1)), ValueError),
@@ -127,7 +160,7 @@ def test_a_draw_fuses():
         (lambda g: g.uniform([0, 1], 2, size=()), ValueError),
         (lambda g: g.random(2, xp.int32), TypeError),
         (lambda g: g.random(-1), ValueError),
-        (lambda g: g.shuffle([1, 2]), TypeError),
+        (lambda g: g.choice(3, 4, replace=False), ValueError),
         (lambda g: default_rng(-1), ValueError),
     ],
 )
