@@ -29,8 +29,8 @@ int scalar(void);
 int apply(ar_op op, int a, int b);
 int view(int input, ar_shape shape, const int64_t *strides, int64_t offset);
 int reshaped(int input, ar_shape shape);
-/* Axis i of the result is axis order[i] of the input. */
-int permuted(int input, const int64_t *order);
+/* Axis i of the result is axis axes[i] of the input. */
+int permuted(int input, const int64_t *axes);
 int transposed(int matrix);
 int update_slice(int base, int update, const int64_t *corner);
 /* Over the axes in the mask, which stay with an extent of 1. */

@@ -132,8 +132,8 @@ static const char *check_rows(const ar_graph *graph, int n)
 {
     AR_REQUIRE(is_integer(input_of(graph, n, 1)), "its indices are not integers");
     int64_t rows = input_size(graph, n, 1) - (graph->nodes[n].op == AR_OP_SEGMENT);
-    AR_REQUIRE(rows > 0 && ar_graph_size(graph, n) % rows == 0 &&
-                   input_size(graph, n, 0) % (ar_graph_size(graph, n) / rows) == 0,
+    int64_t size = ar_graph_size(graph, n), row = rows > 0 ? size / rows : 0;
+    AR_REQUIRE(row > 0 && row * rows == size && input_size(graph, n, 0) % row == 0,
                "it is not made of whole rows of its input");
     return NULL;
 }

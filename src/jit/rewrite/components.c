@@ -132,7 +132,7 @@ static ar_shape with_unit_axes(ar_shape shape, uint64_t axes)
 
 static void find_corner(const pattern *found, int64_t component, int64_t *corner)
 {
-    for (int axis = found->terms.rank - 1; axis >= 0; axis--) {
+    for (int axis = found->terms.rank; axis-- > 0;) {
         int64_t extent = found->component_axes & ar_bit(axis) ? found->terms.dims[axis] : 1;
         corner[axis] = component % extent;
         component /= extent;
