@@ -7,7 +7,7 @@ import importlib
 import sys
 from typing import Any
 
-# These do no array work, or take any array and give NumPy's.
+# These do no array work, or take any array and give NumPy's. They are imported when asked for, since that takes time.
 _NUMPYS_MODULES = ("dtypes", "exceptions", "ma", "polynomial", "testing", "typing")
 
 
@@ -27,6 +27,8 @@ def advise_on_missing(module: str) -> None:
     def find(name: str) -> Any:
         if module == "arrayrt" and name in _NUMPYS_MODULES:
             return importlib.import_module(f"numpy.{name}")
+        if module == "arrayrt.random" and name == "SeedSequence":
+            return importlib.import_module("numpy.random").SeedSequence
         advice = "" if name.startswith("_") else _advice(module, name)
         raise AttributeError(f"module {module!r} has no attribute {name!r}{advice}")
 

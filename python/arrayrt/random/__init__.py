@@ -5,8 +5,9 @@ The module's functions draw from one RandomState, which `seed` seeds.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from .._base import names as _names
 from ._bits import MT19937, PCG64, PCG64DXSM, SFC64, BitGenerator, Philox
 from ._generator import Generator, default_rng, philox
 from ._legacy import RandomState
@@ -79,11 +80,4 @@ wald = _shared.wald
 weibull = _shared.weibull
 zipf = _shared.zipf
 
-
-def __getattr__(name: str) -> Any:
-    """SeedSequence is NumPy's own. Importing numpy.random takes time that few programs need spend."""
-    if name != "SeedSequence":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from numpy.random import SeedSequence
-
-    return SeedSequence
+_names.advise_on_missing(__name__)

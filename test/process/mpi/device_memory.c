@@ -2,7 +2,7 @@
  * any MPI can take it, and run no kernel. This program stands between the library and MPI. */
 #include "ranks.h"
 
-#include "process/fake_cuda/common/driver.h"
+#include "process/fake_cuda/driver.h"
 #include "process/fake_cuda/events.h"
 
 #include <stdlib.h>
