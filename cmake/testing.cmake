@@ -3,9 +3,10 @@
 set(AR_TEST_CACHE ${PROJECT_BINARY_DIR}/test/cache CACHE PATH "The tests' kernel cache")
 include(${PROJECT_SOURCE_DIR}/test/long_tests.cmake)
 
-# Tests run each kernel a few times on small arrays, so PoCL should compile quickly, not well.
+# Tests run each kernel a few times on small arrays, so PoCL should compile quickly, not well. Those
+# arrays are meant for the planner and the emitters, so the direct tier is off unless a test says so.
 set(AR_TEST_ENVIRONMENT AR_CACHE_DIR=${AR_TEST_CACHE} POCL_CACHE_DIR=${AR_TEST_CACHE}/pocl
-    POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=loops)
+    POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=loops AR_DIRECT=0)
 # Every graph and plan of every test is checked by src/jit/ir/validate.h.
 list(APPEND AR_TEST_ENVIRONMENT AR_VALIDATE=1)
 # PoCL as users have it. Its binaries do not say how they were made, so these are kept apart.

@@ -57,6 +57,7 @@ set(run ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/tests/run.py)
 foreach(backend cpu opencl cuda)
     ar_add_command_test(python.${backend} COMMAND ${run} ENVIRONMENT ${package_path} AR_BACKEND=${backend})
 endforeach()
+ar_add_command_test(python.cpu-direct COMMAND ${run} ENVIRONMENT ${package_path} AR_BACKEND=cpu AR_DIRECT=1)
 ar_add_command_test(python.opencl.all LONG COMMAND ${run}
     ENVIRONMENT ${package_path} AR_BACKEND=opencl AR_LONG_TESTS=1)
 ar_add_command_test(python.install LONG ENVIRONMENT ${package_path}

@@ -6,6 +6,7 @@ PoCL takes a second for each kernel, so OpenCL runs only the tests marked `openc
 import os
 
 os.environ.setdefault("AR_BACKEND", "cpu")
+os.environ.setdefault("AR_DIRECT", "0")  # small arrays are to test plans, unless the direct tier is asked for
 os.environ["SCIPY_ARRAY_API"] = "1"  # read when SciPy is imported
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # else JAX takes most of a GPU that other tests share
 

@@ -94,6 +94,8 @@ static char eager[] = "AR_CC_EAGER=0";
 void prepare_compiler_check(void)
 {
     putenv(eager);
+    /* Their arrays are small, and are to go through kernels of their own. */
+    setenv("AR_DIRECT", "0", 1);
 }
 
 static float doubled(int i)

@@ -12,7 +12,7 @@ ar_status check_fft(void);
 
 /* For the CPU. Gives AR_ERR_UNSUPPORTED if there is no C compiler and none was asked for. */
 ar_status check_compiler(void);
-/* Call it before the library starts any thread, as it sets a variable. */
+/* Call it before the library starts any thread, as it sets variables. */
 void prepare_compiler_check(void);
 
 #endif

@@ -1,6 +1,8 @@
 # Each C file in these folders is a program that runs once for each backend, and on the CPU once for each tier.
+# Small work is planned, but for the runs named `direct`, which have the default that users have.
 set(cpu AR_BACKEND=cpu AR_CC=none)
 set(cpu-compiled AR_BACKEND=cpu AR_CC_EAGER=1)
+set(cpu-direct ${cpu} AR_DIRECT=1)
 set(opencl AR_BACKEND=opencl)
 set(cuda AR_BACKEND=cuda)
 
@@ -8,7 +10,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS sources)
     get_filename_component(name ${source} NAME_WE)
     ar_add_test_program(${name} ${source})
-    foreach(backend cpu cpu-compiled opencl cuda)
+    foreach(backend cpu cpu-compiled cpu-direct opencl cuda)
         ar_add_test(${name}.${backend} ${name} ${${backend}})
     endforeach()
 endforeach()

@@ -12,6 +12,19 @@
 static ar_scope test_scope;
 static ar_stats before;
 
+/* Most tests use small arrays to test the planner and the emitters, which the direct tier would
+ * pass by. CTest turns it off too; this is for a program that is run by hand. */
+__attribute__((constructor)) static void turn_off_direct_tier(void)
+{
+    setenv("AR_DIRECT", "0", 0);
+}
+
+bool plans_small_work(void)
+{
+    const char *direct = getenv("AR_DIRECT");
+    return direct && strcmp(direct, "0") == 0;
+}
+
 int open_test_scope(void **state)
 {
     (void)state;

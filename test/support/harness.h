@@ -31,6 +31,8 @@ void filter_tests(void);
     (require_backend(), filter_tests(), cmocka_run_group_tests(tests, NULL, NULL) != 0)
 
 bool on_backend(const char *name);
+/* Whether the direct tier is off. If not, small work takes other launches and other memory. */
+bool plans_small_work(void);
 
 void check_ok(ar_status status, const char *file, int line);
 #define assert_ok(status) check_ok(status, __FILE__, __LINE__)

@@ -1,6 +1,7 @@
 /* The table of routines, and the copy. */
 #include "backend/cpu/blas/lapack.h"
 #include "backend/cpu/common/cpu.h"
+#include "backend/cpu/interpreter/commands.h"
 #include "backend/cpu/routines/filters.h"
 #include "backend/cpu/routines/scans.h"
 #include "backend/cpu/routines/scatter.h"
@@ -23,6 +24,7 @@ static ar_status prepare_copy(ar_context *context, const void *problem, ar_progr
 
 const ar_routine ar_cpu_routines[] = {
     {AR_ROUTINE_COPY, prepare_copy},
+    {AR_ROUTINE_COMMANDS, ar_cpu_commands},
     {AR_ROUTINE_SCAN, ar_cpu_scan},
     {AR_ROUTINE_COUNT_TRUE, ar_cpu_count_true},
     {AR_ROUTINE_COMPACT, ar_cpu_compact},

@@ -135,6 +135,9 @@ void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level);
 
 /* expand.c: graph ops that take several instructions. */
 ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value *operands);
+/* Any elementwise op. `from` is the first operand's type, and `halves` the attribute of a POWER. */
+ar_value ar_expand_elementwise(ar_draft *draft, ar_op op, ar_dtype from, ar_dtype to,
+                               const ar_value *operands, int halves);
 
 /* expand_power.c. A POWER, whose exponent is half of `halves`. */
 ar_value ar_expand_power(ar_draft *draft, ar_dtype dtype, ar_value a, int halves);

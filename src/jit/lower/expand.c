@@ -148,3 +148,15 @@ ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value 
     }
     return result;
 }
+
+ar_value ar_expand_elementwise(ar_draft *draft, ar_op op, ar_dtype from, ar_dtype to,
+                               const ar_value *operands, int halves)
+{
+    if (op == AR_OP_CAST)
+        return ar_expand_cast(draft, from, to, operands[0]);
+    if (op == AR_OP_BITCAST)
+        return ar_expand_bitcast(draft, from, to, operands[0]);
+    if (op == AR_OP_POWER)
+        return ar_expand_power(draft, to, operands[0], halves);
+    return ar_expand_op(draft, op, to, operands);
+}

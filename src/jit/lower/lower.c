@@ -48,14 +48,10 @@ static ar_value lower_elementwise(ar_draft *draft, int n, int position)
             lower(draft, node->input[i], operand_position(draft, n, node->input[i], position));
     if (draft->now.state != AR_DRAFT_OK)
         return no_value;
-    if (node->op == AR_OP_CAST)
-        return ar_expand_cast(draft, nodes[node->input[0]].dtype, node->dtype, operands[0]);
-    if (node->op == AR_OP_BITCAST)
-        return ar_expand_bitcast(draft, nodes[node->input[0]].dtype, node->dtype, operands[0]);
-    if (node->op == AR_OP_POWER)
-        return ar_expand_power(draft, node->dtype, operands[0],
-                               (int)ar_graph_attributes(draft->planner->graph, n)->power.halves);
-    return ar_expand_op(draft, node->op, node->dtype, operands);
+    const ar_op_attributes *attributes = ar_graph_attributes(draft->planner->graph, n);
+    return ar_expand_elementwise(draft, node->op, nodes[node->input[0]].dtype, node->dtype,
+                                 operands,
+                                 node->op == AR_OP_POWER ? (int)attributes->power.halves : 0);
 }
 
 /* Where a guard is false the operands are zeros, on which a user's code might trap or never end. */

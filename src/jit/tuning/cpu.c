@@ -2,6 +2,20 @@
 #include "jit/tuning/cpu.h"
 
 const ar_cpu_thresholds ar_cpu_tuning = {
+    /* A larger node is worth several threads, and its temporaries leave a core's own caches. */
+    .common.direct.most_points = 16384,
+    .common.direct.serial_weight = 1,
+    /* From profiles on an EPYC. A point is a load and a store that a fused kernel would not make.
+     */
+    .common.direct.command = 25,
+    .common.direct.point = 0.25,
+    .common.direct.buffer = 40,
+    .common.direct.launch = 300,
+    .common.direct.hit = 500,
+    .common.direct.lookup = 30,
+    .common.direct.plan = 5000,
+    .common.direct.planning = 1000,
+
     /* They stay in a core's own caches: 128 KiB at most for each value. */
     .common.held_row_points = 16384,
     /* Loading again is cheaper than carrying a value between loops, through memory. */

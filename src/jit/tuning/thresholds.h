@@ -13,7 +13,22 @@
 /* For a least size: that way is never taken. */
 #define AR_NEVER INT64_MAX
 
+/* What the choice between commands and a plan weighs (unified/direct/choice.h). Times are in
+ * nanoseconds, and leave out what the two have in common. */
 typedef struct {
+    int64_t most_points;   /* of one node: a larger one is planned */
+    int64_t serial_weight; /* points that one counts as, if they must be taken in order */
+    double command;        /* for each, whatever its size */
+    double point;          /* for each of a command's */
+    double buffer;         /* for storing a value that a plan would leave lazy */
+    double launch;         /* for each kernel of a plan after its first */
+    double hit, lookup;    /* to find a plan in the cache and bind it: once, and for each node */
+    double plan, planning; /* to make a plan: once, and for each node */
+} ar_direct_costs;
+
+typedef struct {
+    ar_direct_costs direct;
+
     /* Fusion and schedules. A point is one run of a loop's body. */
     int64_t held_row_points;    /* of a row, that one thread holds between passes over it */
     bool loads_early;           /* loads go in the first stage that can have them, not the last */

@@ -64,10 +64,12 @@ struct ar_device {
     size_t named_peak;  /* since the last flush */
     double recorded_work; /* since the backlog was last looked at, less what has run */
     struct ar_loan *ended_loans;
+    bool running_commands; /* of the direct tier, on nodes that are not in `flat` */
 
     /* Under this lock, which ar_enter_device takes for every call on the context. */
     pthread_mutex_t lock;
     ar_flat flat;
+    struct ar_direct *direct; /* see direct/direct.h */
     ar_lru plans, kernels, routines;
     size_t plan_bytes;
     uint64_t routines_met;     /* bit i: the backend's routine i has been prepared */

@@ -4,11 +4,14 @@
 #include "base/util.h"
 #include "jit/emit/user_kernel.h"
 #include "unified/device/trace.h"
+#include "unified/direct/direct.h"
 #include "unified/eval/executor.h"
 #include "unified/eval/flatten.h"
 #include "unified/eval/readers.h"
 #include "unified/eval/repeats.h"
 #include "unified/graph/cost.h"
+
+#include <stdlib.h>
 
 /* Kept values that one flush considers as extras: this many of the newest, and as many others in
  * rotation. */
@@ -200,10 +203,49 @@ static ar_status attempt(ar_device *device, ar_node *const *roots, int count, bo
     return status;
 }
 
-ar_status ar_flush(ar_device *device, void *job, ar_error *error)
+/* Only a fault fails here. What a stage leaves pending is tried again with the rest of the flush.
+ */
+static ar_status run_stage(ar_device *device, ar_node *const *roots, int count, ar_error *error)
 {
-    ar_flush_job *asked = job;
-    double start = ar_begin_span();
+    bool ran;
+    ar_status status = ar_run_directly(device, roots, count, NULL, &ran, error);
+    if (status == AR_OK && !ran)
+        status = attempt(device, roots, count, &(bool){false}, error);
+    return status == AR_ERR_FAULT ? status : AR_OK;
+}
+
+/* A stage lets go of its roots at once, so that the next may update them in place. */
+static ar_status run_stages(ar_device *device, ar_stages stages, ar_error *error)
+{
+    ar_status status = AR_OK;
+    for (int first = 0, end = 0; first < stages.count; first = ++end) {
+        while (stages.roots[end])
+            end++;
+        if (status == AR_OK)
+            status = run_stage(device, stages.roots + first, end - first, error);
+        ar_lock_graph();
+        for (int i = first; i < end; i++)
+            ar_node_release(stages.roots[i]);
+        ar_unlock_graph();
+    }
+    free(stages.roots);
+    return status;
+}
+
+/* Does what suits the direct tier, and sets `*ran` if that was all. */
+static ar_status run_small_work(ar_device *device, const ar_flush_job *asked, bool *ran,
+                                ar_error *error)
+{
+    ar_stages stages = {NULL, 0};
+    AR_TRY(ar_run_directly(device, asked->roots, asked->count, &stages, ran, error));
+    if (!stages.roots)
+        return AR_OK;
+    AR_TRY(run_stages(device, stages, error));
+    return ar_run_directly(device, asked->roots, asked->count, NULL, ran, error);
+}
+
+static ar_status run_planned(ar_device *device, ar_flush_job *asked, ar_error *error)
+{
     bool extras = !asked->destination;
     device->destination = asked->destination;
     ar_status status = attempt(device, asked->roots, asked->count, &extras, error);
@@ -213,6 +255,17 @@ ar_status ar_flush(ar_device *device, void *job, ar_error *error)
     }
     asked->written = device->destination;
     device->destination = NULL;
+    return status;
+}
+
+ar_status ar_flush(ar_device *device, void *job, ar_error *error)
+{
+    ar_flush_job *asked = job;
+    double start = ar_begin_span();
+    bool ran = false;
+    ar_status status = asked->destination ? AR_OK : run_small_work(device, asked, &ran, error);
+    if (status == AR_OK && !ran)
+        status = run_planned(device, asked, error);
     ar_end_span(device, start, "flush", "flush");
     return status;
 }

@@ -101,7 +101,7 @@ bool ar_node_in_flight(const ar_node *node)
     for (int n = 0; device->flushing && n < device->flat.graph.count; n++)
         if (device->flat.sources[n] == node)
             return true;
-    return false;
+    return device->running_commands;
 }
 
 ar_node *ar_under_reshapes(ar_node *node)

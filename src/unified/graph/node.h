@@ -74,8 +74,8 @@ static inline bool ar_node_pending(const ar_node *node)
     return node->op < AR_OP_COUNT && node->op != AR_OP_LEAF;
 }
 
-/* Whether another thread's flush is computing this very node, and so may be overwriting its inputs.
- * A call must then take no new reference to those. */
+/* Whether another thread's flush may be computing this very node, and so may be overwriting its
+ * inputs. A call must then take no new reference to those. */
 bool ar_node_in_flight(const ar_node *node);
 
 static inline size_t ar_bytes_of(const ar_node *node)

@@ -1,0 +1,58 @@
+#include "unified/direct/choice.h"
+
+#include "base/util.h"
+
+/* A flush is planned when it is seen for this time. */
+#define SIGHTINGS 3
+/* With this many different sizes, a flush is taken to be of a loop whose slices shrink or grow, for
+ * which no plan would serve twice. */
+#define MANY_SIZES 12
+/* With slices that move it may be, so commands are preferred until they take this much longer. */
+#define DOUBT 2
+
+/* In nanoseconds, like the next. */
+static double time_of_known_plan(const ar_survey *survey, const ar_direct_costs *costs)
+{
+    return costs->hit + survey->pending_count * costs->lookup +
+           (double)ar_max64(survey->estimate.kernels - 1, 0) * costs->launch;
+}
+
+static double time_of_new_plan(const ar_survey *survey, const ar_direct_costs *costs)
+{
+    return time_of_known_plan(survey, costs) + costs->plan +
+           survey->pending_count * costs->planning;
+}
+
+static bool has_repeated(ar_history *history, uint64_t signature)
+{
+    uint64_t slot = (signature >> 32) % AR_HISTORY;
+    if (history->signatures[slot] != signature)
+        history->sightings[slot] = 0;
+    history->signatures[slot] = signature;
+    history->sightings[slot] += history->sightings[slot] < SIGHTINGS;
+    return history->sightings[slot] == SIGHTINGS;
+}
+
+ar_choice ar_choose_tier(const ar_survey *survey, ar_history *history)
+{
+    const ar_direct_costs *costs = survey->costs;
+    const ar_estimate *estimate = &survey->estimate;
+    double time = (double)estimate->commands * costs->command +
+                  (double)estimate->points * costs->point + (double)estimate->named * costs->buffer;
+    if (time <= time_of_known_plan(survey, costs) * (estimate->moving > 1 ? DOUBT : 1))
+        return AR_CHOOSE_COMMANDS;
+    if (time > time_of_new_plan(survey, costs))
+        return AR_CHOOSE_PLAN;
+    if (estimate->has_float_sum)
+        return __builtin_popcountll(estimate->sizes) >= MANY_SIZES ? AR_CHOOSE_COMMANDS
+                                                                   : AR_CHOOSE_PLAN;
+    return has_repeated(history, estimate->signature) ? AR_CHOOSE_PLAN : AR_CHOOSE_COMMANDS_FOR_NOW;
+}
+
+int ar_affordable_commands(const ar_survey *survey, int64_t points)
+{
+    const ar_direct_costs *costs = survey->costs;
+    double most =
+        (time_of_new_plan(survey, costs) - (double)points * costs->point) / costs->command;
+    return most < 0 ? 0 : most < INT32_MAX ? (int)most : INT32_MAX;
+}

@@ -1,0 +1,32 @@
+/* Whether commands or a plan will be quicker for a flush, by the target's table of costs.
+ *
+ * A float sum may add in another order in a plan than in commands. So where a flush has one, the
+ * choice follows from the work alone and never from what ran before, and a repeated computation
+ * gives the same bits each time. */
+#ifndef AR_UNIFIED_DIRECT_CHOICE_H
+#define AR_UNIFIED_DIRECT_CHOICE_H
+
+#include "unified/direct/survey.h"
+
+#define AR_HISTORY 64
+
+/* Recent flushes that a plan would run faster, if it served them again and again. */
+typedef struct {
+    uint64_t signatures[AR_HISTORY];
+    uint8_t sightings[AR_HISTORY];
+} ar_history;
+
+typedef enum {
+    AR_CHOOSE_PLAN,
+    AR_CHOOSE_COMMANDS,
+    AR_CHOOSE_COMMANDS_FOR_NOW, /* a plan will take over if the flush repeats */
+} ar_choice;
+
+/* For a survey with no foreign member. */
+ar_choice ar_choose_tier(const ar_survey *survey, ar_history *history);
+
+/* The most commands that are no slower than making a plan for the survey and running it, if they
+ * go over so many points in all. */
+int ar_affordable_commands(const ar_survey *survey, int64_t points);
+
+#endif

@@ -1,0 +1,154 @@
+#include "unified/direct/direct.h"
+
+#include "unified/device/debug.h"
+#include "unified/device/log.h"
+#include "unified/direct/choice.h"
+#include "unified/direct/submit.h"
+#include "unified/direct/translator.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A device's. It is made at the first flush, and lasts as long as the device. */
+struct ar_direct {
+    bool usable;
+    ar_survey survey;
+    ar_history history;
+    ar_list list;
+    ar_runner runner;
+};
+
+static struct ar_direct *start(ar_device *device)
+{
+    struct ar_direct *direct = calloc(1, sizeof *direct);
+    if (!direct)
+        return NULL;
+    const char *wanted = getenv("AR_DIRECT");
+    direct->usable = !(wanted && strcmp(wanted, "0") == 0) && ar_can_run_commands(device);
+    direct->survey.costs = &ar_thresholds_of(&device->target)->direct;
+    return direct;
+}
+
+/* A root's own depth is cleared when a chain is cut there. */
+static bool is_deep(ar_node *const *roots, int count)
+{
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < 3 && roots[i]->input[k]; k++)
+            if (roots[i]->input[k]->depth >= AR_STAGED_DEPTH)
+                return true;
+    return false;
+}
+
+/* Lists the commands for a survey, if they are the better choice. */
+static bool make_list(ar_device *device)
+{
+    struct ar_direct *direct = device->direct;
+    ar_survey *survey = &direct->survey;
+    ar_choice choice = ar_choose_tier(survey, &direct->history);
+    if (choice == AR_CHOOSE_PLAN)
+        return false;
+    ar_survey_readers(survey, choice == AR_CHOOSE_COMMANDS);
+    return ar_order_members(survey) &&
+           ar_list_commands(survey, &direct->list, ar_affordable_commands(survey, 0)) &&
+           direct->list.count <= ar_affordable_commands(survey, direct->list.points);
+}
+
+/* Another thread may release the results' handles while the graph's lock is let go. */
+static void hold_results(const ar_storage *storage)
+{
+    for (int i = 0; i < storage->table_count; i++)
+        if (storage->table[i].result)
+            storage->table[i].result->refs++;
+}
+
+static bool translate_flush(ar_device *device, ar_node *const *roots, int count, ar_stages *stages)
+{
+    ar_survey *survey = &device->direct->survey;
+    ar_lock_graph();
+    bool surveyed = ar_begin_survey(survey, roots, count, stages && is_deep(roots, count));
+    bool listed = surveyed && survey->pending_count && !survey->foreign_count && make_list(device);
+    if (surveyed && survey->foreign_count && ar_order_members(survey))
+        *stages = ar_find_stages(survey);
+    ar_end_survey(survey);
+    if (listed)
+        hold_results(&device->direct->list.storage);
+    device->running_commands = listed;
+    ar_unlock_graph();
+    return listed;
+}
+
+static ar_status take_buffers(ar_device *device, ar_storage *storage, ar_error *error)
+{
+    for (int i = storage->table_count - 1; i >= 0; i--) {
+        ar_table_entry *entry = &storage->table[i];
+        if (!entry->buffer && entry->bytes)
+            AR_TRY(ar_pool_take(&device->pool, entry->bytes, &entry->buffer, error));
+    }
+    return AR_OK;
+}
+
+/* After a failure, nobody knows how far the commands got. */
+static ar_status submit(ar_device *device, ar_error *error)
+{
+    struct ar_direct *direct = device->direct;
+    const ar_storage *storage = &direct->list.storage;
+    ar_status status = ar_submit_commands(device, &direct->runner, &direct->list, error);
+    for (int i = 0; status != AR_OK && i < storage->table_count; i++)
+        if (storage->table[i].borrowed && storage->table[i].overwritten)
+            storage->table[i].buffer->spoiled = true;
+    return status;
+}
+
+static void count_work(ar_device *device)
+{
+    const ar_survey *survey = &device->direct->survey;
+    device->stats.work += (uint64_t)survey->estimate.work;
+    device->recorded_work -= survey->estimate.work;
+    if (device->recorded_work < 0)
+        device->recorded_work = 0;
+    device->named_peak = device->named_bytes;
+}
+
+static void finish(ar_device *device, bool ran)
+{
+    const ar_storage *storage = &device->direct->list.storage;
+    ar_lock_graph();
+    device->running_commands = false;
+    for (int i = 0; i < storage->table_count; i++) {
+        const ar_table_entry *entry = &storage->table[i];
+        if (ran && entry->result)
+            ar_node_attach(entry->result, entry->buffer);
+        else if (entry->buffer && !entry->borrowed)
+            ar_pool_give(&device->pool, entry->buffer);
+    }
+    for (int i = 0; i < storage->table_count; i++)
+        if (storage->table[i].result)
+            ar_node_release(storage->table[i].result);
+    if (ran)
+        count_work(device);
+    ar_unlock_graph();
+}
+
+ar_status ar_run_directly(ar_device *device, ar_node *const *roots, int count, ar_stages *stages,
+                          bool *ran, ar_error *error)
+{
+    struct ar_direct *direct = device->direct ? device->direct : (device->direct = start(device));
+    *ran = false;
+    if (!direct || !direct->usable || ar_get_debug() ||
+        !translate_flush(device, roots, count, stages))
+        return AR_OK;
+    ar_status status = ar_prepare_runner(device, &direct->runner, &direct->list, error);
+    if (status != AR_OK && status != AR_ERR_MEMORY) {
+        ar_note("%s: small work is planned from now on: %s", device->pool.name.text,
+                error->message);
+        direct->usable = false;
+    }
+    if (status == AR_OK)
+        status = take_buffers(device, &direct->list.storage, error);
+    bool begun = status == AR_OK;
+    if (begun)
+        status = submit(device, error);
+    *ran = status == AR_OK;
+    finish(device, *ran);
+    return begun || status == AR_ERR_FAULT ? status : AR_OK;
+}
