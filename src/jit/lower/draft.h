@@ -109,6 +109,7 @@ bool ar_draft_within_limits(const ar_draft *draft);
 /* stages.c */
 /* The innermost level that has one of the axes, or -1. */
 int ar_level_of_axes(const ar_draft *draft, uint64_t axes);
+int64_t ar_points_of(const ar_draft *draft, uint64_t axes);
 /* Puts each instruction in the first stage that can hold it and fills in `stage_level`. Gives the
  * number of stages, or 0 if some value is needed before its loop has ended. */
 int ar_assign_stages(ar_draft *draft, int16_t stage_level[AR_MAX_STAGES]);

@@ -104,15 +104,6 @@ static bool matches(const ar_draft *draft, uint64_t axes, const domain *wanted, 
     return true;
 }
 
-static int64_t points_of(const ar_draft *draft, uint64_t axes)
-{
-    int64_t points = 1;
-    for (int axis = 0; axis < draft->axis_count; axis++)
-        if (axes & ar_bit(axis))
-            points *= draft->extent[axis];
-    return points;
-}
-
 /* Turns some parallel axes into a reducing level, just inside level 0. Around an existing reduction
  * that pays only if the kernel stays parallel enough, or the new loop is long enough to be split
  * over groups. Only level 1 can be split so, which is why a long reduction must not be pushed below
@@ -125,9 +116,9 @@ static bool add_level(ar_draft *draft, uint64_t reduced)
     if (now->level_count == AR_MAX_LEVELS)
         return false;
     if (now->level_count == 2) {
-        if (points_of(draft, parallel) < FEW_POINTS && points_of(draft, reduced) <= limit)
+        if (ar_points_of(draft, parallel) < FEW_POINTS && ar_points_of(draft, reduced) <= limit)
             return false;
-        if (draft->pointers < 0 && points_of(draft, now->level_axes[1]) > limit)
+        if (draft->pointers < 0 && ar_points_of(draft, now->level_axes[1]) > limit)
             return false;
         now->level_axes[2] = now->level_axes[1];
     }

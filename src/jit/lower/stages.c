@@ -10,19 +10,30 @@ int ar_level_of_axes(const ar_draft *draft, uint64_t axes)
     return level;
 }
 
-/* A kernel may go over a row several times if its axes are the last ones, and it is short enough
- * for values to be held in between. */
+int64_t ar_points_of(const ar_draft *draft, uint64_t axes)
+{
+    int64_t points = 1;
+    for (int axis = 0; axis < draft->axis_count; axis++)
+        if (axes & ar_bit(axis))
+            points *= draft->extent[axis];
+    return points;
+}
+
+/* A row may be gone over several times if it is short enough to hold on to, and so may a block of
+ * neighbouring columns. */
 static bool allows_several_passes(const ar_draft *draft)
 {
     if (draft->now.level_count != 2 || draft->pointers >= 0)
         return false;
+    const ar_target *target = draft->planner->target;
     uint64_t outer = draft->now.level_axes[0], row = draft->now.level_axes[1];
-    int64_t length = 1;
-    for (int axis = 0; axis < draft->axis_count; axis++)
-        if (row & ar_bit(axis))
-            length *= draft->extent[axis];
-    bool trailing = outer < (row & (0 - row));
-    return trailing && length <= ar_row_limit(draft->planner->target);
+    if (outer < (row & (0 - row)))
+        return ar_points_of(draft, row) <= ar_row_limit(target);
+    uint64_t after = outer;
+    for (int axis = 0; row >> axis; axis++)
+        after &= ~ar_bit(axis);
+    return ar_points_of(draft, after) >= ar_thresholds_of(target)->held_columns &&
+           ar_points_of(draft, row) <= ar_column_limit(target);
 }
 
 static int list_stages(const ar_draft *draft, int16_t stage_level[AR_MAX_STAGES])

@@ -21,11 +21,13 @@ static void add_extents(ar_nest *nest, int level, void (*on_inner_axis)(ar_nest 
         int64_t extent = nest->extent[axis];
         kernel->extent[axis] =
             (ar_ref)(nest->literal[level] ? AR_LITERAL(extent) : ar_add_param(nest, extent));
-        if (on_inner_axis && axis > loop->first_axis)
+        if (on_inner_axis && !nest->literal[level] && axis > loop->first_axis)
             on_inner_axis(nest, axis);
     }
     loop->size = kernel->extent[loop->first_axis];
-    if (loop->axis_count > 1 || loop->ragged)
+    if (nest->literal[level])
+        loop->size = AR_LITERAL(nest->points[level]);
+    else if (loop->axis_count > 1 || loop->ragged)
         loop->size = ar_add_param(nest, nest->points[level]);
 }
 

@@ -20,7 +20,8 @@ static void settle_launch(const ar_gpu_scheduler *scheduler)
     nest->literal[0] = nest->points[0] == 1;
     for (int level = 0; level < nest->kernel->level_count; level++) {
         ar_gpu_level *mapping = &schedule->levels[level];
-        mapping->exact = nest->literal[level] && nest->points[level] % ar_trip_points(mapping) == 0;
+        if (nest->literal[level] && nest->points[level] % ar_trip_points(mapping) == 0)
+            mapping->overhang = AR_EXACT_FIT;
         nest->group_size *= mapping->threads;
     }
     schedule->group_size = (int16_t)nest->group_size;
@@ -41,15 +42,18 @@ static void add_params(const ar_gpu_scheduler *scheduler, bool backwards)
 {
     ar_nest *nest = scheduler->nest;
     ar_gpu_schedule *schedule = scheduler->schedule;
-    ar_add_nest_params(nest, nest->kernel->wide || nest->tiled ? NULL : add_divisor);
+    bool tiled_map = nest->tiled && nest->kernel->level_count == 1;
+    ar_add_nest_params(nest, nest->kernel->wide || tiled_map ? NULL : add_divisor);
     schedule->splits = AR_LITERAL(1);
-    schedule->row_gap = schedule->finishing = AR_LITERAL(0);
+    schedule->row_gap = schedule->tiles = schedule->finishing = AR_LITERAL(0);
     schedule->backwards = ar_add_param(nest, backwards);
     if (nest->kernel->split)
         schedule->splits = ar_add_param(nest, scheduler->splits);
     schedule->root_groups = ar_add_param(nest, scheduler->root_groups);
     if (scheduler->row_gap)
         schedule->row_gap = ar_add_param(nest, scheduler->row_gap);
+    if (scheduler->tiles)
+        schedule->tiles = ar_add_param(nest, scheduler->tiles);
     /* Where groups cannot see each other's partial results, a second launch adds them up. */
     if (nest->kernel->split && !nest->target->coherent_groups) {
         nest->finishing = schedule->finishing = ar_add_param(nest, 0);
@@ -65,6 +69,9 @@ void ar_schedule_gpu(ar_nest *nest, bool backwards)
         .group_size = ar_min64(ar_gpu_tuning.group_threads, nest->target->max_group_size),
         .wave = ar_gpu_tuning.busy_threads * nest->target->compute_units,
         .splits = 1};
+    scheduler.large =
+        ar_total_points(nest) >= (double)ar_min64(ar_gpu_tuning.large_waves * scheduler.wave,
+                                                  ar_gpu_tuning.common.specialised_points);
     for (int level = 0; level < nest->kernel->level_count; level++) {
         ar_gpu_level *mapping = &scheduler.schedule->levels[level];
         mapping->threads = mapping->stride = mapping->vector = mapping->unroll = 1;
@@ -77,31 +84,13 @@ void ar_schedule_gpu(ar_nest *nest, bool backwards)
     add_params(&scheduler, backwards);
 }
 
-/* Whether the value of `node` leads to a position, a guard, a loop's bounds or a user's function.
- */
-static bool steers(const ar_nest *nest, int node)
-{
-    const ar_kernel *kernel = nest->kernel;
-    bool steering[AR_MAX_INSTRS] = {false};
-    for (int i = kernel->instr_count - 1; i >= 0; i--) {
-        const ar_instr *instr = &kernel->instrs[i];
-        if (steering[i] && instr->op == AR_OP_LOAD && nest->accesses[instr->access].node == node)
-            return true;
-        bool all = steering[i] || instr->op == AR_OP_LOAD || instr->op == AR_OP_FUNCTION;
-        for (int a = 0; a < 4; a++)
-            if (instr->arg[a] >= 0)
-                steering[instr->arg[a]] |= all || (instr->op == AR_OP_REDUCE && a >= 2);
-    }
-    return false;
-}
-
 /* A point past the end repeats the last one, whose element another thread may already have
  * overwritten. It reads 0 instead, which does no harm unless the value steers. A kernel of one
  * point cannot do that, since it loads before a thread knows whether its point is real. */
 bool ar_gpu_allow_overwrite(ar_nest *nest, int node)
 {
     ar_gpu_schedule *schedule = ar_nest_schedule(nest);
-    if (ar_total_points(nest) == 1 || steers(nest, node))
+    if (ar_total_points(nest) == 1 || ar_steers(nest, node))
         return false;
     for (int i = 0; i < nest->kernel->access_count; i++)
         schedule->accesses[i].overwritten |= nest->accesses[i].node == node;

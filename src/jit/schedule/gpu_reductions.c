@@ -4,72 +4,71 @@
 #include "jit/schedule/gpu_reductions.h"
 
 #include "base/util.h"
+#include "jit/schedule/gpu_passes.h"
+#include "jit/schedule/gpu_staging.h"
 #include "jit/schedule/patterns.h"
 #include "jit/tuning/gpu.h"
 
 static const ar_gpu_thresholds *const tuning = &ar_gpu_tuning;
 
-static int64_t vectors_of(const ar_gpu_scheduler *scheduler, int level)
-{
-    return scheduler->nest->points[level] / scheduler->schedule->levels[level].vector;
-}
-
-/* The threads that share a loop along contiguous memory, of which the kernel has `rows`. */
-static int16_t row_threads(const ar_gpu_scheduler *scheduler, int level, int64_t rows, int64_t most)
-{
-    const ar_nest *nest = scheduler->nest;
-    int64_t each = nest->kernel->levels[level].ragged ? tuning->ragged_thread_points
-                                                      : tuning->row_thread_points;
-    int64_t threads = ar_ceil_pow2(ar_ceil_div(nest->points[level], each));
-    while (rows < scheduler->wave / threads && threads < vectors_of(scheduler, level))
-        threads *= 2;
-    return (int16_t)ar_min64(threads, most);
-}
-
 /* The threads, of `most`, that share level 1 when neighbours take neighbouring columns. */
 static int16_t column_threads(const ar_gpu_scheduler *scheduler, int64_t most)
 {
     int64_t across =
-        ar_min64(ar_ceil_pow2(vectors_of(scheduler, 0)), scheduler->schedule->levels[0].vector > 1
-                                                             ? tuning->column_vector_threads
-                                                             : tuning->column_threads);
+        ar_min64(ar_ceil_pow2(ar_gpu_vectors_of(scheduler, 0)),
+                 scheduler->schedule->levels[0].vector > 1 ? tuning->column_vector_threads
+                                                           : tuning->column_threads);
     int64_t useful = ar_ceil_pow2(scheduler->nest->points[1] / tuning->column_thread_points);
     return (int16_t)ar_clamp64(most / across, 1, useful);
 }
 
-/* The whole row stays in registers, so each pass over it is one trip. A group is at least a warp.
- */
-static void schedule_multipass(ar_gpu_scheduler *scheduler)
+/* A few columns get a thread each, and no idle ones to round them up to a power of two. The group
+ * then reads whole rows, end to end. */
+static void fit_narrow_columns(ar_gpu_scheduler *scheduler)
 {
-    ar_gpu_level *root = &scheduler->schedule->levels[0], *row = root + 1;
-    int64_t rows = scheduler->nest->points[0], least = ar_min64(AR_WARP, scheduler->group_size);
-    row->threads = row_threads(scheduler, 1, rows, scheduler->nest->target->max_group_size);
-    if (rows == 1)
-        row->threads = (int16_t)ar_max64(row->threads, least);
-    row->unroll = (int16_t)ar_ceil_div(vectors_of(scheduler, 1), row->threads);
-    int64_t threads = ar_clamp64(ar_ceil_pow2(rows) * row->threads, least, scheduler->group_size);
-    root->threads = (int16_t)ar_max64(1, threads / row->threads);
+    ar_gpu_level *root = &scheduler->schedule->levels[0], *column = root + 1;
+    int64_t across = ar_gpu_vectors_of(scheduler, 0);
+    if (!scheduler->large || across == ar_ceil_pow2(across) ||
+        across > ar_min64(tuning->narrow_columns, scheduler->group_size / 2))
+        return;
+    root->threads = (int16_t)across;
+    column->threads = (int16_t)(scheduler->group_size / ar_ceil_pow2(across));
 }
 
 static void share_group(ar_gpu_scheduler *scheduler, int contiguous)
 {
     const ar_nest *nest = scheduler->nest;
     ar_gpu_level *mappings = scheduler->schedule->levels;
-    int64_t roots = vectors_of(scheduler, 0), innermost = 1;
+    int64_t roots = ar_gpu_vectors_of(scheduler, 0), innermost = 1;
     if (contiguous == 2)
         innermost = mappings[2].threads =
-            row_threads(scheduler, 2, roots * nest->points[1], scheduler->group_size);
+            ar_gpu_row_threads(scheduler, 2, roots * nest->points[1], scheduler->group_size);
     int64_t left = scheduler->group_size / innermost;
     bool few_roots = roots < scheduler->wave / innermost;
     if (roots == 1 && !nest->kernel->levels[1].ragged)
         mappings[1].threads = (int16_t)left;
     else if (contiguous == 1)
-        mappings[1].threads = row_threads(scheduler, 1, roots, left);
+        mappings[1].threads = ar_gpu_row_threads(scheduler, 1, roots, left);
     else if (few_roots && contiguous == 0)
         mappings[1].threads = column_threads(scheduler, left);
     else if (few_roots)
         mappings[1].threads = (int16_t)ar_min64(left, ar_ceil_pow2(nest->points[1]));
     mappings[0].threads = (int16_t)(left / mappings[1].threads);
+    if (few_roots && contiguous == 0 && !nest->kernel->levels[1].ragged)
+        fit_narrow_columns(scheduler);
+}
+
+/* Single elements take more than the usual unrolling to keep memory busy. The trips are shared out
+ * evenly, so that the last round wastes little. */
+static int64_t deep_unrolling(const ar_gpu_scheduler *scheduler, int level, int64_t trips)
+{
+    int64_t bytes = ar_streamed_bytes(scheduler->nest);
+    for (int outer = 0; outer <= level; outer++)
+        bytes *= scheduler->schedule->levels[outer].vector;
+    int64_t most = ar_min64(tuning->reduce_bytes_in_flight / bytes, tuning->deep_unroll);
+    if (!scheduler->large || !ar_is_light(scheduler->nest->kernel) || most <= tuning->reduce_unroll)
+        return 0;
+    return ar_ceil_div(trips, ar_ceil_div(trips, most));
 }
 
 static void unroll_innermost(ar_gpu_scheduler *scheduler)
@@ -78,19 +77,25 @@ static void unroll_innermost(ar_gpu_scheduler *scheduler)
     int level = nest->kernel->level_count - 1;
     const ar_level *loop = &nest->kernel->levels[level];
     ar_gpu_level *root = &scheduler->schedule->levels[0], *inner = root + level;
-    int64_t trips = ar_ceil_div(vectors_of(scheduler, level), inner->threads);
-    nest->literal[level] = !loop->ragged && loop->axis_count == 1 &&
-                           nest->points[level] <= tuning->common.specialised_extent &&
-                           ar_total_points(nest) >= (double)tuning->common.specialised_points;
+    int64_t trips = ar_ceil_div(ar_gpu_vectors_of(scheduler, level), inner->threads);
+    nest->literal[level] = scheduler->large && !loop->ragged &&
+                           nest->points[level] <= tuning->common.specialised_extent;
     int64_t wanted = ar_min64(tuning->reduce_unroll, ar_ceil_pow2(trips));
+    int64_t deep = loop->ragged ? 0 : deep_unrolling(scheduler, level, trips);
     if (nest->literal[level] || (loop->ragged && trips <= tuning->ragged_unroll))
         wanted = trips;
+    else if (deep)
+        wanted = deep;
     else if (level == 1 && nest->points[0] == 1)
         wanted = tuning->reduce_unroll;
     inner->unroll = ar_gpu_unrolling(scheduler, wanted);
+    if (deep && loop->axis_count == 1)
+        inner->overhang = inner->unroll < trips ? AR_SHIFT_TRIP : AR_CLAMP_LAST;
+    if (level == 1 && nest->literal[level] && inner->unroll == trips)
+        ar_gpu_jam_rows(scheduler);
     /* Unroll and jam: a thread's points of level 0 share what the inner loops load for them all. */
     if (level == 2 && nest->literal[level] && root->threads == scheduler->group_size &&
-        vectors_of(scheduler, 0) >= tuning->jam_waves * scheduler->wave)
+        ar_gpu_vectors_of(scheduler, 0) >= tuning->jam_waves * scheduler->wave)
         root->unroll = ar_gpu_unrolling(scheduler, tuning->jam_points);
 }
 
@@ -106,6 +111,33 @@ static void number_threads(ar_gpu_scheduler *scheduler, int contiguous)
     }
 }
 
+/* The threads of a group that have the same points of level 0. */
+static int64_t team_size(const ar_gpu_scheduler *scheduler)
+{
+    int64_t team = 1;
+    for (int level = 1; level < scheduler->nest->kernel->level_count; level++)
+        team *= scheduler->schedule->levels[level].threads;
+    return team;
+}
+
+/* On one compute unit. */
+static int16_t groups_of_a_wave(const ar_gpu_scheduler *scheduler)
+{
+    int64_t threads = team_size(scheduler) * scheduler->schedule->levels[0].threads;
+    return (int16_t)(tuning->busy_threads / AR_WARP / ar_ceil_div(threads, AR_WARP));
+}
+
+/* Where few threads share each column, adding up the results of several waves of groups would take
+ * them long. Exactly one wave ends as evenly. */
+static int64_t splits_to_fill(const ar_gpu_scheduler *scheduler)
+{
+    int64_t units = scheduler->nest->target->compute_units, team = team_size(scheduler);
+    int64_t splits = tuning->busy_groups * units / scheduler->root_groups;
+    if (splits <= tuning->thread_partials * team)
+        return splits;
+    return ar_min64(splits, groups_of_a_wave(scheduler) * units / scheduler->root_groups);
+}
+
 /* Shares level 1 between groups when there are too few to fill the device, or its sums too long. */
 static void split_reduction(ar_gpu_scheduler *scheduler)
 {
@@ -114,8 +146,9 @@ static void split_reduction(ar_gpu_scheduler *scheduler)
     const ar_gpu_level *root = &scheduler->schedule->levels[0], *inner = root + 1;
     if (kernel->multipass || kernel->levels[1].ragged || scheduler->root_groups > AR_MAX_COUNTERS)
         return;
-    int64_t trips = ar_ceil_div(nest->points[1], ar_trip_points(inner));
-    int64_t to_fill = tuning->busy_groups * nest->target->compute_units / scheduler->root_groups;
+    int64_t trips =
+        scheduler->tiles ? scheduler->tiles : ar_ceil_div(nest->points[1], ar_trip_points(inner));
+    int64_t to_fill = splits_to_fill(scheduler);
     int64_t splits =
         ar_ceil_div(trips * inner->unroll * inner->vector, tuning->common.longest_chain);
     if (trips > tuning->unsplit_trips && to_fill >= tuning->least_fill_gain)
@@ -129,19 +162,43 @@ static void split_reduction(ar_gpu_scheduler *scheduler)
     nest->partial_bytes = (size_t)(partials * kernel->reduce_count * AR_PARTIAL_BYTES);
 }
 
+/* Gives the level that neighbouring threads go along. */
+static int map_levels(ar_gpu_scheduler *scheduler, int contiguous)
+{
+    const ar_nest *nest = scheduler->nest;
+    if (ar_gpu_stage_cross(scheduler, &contiguous))
+        return contiguous;
+    if ((contiguous == 1 && ar_gpu_stage_tiles(scheduler)) || ar_gpu_stage_rows(scheduler))
+        return 1;
+    if (!nest->kernel->multipass) {
+        ar_gpu_vectorise(scheduler, contiguous);
+        share_group(scheduler, contiguous);
+        unroll_innermost(scheduler);
+        return contiguous;
+    }
+    ar_gpu_schedule_passes(scheduler, contiguous);
+    return contiguous;
+}
+
+/* Whether a thread's trip has many loads, and little else that needs registers. */
+static bool has_long_trips(const ar_gpu_scheduler *scheduler)
+{
+    const ar_kernel *kernel = scheduler->nest->kernel;
+    const ar_gpu_schedule *schedule = scheduler->schedule;
+    bool tiled = schedule->staging == AR_STAGED_TILE || schedule->staging == AR_STAGED_CROSS;
+    return kernel->level_count == 2 && !kernel->multipass && ar_is_light(kernel) &&
+           scheduler->group_size == tuning->group_threads &&
+           (tiled || schedule->levels[1].overhang != AR_CLAMP_EACH);
+}
+
 void ar_gpu_schedule_reduction(ar_gpu_scheduler *scheduler)
 {
     const ar_nest *nest = scheduler->nest;
-    int contiguous = ar_contiguous_level(nest);
-    ar_gpu_vectorise(scheduler, contiguous);
-    if (nest->kernel->multipass) {
-        schedule_multipass(scheduler);
-    } else {
-        share_group(scheduler, contiguous);
-        unroll_innermost(scheduler);
-    }
+    int contiguous = map_levels(scheduler, ar_contiguous_level(nest));
     number_threads(scheduler, contiguous);
     scheduler->root_groups =
         ar_ceil_div(nest->points[0], ar_trip_points(&scheduler->schedule->levels[0]));
     split_reduction(scheduler);
+    if (has_long_trips(scheduler))
+        scheduler->schedule->resident_groups = groups_of_a_wave(scheduler);
 }

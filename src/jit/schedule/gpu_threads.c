@@ -97,6 +97,31 @@ static int widest_vector(const ar_nest *nest, int level)
     return (int)ar_min64(AR_GPU_VECTOR_PARTS, AR_GPU_VECTOR_BYTES / bytes);
 }
 
+/* A load that takes every second or third element, such as one channel of an image, coalesces
+ * fairly well by itself. Vectors would put the neighbouring threads too far apart. */
+static bool spreads_strided_loads(const ar_gpu_scheduler *scheduler, int axis, int width)
+{
+    const ar_nest *nest = scheduler->nest;
+    for (int i = 0; scheduler->large && !nest->tiled && i < nest->kernel->access_count; i++) {
+        const ar_nest_access *access = &nest->accesses[i];
+        int64_t step = llabs(access->step[axis]), bytes = step * point_bytes(access);
+        if (access->node >= 0 && step > 1 && bytes <= AR_SECTOR_BYTES &&
+            bytes * width > AR_GPU_VECTOR_BYTES)
+            return true;
+    }
+    return false;
+}
+
+/* A large map of one axis may leave some points over, for its last group to take singly. */
+static bool suits_width(const ar_gpu_scheduler *scheduler, int axis, int width)
+{
+    const ar_nest *nest = scheduler->nest;
+    return (nest->extent[axis] % width == 0 ||
+            (scheduler->large && nest->kernel->axis_count == 1)) &&
+           are_vectors_worthwhile(scheduler, axis) &&
+           !spreads_strided_loads(scheduler, axis, width);
+}
+
 void ar_gpu_vectorise(ar_gpu_scheduler *scheduler, int level)
 {
     const ar_nest *nest = scheduler->nest;
@@ -108,8 +133,7 @@ void ar_gpu_vectorise(ar_gpu_scheduler *scheduler, int level)
             scheduler->schedule->accesses[i].vectorised =
                 width > 1 && unmasked[i] && gains_from_vectors(nest, i, axis) &&
                 is_aligned(nest, &nest->accesses[i], axis, width);
-        if (width == 1 ||
-            (nest->extent[axis] % width == 0 && are_vectors_worthwhile(scheduler, axis)))
+        if (width == 1 || suits_width(scheduler, axis, width))
             break;
     }
     scheduler->schedule->levels[level].vector = (int16_t)width;
@@ -125,4 +149,66 @@ int16_t ar_gpu_unrolling(const ar_gpu_scheduler *scheduler, int64_t wanted)
     while (wanted > 1 && instrs * wanted > ar_gpu_tuning.unrolled_instrs)
         wanted /= 2;
     return (int16_t)wanted;
+}
+
+int64_t ar_gpu_vectors_of(const ar_gpu_scheduler *scheduler, int level)
+{
+    return scheduler->nest->points[level] / scheduler->schedule->levels[level].vector;
+}
+
+int16_t ar_gpu_row_threads(const ar_gpu_scheduler *scheduler, int level, int64_t rows, int64_t most)
+{
+    const ar_nest *nest = scheduler->nest;
+    int64_t each = nest->kernel->levels[level].ragged ? ar_gpu_tuning.ragged_thread_points
+                                                      : ar_gpu_tuning.row_thread_points;
+    int64_t threads = ar_ceil_pow2(ar_ceil_div(nest->points[level], each));
+    while (rows < scheduler->wave / threads && threads < ar_gpu_vectors_of(scheduler, level))
+        threads *= 2;
+    return (int16_t)ar_min64(threads, most);
+}
+
+void ar_gpu_jam_rows(ar_gpu_scheduler *scheduler)
+{
+    ar_gpu_level *root = &scheduler->schedule->levels[0], *row = root + 1;
+    int64_t points = (int64_t)root->vector * row->vector * row->unroll;
+    int64_t rows =
+        ar_clamp64(ar_gpu_tuning.row_thread_points / points, 1, ar_gpu_tuning.map_unroll);
+    root->unroll = ar_gpu_unrolling(scheduler, rows);
+}
+
+bool ar_steers(const ar_nest *nest, int node)
+{
+    const ar_kernel *kernel = nest->kernel;
+    bool steering[AR_MAX_INSTRS] = {false};
+    for (int i = kernel->instr_count - 1; i >= 0; i--) {
+        const ar_instr *instr = &kernel->instrs[i];
+        if (steering[i] && instr->op == AR_OP_LOAD && nest->accesses[instr->access].node == node)
+            return true;
+        bool all = steering[i] || instr->op == AR_OP_LOAD || instr->op == AR_OP_FUNCTION;
+        for (int a = 0; a < 4; a++)
+            if (instr->arg[a] >= 0)
+                steering[instr->arg[a]] |= all || (instr->op == AR_OP_REDUCE && a >= 2);
+    }
+    return false;
+}
+
+bool ar_is_light(const ar_kernel *kernel)
+{
+    return kernel->instr_count <= ar_gpu_tuning.light_instrs;
+}
+
+int64_t ar_streamed_bytes(const ar_nest *nest)
+{
+    const ar_kernel *kernel = nest->kernel;
+    int64_t bytes = 0, widest = sizeof(float);
+    for (int i = 0; i < kernel->access_count; i++) {
+        const ar_nest_access *access = &nest->accesses[i];
+        bool counts = access->node >= 0 && !access->store &&
+                      2 * ar_footprint(nest, access) > ar_total_points(nest) * point_bytes(access);
+        for (int j = 0; j < i; j++)
+            counts &= nest->accesses[j].node != access->node;
+        bytes += counts ? ar_dtypes[access->dtype].size : 0;
+        widest = ar_max64(widest, point_bytes(access));
+    }
+    return bytes ? bytes : widest;
 }

@@ -8,9 +8,16 @@
 
 #define DEAD (-1)
 
+/* What all rows have in common is in the cache, and would only take registers until it is used. */
+static bool is_fresh_load(const ar_draft *draft, const ar_draft_instr *made)
+{
+    uint64_t rows = draft->now.level_axes[0];
+    return made->instr.op == AR_OP_LOAD && (!rows || !made->axes || made->axes & rows);
+}
+
 /* Gives each live instruction its final stage, and says whether anything is stored. Values are
- * made as late as they can be, so that few are carried between loops. With `loads_early`, loads
- * stay in the first stage that can hold them. */
+ * made as late as they can be, so that few are carried between loops. With `loads_early`, fresh
+ * loads stay in the first stage that can hold them. */
 static bool settle_stages(const ar_draft *draft, const ar_kernel *kernel, bool loads_early,
                           int *stage_of)
 {
@@ -24,7 +31,7 @@ static bool settle_stages(const ar_draft *draft, const ar_kernel *kernel, bool l
             stores = true;
             stage = level == 0 ? kernel->stage_count - 1 : instr->stage;
         } else if (instr->op == AR_OP_REDUCE ||
-                   (stage != DEAD && loads_early && instr->op == AR_OP_LOAD)) {
+                   (stage != DEAD && loads_early && is_fresh_load(draft, &draft->instrs[i]))) {
             stage = instr->stage;
         } else if (stage == DEAD) {
             continue;

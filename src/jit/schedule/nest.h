@@ -30,7 +30,7 @@ typedef struct {
     int64_t points[AR_MAX_LEVELS]; /* for a ragged level, those of a typical loop */
     int64_t largest;               /* elements of the largest array or range that it indexes */
     /* What a scheduler decides, besides the kernel's schedule. */
-    bool literal[AR_MAX_LEVELS]; /* the kernel is specialised on this level's one extent */
+    bool literal[AR_MAX_LEVELS]; /* the kernel is specialised on this level's extents */
     bool tiled;
     int64_t groups; /* on the CPU, the threads that the work is worth */
     int group_size;

@@ -28,7 +28,7 @@ int ar_contiguous_level(const ar_nest *nest)
     int best = kernel->level_count - 1;
     if (kernel->levels[best].ragged)
         return shares_runs(nest) ? 0 : best;
-    if (kernel->multipass)
+    if (kernel->multipass && nest->points[1] > ar_column_limit(nest->target))
         return best;
     double most = 0;
     for (int level = kernel->level_count - 1; level >= 0; level--) {
@@ -55,10 +55,11 @@ bool ar_is_transposed(const ar_nest_access *access, int x, int axis)
 
 bool ar_gather_tile_axes(ar_nest *nest)
 {
-    int x = ar_last_axis(&nest->kernel->levels[0]);
+    const ar_level *loop = &nest->kernel->levels[nest->kernel->level_count - 1];
+    int x = ar_last_axis(loop);
     if (nest->extent[x] < nest->thresholds->tile_least_columns)
         return false;
-    for (int axis = x - 1; axis >= 0; axis--) {
+    for (int axis = x - 1; axis >= loop->first_axis; axis--) {
         if (nest->extent[axis] < nest->thresholds->tile_least_rows)
             continue;
         for (int i = 0; i < nest->kernel->access_count; i++)

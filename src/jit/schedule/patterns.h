@@ -8,7 +8,8 @@
 int ar_contiguous_level(const ar_nest *nest);
 /* Whether an access is a plain load that jumps along axis `x` and is contiguous along `axis`. */
 bool ar_is_transposed(const ar_nest_access *access, int x, int axis);
-/* Finds an axis of level 0 along which a load is transposed, and makes it the last but one. */
+/* Finds an axis of the innermost level along which a load is transposed, and makes it the last but
+ * one. */
 bool ar_gather_tile_axes(ar_nest *nest);
 /* The most parts to cut level 1 into, so that the partial results stay a small multiple of the
  * whole ones. Past it, an accumulator takes more terms instead. */

@@ -18,6 +18,8 @@ const ar_cpu_thresholds ar_cpu_tuning = {
 
     /* They stay in a core's own caches: 128 KiB at most for each value. */
     .common.held_row_points = 16384,
+    /* Columns take a kernel for each pass. */
+    .common.held_columns = AR_NEVER,
     /* Loading again is cheaper than carrying a value between loops, through memory. */
     .common.loads_early = false,
     /* Less data than this is still cached wherever the next kernel starts. */

@@ -4,6 +4,8 @@
 const ar_gpu_thresholds ar_gpu_tuning = {
     /* They stay in registers. */
     .common.held_row_points = 16,
+    /* That many f32 fill a sector of memory. */
+    .common.held_columns = 8,
     /* All of a thread's loads then wait for memory together. */
     .common.loads_early = true,
     /* Less data than this is still in the L2 cache wherever the next kernel starts. */
@@ -47,6 +49,11 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     .busy_threads = 1024,
     /* More code takes more registers, and longer to compile. */
     .unrolled_instrs = 1200,
+    /* With less work a kernel takes little longer than its launch, and is not worth a compilation
+     * of its own. */
+    .large_waves = 16,
+    /* A longer body keeps the device busy as it is, and its copies would cost registers. */
+    .light_instrs = 48,
     /* Beside vectors, a load of single elements coalesces several times worse than it would alone.
      * A stencil's left and right are affordable, since the vectors bring them into the L1 cache. */
     .vectors_per_stray = 2,
@@ -57,13 +64,29 @@ const ar_gpu_thresholds ar_gpu_tuning = {
      * points, so the kernel must be small. */
     .large_tile_side = 64,
     .large_tile_bytes = 4,
-    .large_tile_instrs = 48,
+    /* A smaller reduction finds its transposed operand in the cache, and needs all its threads. */
+    .tile_waves = 1,
+
+    /* A warp's store of shorter runs writes many sectors in part, unless the runs are sectors. */
+    .least_run_bytes = 64,
+    /* Many small groups, each at its own step, keep memory busy while some wait at barriers. */
+    .staged_row_threads = 128,
+
+    /* In 32 registers. With fewer, combining the threads of a column costs as much as their work.
+     */
+    .held_column_bytes = 128,
+    /* Device memory is read two sectors at a time. */
+    .held_run_bytes = 64,
 
     /* A smaller map needs a thread for each vector to fill the device. */
     .map_waves = 8,
     /* A thread waits no longer for several loads than for one, so narrow types take more. */
     .bytes_in_flight = 16,
     .map_unroll = 4,
+    /* Single elements take more instructions, so a thread spends less of its time waiting. An H200
+     * needs about 48 KiB in flight on each compute unit. */
+    .scalar_bytes_in_flight = 32,
+    .scalar_map_unroll = 8,
 
     /* A thread that walks down a column finds most of its loads in the L1 cache, if they are of
      * nearby rows, and the rows are long and many enough to keep groups whole. */
@@ -84,8 +107,12 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     /* Across rows, runs of 128 to 256 bytes keep the memory system efficient. */
     .column_threads = 32,
     .column_vector_threads = 16,
+    /* With more, too few threads share a column, and adding up the groups' results takes long. */
+    .narrow_columns = 64,
     /* The loads of a trip wait for memory together. */
     .reduce_unroll = 4,
+    .reduce_bytes_in_flight = 64,
+    .deep_unroll = 16,
     .ragged_unroll = 8,
     /* Two points of a thread share whatever the inner loops load for both. That halves the
      * threads, so there must be some to spare. */
@@ -99,4 +126,7 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     /* A split costs a round through memory for the partial results. */
     .unsplit_trips = 4,
     .least_fill_gain = 4,
+    /* One group adds them up while the device idles, and waits for the cache every few. */
+    .thread_partials = 64,
+    .partials_in_flight = 32,
 };

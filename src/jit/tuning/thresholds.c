@@ -16,6 +16,11 @@ int64_t ar_row_limit(const ar_target *target)
     return ar_thresholds_of(target)->held_row_points * ar_max64(1, target->max_group_size);
 }
 
+int64_t ar_column_limit(const ar_target *target)
+{
+    return ar_row_limit(target) / ar_thresholds_of(target)->held_columns;
+}
+
 bool ar_widens_svd(const ar_target *target, int64_t side)
 {
     const ar_thresholds *thresholds = ar_thresholds_of(target);

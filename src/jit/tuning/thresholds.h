@@ -31,6 +31,7 @@ typedef struct {
 
     /* Fusion and schedules. A point is one run of a loop's body. */
     int64_t held_row_points;    /* of a row, that one thread holds between passes over it */
+    int64_t held_columns;       /* the fewest that are held side by side, for passes down them */
     bool loads_early;           /* loads go in the first stage that can have them, not the last */
     double reversal_share;      /* of the cache: kernels with more data alternate direction */
     int64_t tile_least_columns; /* the least extents of a transposed read that is tiled */
@@ -57,6 +58,8 @@ const ar_thresholds *ar_thresholds_of(const ar_target *target);
 
 /* The longest row that a kernel goes over several times, holding values in between. */
 int64_t ar_row_limit(const ar_target *target);
+/* Likewise the longest column. */
+int64_t ar_column_limit(const ar_target *target);
 /* Whether that many singular vectors of single precision are best found in f64. */
 bool ar_widens_svd(const ar_target *target, int64_t side);
 

@@ -104,6 +104,17 @@ static void reductions_of_every_extent(void **state)
     assert_compiles(ar_sum(stored(AR_F32, AR_SHAPE(50, 60, 70)), AR_AXES(0, 2)));
 }
 
+static void large_kernels_of_awkward_shapes(void **state)
+{
+    (void)state;
+    ar_array rows = stored(AR_F32, AR_SHAPE(40001, 29)), a = stored(AR_F32, AR_SHAPE(1001, 1001));
+    assert_compiles(ar_sub(rows, ar_sum(rows, AR_KEEP_AXES(1))));
+    assert_compiles(ar_sum(rows, AR_AXES(0)));
+    assert_compiles(ar_sub(a, ar_max(a, AR_KEEP_AXES(0))));
+    assert_compiles(ar_sum(ar_mul(a, ar_transpose(a)), AR_ALL_AXES));
+    assert_compiles(ar_sum(ar_mul(a, ar_transpose(a)), AR_AXES(1)));
+}
+
 static void reductions_in_every_type(void **state)
 {
     (void)state;
@@ -190,6 +201,7 @@ int main(void)
         TEST(random_numbers_and_ranges),
         TEST(draws_that_loop),
         TEST(maps_with_wide_indices),
+        TEST(large_kernels_of_awkward_shapes),
         TEST(reductions_in_every_type),
         TEST(every_function_and_cast_in_every_type),
         TEST(sparse_products),

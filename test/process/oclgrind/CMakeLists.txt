@@ -16,6 +16,7 @@ endfunction()
 
 ar_add_test_program(tour tour.c)
 add_oclgrind_test(tour tour)
+add_oclgrind_test(layouts layouts)
 add_oclgrind_test(random_graphs random_graphs 100 40 6000)
 
 # That a stray access would be noticed.

@@ -3,7 +3,7 @@
  */
 #include "jit/emit/gpu/accesses.h"
 
-static const char *coordinate(const ar_gpu_writer *writer, int level, int axis, ar_copy copy)
+const char *ar_gpu_coordinate(const ar_gpu_writer *writer, int level, int axis, ar_copy copy)
 {
     int vector = writer->schedule->levels[level].vector;
     int lane =
@@ -12,7 +12,7 @@ static const char *coordinate(const ar_gpu_writer *writer, int level, int axis, 
     return lane ? ar_text_fragment(writer->out, "(%s + %d)", first, lane) : first;
 }
 
-static void print_position(ar_gpu_writer *writer, const ar_access *access, ar_copy copy)
+void ar_gpu_print_position(ar_gpu_writer *writer, const ar_access *access, ar_copy copy)
 {
     const ar_kernel *kernel = writer->kernel;
     ar_text_add(writer->out, "%s", ar_ref_text(access->offset).text);
@@ -20,7 +20,7 @@ static void print_position(ar_gpu_writer *writer, const ar_access *access, ar_co
         for (int axis = kernel->levels[level].first_axis;
              axis <= ar_last_axis(&kernel->levels[level]); axis++)
             if (access->step[axis] != AR_LITERAL(0))
-                ar_print_term(writer->out, coordinate(writer, level, axis, copy),
+                ar_print_term(writer->out, ar_gpu_coordinate(writer, level, axis, copy),
                               access->step[axis]);
 }
 
@@ -53,24 +53,12 @@ static void print_element(ar_gpu_writer *writer, const ar_instr *instr, ar_copy 
                 access->buffer, ar_dtype_parts(access->dtype) == 2 ? "2 * " : "");
     if (writer->kernel->checked)
         ar_text_add(writer->out, "ar_checked(watch, %d, ", access->buffer);
-    print_position(writer, access, copy);
+    ar_gpu_print_position(writer, access, copy);
     if (instr->op == AR_OP_LOAD && instr->arg[0] >= 0)
         ar_text_add(writer->out, " + (idx)%s", ar_gpu_operand(writer, instr, 0, copy).text);
     if (writer->kernel->checked)
         ar_text_add(writer->out, ", %d)", ar_gpu_access_width(writer, instr->access));
     ar_text_add(writer->out, "))");
-}
-
-static void print_staged_load(ar_gpu_writer *writer, int value, ar_copy copy)
-{
-    const ar_kernel *kernel = writer->kernel;
-    const ar_instr *instr = &kernel->instrs[value];
-    int x = ar_last_axis(&kernel->levels[0]);
-    ar_text_line(writer->out, "%s %s = tile%d[((%s - x0) * %d + %s - y0) * %d + %d];",
-                 ar_type_name(instr->type), ar_gpu_name(writer, 'v', value, copy).text,
-                 instr->access, coordinate(writer, 0, x, copy), writer->schedule->tile + 1,
-                 coordinate(writer, 0, x - 1, copy),
-                 ar_dtype_parts(ar_kernel_accesses(kernel)[instr->access].dtype), instr->part);
 }
 
 /* When a load may touch memory, or "" if it always may. */
@@ -86,7 +74,7 @@ static const char *load_condition(const ar_gpu_writer *writer, const ar_instr *i
 }
 
 /* Lane 0 of a vector loads all of it, and the others take their part. */
-static void print_global_load(ar_gpu_writer *writer, int value, ar_copy copy)
+void ar_gpu_print_load(ar_gpu_writer *writer, int value, ar_copy copy)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_instr *instr = &kernel->instrs[value];
@@ -118,14 +106,6 @@ static void print_global_load(ar_gpu_writer *writer, int value, ar_copy copy)
     ar_text_add(out, "%s %s = %s(%s)%s%s;\n", type, name.text, unless_wanted,
                 ar_type_name(access->dtype), whole.text,
                 component(writer, instr->access, lane, instr->part));
-}
-
-void ar_gpu_print_load(ar_gpu_writer *writer, int value, ar_copy copy)
-{
-    if (writer->schedule->accesses[writer->kernel->instrs[value].access].staged)
-        print_staged_load(writer, value, copy);
-    else
-        print_global_load(writer, value, copy);
 }
 
 void ar_gpu_print_store(ar_gpu_writer *writer, const ar_instr *instr, ar_copy copy)
@@ -160,7 +140,7 @@ void ar_gpu_print_index(ar_gpu_writer *writer, int access, ar_copy copy)
     int lane = copy.point[level] % width;
     copy.point[level] -= lane;
     ar_text_add(writer->out, "(");
-    print_position(writer, &ar_kernel_accesses(writer->kernel)[access], copy);
+    ar_gpu_print_position(writer, &ar_kernel_accesses(writer->kernel)[access], copy);
     ar_text_add(writer->out, ")");
     if (width > 1)
         ar_text_add(writer->out, " & -%d | %d", width, lane);

@@ -11,12 +11,21 @@ static void print_inner_axes(ar_gpu_writer *writer, const ar_level *loop, int u)
         const ar_divisor *divisor = &writer->schedule->divisors[axis];
         ar_label extent = ar_ref_text(kernel->extent[axis]);
         const char *quotient =
-            kernel->wide ? ar_text_fragment(writer->out, "%s / %s", rest.text, extent.text)
-                         : ar_text_fragment(writer->out, "(MULHI((u32)%s, (u32)p%d) + %s) >> p%d",
-                                            rest.text, divisor->magic, rest.text, divisor->shift);
+            kernel->wide || kernel->extent[axis] < 0
+                ? ar_text_fragment(writer->out, "%s / %s", rest.text, extent.text)
+                : ar_text_fragment(writer->out, "(MULHI((u32)%s, (u32)p%d) + %s) >> p%d", rest.text,
+                                   divisor->magic, rest.text, divisor->shift);
         ar_text_line(writer->out, "idx c%d_%d = %s; %s = %s; c%d_%d -= %s * %s;", axis, u,
                      rest.text, rest.text, quotient, axis, u, rest.text, extent.text);
     }
+}
+
+void ar_gpu_print_point(ar_gpu_writer *writer, int level, const char *number)
+{
+    const ar_level *loop = &writer->kernel->levels[level];
+    ar_text_line(writer->out, "idx c%d_0 = min((idx)(%s), (idx)(%s - 1));", loop->first_axis,
+                 number, ar_ref_text(loop->size).text);
+    print_inner_axes(writer, loop, 0);
 }
 
 void ar_gpu_print_coordinates(ar_gpu_writer *writer, int level, const char *first, const char *end)
@@ -32,15 +41,22 @@ void ar_gpu_print_coordinates(ar_gpu_writer *writer, int level, const char *firs
         ar_text_line(out, "idx top = (root * %d + lane0) * %d; top += top / p%d * p%d * %d;",
                      mapping->threads, mapping->vector, schedule->row_gap, schedule->row_gap,
                      mapping->unroll - 1);
+    const char *start = first;
+    if (mapping->overhang == AR_SHIFT_TRIP)
+        start = ar_text_fragment(out, "min((idx)(%s), (idx)(%s - %d))", first, end,
+                                 ar_trip_points(mapping));
     for (int u = 0; u < mapping->unroll; u++) {
         ar_label rest = ar_label_of("c%d_%d", loop->first_axis, u);
         if (level == 0 && schedule->row_gap >= 0)
             ar_text_line(out, "idx %s = top + %d * p%d;", rest.text, u, schedule->row_gap);
         else
-            ar_text_line(out, "idx %s = %s + (lane%d + %d) * %d;", rest.text, first, level,
+            ar_text_line(out, "idx %s = %s + (lane%d + %d) * %d;", rest.text, start, level,
                          u * mapping->threads, mapping->vector);
-        if (mapping->exact)
+        if (mapping->overhang == AR_EXACT_FIT ||
+            (mapping->overhang == AR_CLAMP_LAST && u + 1 < mapping->unroll))
             ar_text_line(out, "bool ok%d_%d = true;", level, u);
+        else if (mapping->overhang == AR_SHIFT_TRIP)
+            ar_text_line(out, "bool ok%d_%d = %s >= %s;", level, u, rest.text, first);
         else
             ar_text_line(out, "bool ok%d_%d = %s < %s; %s = min(%s, (idx)(%s - %d));", level, u,
                          rest.text, end, rest.text, rest.text, end, mapping->vector);
@@ -48,66 +64,52 @@ void ar_gpu_print_coordinates(ar_gpu_writer *writer, int level, const char *firs
     }
 }
 
-/* Copies a transposed input to shared memory, with neighbouring threads along its contiguous axis.
- */
-static void print_staging(ar_gpu_writer *writer, int number)
+void ar_gpu_print_tile_corner(ar_gpu_writer *writer, const char *number)
 {
     const ar_kernel *kernel = writer->kernel;
-    const ar_access *access = &ar_kernel_accesses(kernel)[number];
+    const ar_level *loop = &kernel->levels[kernel->level_count - 1];
     ar_text *out = writer->out;
-    int x = ar_last_axis(&kernel->levels[0]), tile = writer->schedule->tile,
-        rows = writer->schedule->group_size / tile;
-    int parts = ar_dtype_parts(access->dtype);
-    ar_text_add(out, "#pragma unroll\n");
-    ar_text_line(out, "for (int k = 0; k < %d; k += %d) {", tile, rows);
-    ar_text_line(out, "const idx x = thread / %d + k, y = thread %% %d;", tile, tile);
-    ar_text_add(out, "    idx at = %s + min(y0 + y, p%d - 1)", ar_ref_text(access->offset).text,
-                kernel->extent[x - 1]);
-    ar_print_term(out, ar_text_fragment(out, "min(x0 + x, p%d - 1)", kernel->extent[x]),
-                  access->step[x]);
-    for (int axis = 0; axis < x - 1; axis++)
-        ar_print_term(out, ar_label_of("o%d", axis).text, access->step[axis]);
-    ar_text_add(out, ";\n");
-    if (kernel->checked)
-        ar_text_line(out, "at = ar_checked(watch, %d, at, 1);", access->buffer);
-    for (int part = 0; part < parts; part++)
-        ar_text_line(out, "tile%d[(x * %d + y) * %d + %d] = b%d[at * %d + %d];", number, tile + 1,
-                     parts, part, access->buffer, parts, part);
-    ar_text_line(out, "}");
-}
-
-void ar_gpu_print_tile(ar_gpu_writer *writer)
-{
-    const ar_kernel *kernel = writer->kernel;
-    const ar_gpu_schedule *schedule = writer->schedule;
-    const ar_gpu_level *mapping = &schedule->levels[0];
-    ar_text *out = writer->out;
-    int x = ar_last_axis(&kernel->levels[0]), tile = schedule->tile,
-        across = tile / mapping->vector;
-    ar_ref nx = kernel->extent[x], ny = kernel->extent[x - 1];
-    ar_text_line(out, "const u32 nx = (p%d + %d) / %d, ny = (p%d + %d) / %d;", nx, tile - 1, tile,
-                 ny, tile - 1, tile);
-    ar_text_line(out, "u32 tx = group %% nx, ty = group / nx %% ny, rest = group / nx / ny;");
+    int x = ar_last_axis(loop), tile = writer->schedule->tile;
+    ar_text_line(out, "const u32 nx = (p%d + %d) / %d, ny = (p%d + %d) / %d;", kernel->extent[x],
+                 tile - 1, tile, kernel->extent[x - 1], tile - 1, tile);
+    ar_text_line(out,
+                 "u32 rest = %s, tx = rest %% nx, ty = rest / nx %% ny; rest = rest / nx / ny;",
+                 number);
     /* Neighbouring groups take tiles (i, j) and (j, i), and so share the L2 cache. */
-    if (schedule->mirrored)
+    if (writer->schedule->mirrored)
         ar_text_line(out, "{ u32 other = (ty + (tx + 1) / 2) %% nx, odd = tx %% 2; "
                           "tx = odd ? other : ty; ty = odd ? ty : other; }");
     ar_text_line(out, "const idx x0 = (idx)tx * %d, y0 = (idx)ty * %d;", tile, tile);
-    for (int axis = x - 2; axis >= 0; axis--)
+    for (int axis = x - 2; axis >= loop->first_axis; axis--)
         ar_text_line(out, "const idx o%d = rest %% (u32)p%d; rest /= (u32)p%d;", axis,
                      kernel->extent[axis], kernel->extent[axis]);
-    for (int i = 0; i < kernel->access_count; i++)
-        if (schedule->accesses[i].staged)
-            print_staging(writer, i);
-    ar_text_line(out, "BARRIER;");
-    for (int u = 0; u < mapping->unroll; u++) {
-        ar_label cx = ar_label_of("c%d_%d", x, u), cy = ar_label_of("c%d_%d", x - 1, u);
-        ar_text_line(out, "idx %s = x0 + thread %% %d * %d, %s = y0 + thread / %d + %d;", cx.text,
-                     across, mapping->vector, cy.text, across, u * schedule->group_size / across);
-        ar_text_line(out, "bool ok0_%d = %s < p%d && %s < p%d;", u, cx.text, nx, cy.text, ny);
-        ar_text_line(out, "%s = min(%s, p%d - %d); %s = min(%s, p%d - 1);", cx.text, cx.text, nx,
-                     mapping->vector, cy.text, cy.text, ny);
-        for (int axis = 0; axis < x - 1; axis++)
-            ar_text_line(out, "const idx c%d_%d = o%d;", axis, u, axis);
-    }
+}
+
+void ar_gpu_print_tile_point(ar_gpu_writer *writer, int u, int vector, const char *column,
+                             const char *row)
+{
+    const ar_kernel *kernel = writer->kernel;
+    ar_text *out = writer->out;
+    int level = kernel->level_count - 1, x = ar_last_axis(&kernel->levels[level]);
+    ar_ref nx = kernel->extent[x], ny = kernel->extent[x - 1];
+    ar_label cx = ar_label_of("c%d_%d", x, u), cy = ar_label_of("c%d_%d", x - 1, u);
+    ar_text_line(out, "idx %s = x0 + %s, %s = y0 + %s;", cx.text, column, cy.text, row);
+    ar_text_line(out, "bool ok%d_%d = %s < p%d && %s < p%d;", level, u, cx.text, nx, cy.text, ny);
+    ar_text_line(out, "%s = min(%s, p%d - %d); %s = min(%s, p%d - 1);", cx.text, cx.text, nx,
+                 vector, cy.text, cy.text, ny);
+    for (int axis = kernel->levels[level].first_axis; axis < x - 1; axis++)
+        ar_text_line(out, "const idx c%d_%d = o%d;", axis, u, axis);
+}
+
+void ar_gpu_print_tile_coordinates(ar_gpu_writer *writer)
+{
+    const ar_gpu_schedule *schedule = writer->schedule;
+    const ar_gpu_level *mapping = &schedule->levels[writer->kernel->level_count - 1];
+    int across = schedule->tile / mapping->vector;
+    for (int u = 0; u < mapping->unroll; u++)
+        ar_gpu_print_tile_point(
+            writer, u, mapping->vector,
+            ar_text_fragment(writer->out, "thread %% %d * %d", across, mapping->vector),
+            ar_text_fragment(writer->out, "thread / %d + %d", across,
+                             u * schedule->group_size / across));
 }

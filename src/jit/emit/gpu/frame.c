@@ -6,6 +6,7 @@
 #include "jit/emit/functions.h"
 #include "jit/emit/gpu/coordinates.h"
 #include "jit/emit/gpu/reductions.h"
+#include "jit/emit/gpu/staging.h"
 #include "jit/emit/gpu/statements.h"
 #include "jit/emit/user.h"
 
@@ -41,7 +42,12 @@ static void print_signature(ar_gpu_writer *writer)
     const ar_kernel *kernel = writer->kernel;
     const ar_access *accesses = ar_kernel_accesses(kernel);
     ar_text *out = writer->out;
-    ar_text_add(out, "KERNEL(%d) void " AR_KERNEL_NAME "(", writer->schedule->group_size);
+    if (ar_gpu_is_roomy(writer))
+        ar_text_add(out, "extern \"C\" __global__ __launch_bounds__(%d, %d)",
+                    writer->schedule->group_size, writer->schedule->resident_groups);
+    else
+        ar_text_add(out, "KERNEL(%d)", writer->schedule->group_size);
+    ar_text_add(out, " void " AR_KERNEL_NAME "(");
     for (int i = 0, next = 0; i < kernel->access_count; i++)
         if (accesses[i].buffer == next)
             ar_text_add(out, "GLOBAL %s *b%d, ", ar_type_name(accesses[i].dtype), next++);
@@ -57,14 +63,10 @@ static void print_locals(ar_gpu_writer *writer)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_gpu_schedule *schedule = writer->schedule;
-    const ar_access *accesses = ar_kernel_accesses(kernel);
     ar_text *out = writer->out;
     if (kernel->reduce_count)
         ar_text_line(out, "SHARED u64 scratch[%d]; SHARED u32 arrived;", 2 * schedule->group_size);
-    for (int i = 0; i < kernel->access_count; i++)
-        if (schedule->accesses[i].staged)
-            ar_text_line(out, "SHARED %s tile%d[%d];", ar_type_name(accesses[i].dtype), i,
-                         schedule->tile * (schedule->tile + 1) * ar_dtype_parts(accesses[i].dtype));
+    ar_gpu_declare_staging(writer);
     for (int i = 0; i < kernel->param_count; i++)
         ar_text_add(out, "%sp%d = arguments.p[%d]%s", i ? "" : "  const idx ", i, i,
                     i + 1 < kernel->param_count ? ", " : ";\n");
@@ -79,6 +81,13 @@ static void print_locals(ar_gpu_writer *writer)
         ar_text_line(out, "const idx lane%d = thread / %d %% %d;", level,
                      schedule->levels[level].stride, schedule->levels[level].threads);
     ar_print_entry(out, writer->target);
+}
+
+static void begin_tile(ar_gpu_writer *writer, const char *number)
+{
+    ar_gpu_print_tile_corner(writer, number);
+    ar_gpu_stage_loads(writer);
+    ar_gpu_print_tile_coordinates(writer);
 }
 
 /* A multipass kernel has its whole row in one trip, and so no loop. In a split one, the groups take
@@ -96,6 +105,10 @@ static void open_loop(ar_gpu_writer *writer, int stage)
     ar_gpu_begin_reductions(writer, stage);
     if (kernel->multipass)
         return;
+    if (schedule->tile) {
+        end = ar_text_fragment(out, "p%d", schedule->tiles);
+        step = "1";
+    }
     if (loop->ragged) {
         const ar_instr *reduce = ar_first_reduce(kernel, stage);
         first = ar_text_fragment(out, "(idx)v%d_0", reduce->arg[2]);
@@ -110,37 +123,75 @@ static void open_loop(ar_gpu_writer *writer, int stage)
     ar_text_line(out, "for (idx i%d = %s; %si%d < %s; i%d += %s) {", level, first,
                  always ? ar_text_fragment(out, "i%d == 0 || ", level) : "", level, end, level,
                  step);
-    ar_gpu_print_coordinates(writer, level, ar_label_of("i%d", level).text, end);
+    if (schedule->staging == AR_STAGED_CROSS)
+        ar_gpu_stage_loads(writer);
+    if (schedule->tile)
+        begin_tile(writer, "i1");
+    else
+        ar_gpu_print_coordinates(writer, level, ar_label_of("i%d", level).text, end);
 }
 
-void ar_emit_gpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *target)
+/* Everything from level 0 inwards. `first` is the number of the group's first point. */
+static void print_levels(ar_gpu_writer *writer, const char *first)
 {
-    ar_gpu_writer writer = ar_make_gpu_writer(out, kernel, target);
-    print_prelude(&writer);
-    print_signature(&writer);
-    print_locals(&writer);
-    ar_gpu_print_stage(&writer, 0);
-    if (writer.schedule->tile)
-        ar_gpu_print_tile(&writer);
+    const ar_kernel *kernel = writer->kernel;
+    if (writer->schedule->tile && kernel->level_count == 1)
+        begin_tile(writer, "group");
     else
-        ar_gpu_print_coordinates(
-            &writer, 0,
-            ar_text_fragment(out, "root * %d", ar_trip_points(&writer.schedule->levels[0])),
-            ar_ref_text(kernel->levels[0].size).text);
+        ar_gpu_print_coordinates(writer, 0, first, ar_ref_text(kernel->levels[0].size).text);
+    if (writer->schedule->staging == AR_STAGED_ROWS)
+        ar_gpu_stage_loads(writer);
     if (kernel->multipass)
-        ar_gpu_print_coordinates(&writer, 1, "0", ar_ref_text(kernel->levels[1].size).text);
+        ar_gpu_print_coordinates(writer, 1, "0", ar_ref_text(kernel->levels[1].size).text);
     int opened[AR_MAX_LEVELS] = {0};
     for (int stage = 1; stage < kernel->stage_count; stage++) {
         int level = kernel->stage_level[stage], previous = kernel->stage_level[stage - 1];
         if (level > previous && level > 0) {
             opened[level] = stage;
-            open_loop(&writer, stage);
+            open_loop(writer, stage);
         } else if (level < previous) {
             if (!kernel->multipass)
-                ar_text_line(out, "}");
-            ar_gpu_end_reductions(&writer, opened[previous]);
+                ar_text_line(writer->out, "}");
+            ar_gpu_end_reductions(writer, opened[previous]);
         }
-        ar_gpu_print_stage(&writer, stage);
+        ar_gpu_print_stage(writer, stage);
     }
+}
+
+/* Prints a map twice: for whole trips, and for the last group, whose threads take single points. */
+static void print_with_tail(ar_gpu_writer writer, const char *first)
+{
+    ar_gpu_schedule changed = *writer.schedule;
+    ar_label size = ar_ref_text(writer.kernel->levels[0].size);
+    writer.schedule = &changed;
+    ar_text_line(writer.out, "if (%s + %d <= %s) {", first, ar_trip_points(&changed.levels[0]),
+                 size.text);
+    changed.levels[0].overhang = AR_EXACT_FIT;
+    print_levels(&writer, first);
+    ar_text_line(writer.out, "} else");
+    ar_text_add(writer.out, "#pragma unroll 1\n");
+    ar_text_line(writer.out, "for (idx i0 = %s; i0 < %s; i0 += %d) {", first, size.text,
+                 changed.group_size);
+    changed.levels[0].overhang = AR_CLAMP_EACH;
+    changed.levels[0].vector = changed.levels[0].unroll = 1;
+    for (int i = 0; i < writer.kernel->access_count; i++)
+        changed.accesses[i].vectorised = false;
+    print_levels(&writer, "i0");
+    ar_text_line(writer.out, "}");
+}
+
+void ar_emit_gpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *target)
+{
+    ar_gpu_writer writer = ar_make_gpu_writer(out, kernel, target);
+    const char *first =
+        ar_text_fragment(out, "root * %d", ar_trip_points(&writer.schedule->levels[0]));
+    print_prelude(&writer);
+    print_signature(&writer);
+    print_locals(&writer);
+    ar_gpu_print_stage(&writer, 0);
+    if (writer.schedule->scalar_tail)
+        print_with_tail(writer, first);
+    else
+        print_levels(&writer, first);
     ar_text_line(out, "}");
 }

@@ -87,22 +87,32 @@ void ar_gpu_begin_reductions(ar_gpu_writer *writer, int stage)
     }
 }
 
+/* An if leaves out a point that is not real, and the compiler then does costly terms one by one,
+ * behind branches. A selection lets it overlap them, but keeps the loads together only if it has
+ * registers to spare. */
 void ar_gpu_accumulate(ar_gpu_writer *writer, int reduce, ar_copy copy)
 {
     accumulator sum = accumulator_at(writer, reduce, copy);
     int level = ar_instr_level(writer->kernel, sum.instr);
-    const char *condition =
-        ar_text_fragment(writer->out, "if (ok%d_%d) ", level,
-                         copy.point[level] / writer->schedule->levels[level].vector);
+    ar_text *out = writer->out;
+    ar_label real =
+        ar_label_of("ok%d_%d", level, copy.point[level] / writer->schedule->levels[level].vector);
+    bool selects = ar_gpu_is_roomy(writer) && sum.count == 1;
+    const char *condition = selects ? "" : ar_text_fragment(out, "if (%s) ", real.text);
+    if (selects)
+        ar_text_line(out, "{ const %s before = %s;", ar_type_name(sum.type[0]), sum.name[0].text);
     ar_label value = ar_gpu_operand(writer, sum.instr, 0, copy), second = {""};
     if (sum.instr->arg[1] >= 0)
         second = ar_gpu_operand(writer, sum.instr, 1, copy);
     const char *with[2] = {value.text, second.text};
     if (sum.instr->arg[1] >= 0 && sum.count == 1)
-        ar_text_line(writer->out, "%s%s = fma(%s, %s, %s);", condition, sum.name[0].text, with[0],
-                     with[1], sum.name[0].text);
+        ar_text_line(out, "%s%s = fma(%s, %s, %s);", condition, sum.name[0].text, with[0], with[1],
+                     sum.name[0].text);
     else
-        combine(writer->out, &sum, condition, with);
+        combine(out, &sum, condition, with);
+    if (selects)
+        ar_text_line(out, "%s = %s ? %s : before; }", sum.name[0].text, real.text,
+                     sum.name[0].text);
 }
 
 /* Combines with the threads whose numbers differ in the bits from `low` up to `high`. */
@@ -145,11 +155,12 @@ static void exchange(ar_gpu_writer *writer, const accumulator *sum, const char *
 }
 
 /* Leaves the total of `threads` threads, `stride` apart, in every one of them: by shuffles within a
- * warp where the device has them, and otherwise through shared memory. */
+ * warp where the device has them and the stride is a power of two, and otherwise through shared
+ * memory. */
 static void share(ar_gpu_writer *writer, const accumulator *sum, int threads, int stride)
 {
     int span = threads * stride, step = stride;
-    if (writer->target->has_ptx) {
+    if (writer->target->has_ptx && stride == ar_ceil_pow2(stride)) {
         shuffle(writer->out, sum, stride, (int)ar_min64(span, AR_WARP));
         step = (int)ar_max64(stride, AR_WARP);
     }
@@ -163,7 +174,8 @@ static void share(ar_gpu_writer *writer, const accumulator *sum, int threads, in
     }
     for (; step < span; step *= (int)ar_gpu_tuning.shared_radix) {
         int count = (int)ar_min64(ar_gpu_tuning.shared_radix, span / step);
-        const char *first = ar_text_fragment(writer->out, "thread & ~%du", step * (count - 1));
+        const char *first =
+            ar_text_fragment(writer->out, "thread - thread / %d %% %d * %d", step, count, step);
         const char *cell[2] = {"", ""};
         exchange(writer, sum, "", "thread", first);
         cells(writer, sum, ar_text_fragment(writer->out, "(%s) + k * %d", first, step), cell);
@@ -231,7 +243,9 @@ static void add_partials(ar_gpu_writer *writer, const accumulators *all, int tea
         accumulator sum = nth(writer, all, n);
         reset(out, &sum, false);
     }
-    ar_text_add(out, "#pragma unroll 4\n");
+    int64_t at_once = ar_min64(ar_gpu_tuning.thread_partials / team,
+                               ar_gpu_tuning.partials_in_flight / all->count);
+    ar_text_add(out, "#pragma unroll %d\n", (int)ar_max64(at_once, ar_gpu_tuning.reduce_unroll));
     ar_text_line(out, "for (idx s = member; last && s < %s; s += %d) {",
                  ar_ref_text(writer->schedule->splits).text, team);
     for (int n = 0; n < all->count; n++) {

@@ -5,6 +5,7 @@
 #include "jit/emit/functions.h"
 #include "jit/emit/gpu/accesses.h"
 #include "jit/emit/gpu/reductions.h"
+#include "jit/emit/gpu/staging.h"
 #include "jit/emit/user.h"
 #include "jit/emit/variates.h"
 
@@ -99,6 +100,13 @@ static void print_instr(ar_gpu_writer *writer, int value)
     unsigned levels = instr->levels;
     if (instr->op == AR_OP_LIST)
         return;
+    if (instr->access >= 0 && writer->schedule->accesses[instr->access].staged) {
+        if (instr->op == AR_OP_LOAD)
+            ar_gpu_print_staged_load(writer, value);
+        else
+            ar_gpu_print_staged_store(writer, instr);
+        return;
+    }
     if (instr->op == AR_OP_REDUCE)
         levels |= 1u << ar_instr_level(kernel, instr);
     for (int number = 0; number < ar_gpu_copy_count(writer, levels); number++) {

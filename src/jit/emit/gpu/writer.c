@@ -72,3 +72,8 @@ int ar_gpu_access_width(const ar_gpu_writer *writer, int access)
     return schedule->accesses[access].vectorised ? schedule->levels[writer->vector_level].vector
                                                  : 1;
 }
+
+bool ar_gpu_is_roomy(const ar_gpu_writer *writer)
+{
+    return writer->schedule->resident_groups && writer->target->dialect == AR_DIALECT_CUDA;
+}

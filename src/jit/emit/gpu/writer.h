@@ -44,5 +44,7 @@ ar_label ar_gpu_operand(const ar_gpu_writer *writer, const ar_instr *instr, int 
 const char *ar_gpu_store_condition(const ar_gpu_writer *writer, int last, ar_copy copy);
 /* The points that an access moves at once. */
 int ar_gpu_access_width(const ar_gpu_writer *writer, int access);
+/* Whether the compiler is told how few groups a compute unit needs to hold. Only CUDA's can be. */
+bool ar_gpu_is_roomy(const ar_gpu_writer *writer);
 
 #endif
