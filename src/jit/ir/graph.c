@@ -13,6 +13,8 @@ size_t ar_graph_attribute_bytes(const ar_graph *graph, int node)
         return sizeof attributes->power;
     case AR_OP_RANDOM:
         return sizeof attributes->random;
+    case AR_OP_VARIATE:
+        return sizeof attributes->variate;
     case AR_OP_REDUCE:
         return sizeof attributes->reduce;
     case AR_OP_VIEW:

@@ -42,7 +42,7 @@ static const char *check_wiring(const ar_graph *graph, int n)
                    "an OPAQUE node is read other than through a RESULT");
         AR_REQUIRE(op != AR_OP_LIST ||
                        (i == 2 && (node->op == AR_OP_LIST || node->op == AR_OP_OPAQUE ||
-                                   node->op == AR_OP_FUNCTION)),
+                                   node->op == AR_OP_FUNCTION || node->op == AR_OP_VARIATE)),
                    "a LIST is out of place");
     }
     return NULL;
@@ -155,9 +155,9 @@ static const char *check_random(const ar_graph *graph, int n)
     int count = input_count(&graph->nodes[n]);
     AR_REQUIRE(count >= 2, "it has no seed and stream");
     for (int i = 0; i < count; i++)
-        AR_REQUIRE(input_size(graph, n, i) == 1 && is_integer(input_of(graph, n, i)),
-                   "an input is not one integer");
-    return NULL;
+        AR_REQUIRE(is_integer(input_of(graph, n, i)) && (i == 2 || input_size(graph, n, i) == 1),
+                   "an input is not an integer, or its seed or stream is an array");
+    return check_broadcast(graph, n);
 }
 
 static const char *check_opaque(const ar_graph *graph, int n)
@@ -207,6 +207,7 @@ static const char *check_kind(const ar_graph *graph, int n)
     case AR_OP_LIST:
         return input_count(node) ? NULL : "it has no members";
     case AR_OP_FUNCTION:
+    case AR_OP_VARIATE:
         return check_broadcast(graph, n);
     case AR_OP_RANDOM:
         return check_random(graph, n);

@@ -89,6 +89,7 @@ static const char *check_kind(const ar_kernel *kernel, const ar_instr *instr)
     case AR_OP_LIST:
     case AR_OP_FUNCTION:
     case AR_OP_PHILOX:
+    case AR_OP_VARIATE:
         return NULL;
     case AR_OP_SCALAR:
         return instr->bits < (uint64_t)kernel->scalar_count ? NULL : "it has no argument";
