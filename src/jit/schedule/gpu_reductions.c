@@ -148,7 +148,8 @@ static void split_reduction(ar_gpu_scheduler *scheduler)
         return;
     int64_t trips =
         scheduler->tiles ? scheduler->tiles : ar_ceil_div(nest->points[1], ar_trip_points(inner));
-    int64_t to_fill = splits_to_fill(scheduler);
+    int64_t to_fill = ar_min64(splits_to_fill(scheduler),
+                               nest->points[1] / (tuning->partial_terms * kernel->reduce_count));
     int64_t splits =
         ar_ceil_div(trips * inner->unroll * inner->vector, tuning->common.longest_chain);
     if (trips > tuning->unsplit_trips && to_fill >= tuning->least_fill_gain)

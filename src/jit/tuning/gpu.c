@@ -125,6 +125,7 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     .busy_groups = 16,
     /* A split costs a round through memory for the partial results. */
     .unsplit_trips = 4,
+    .partial_terms = 32,
     .least_fill_gain = 4,
     /* One group adds them up while the device idles, and waits for the cache every few. */
     .thread_partials = 64,
