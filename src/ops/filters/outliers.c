@@ -76,6 +76,18 @@ static ar_node *within_reach(ar_call *call, ar_convolution c, ar_node *layer, ar
     return ar_select(call, terms, values, ar_weak_int(call, 0));
 }
 
+/* A layer's own sizes lie far apart, so f32 would leave its lesser results few digits. */
+static ar_node *convolve_layer(ar_call *call, ar_convolution c)
+{
+    bool widens =
+        c.array->dtype == AR_F32 && c.weights->dtype == AR_F32 && c.array->device->target.has_f64;
+    if (!widens)
+        return ar_convolve_by_fft(call, c);
+    c.array = ar_cast(call, c.array, AR_F64);
+    c.weights = ar_cast(call, c.weights, AR_F64);
+    return call->error ? NULL : ar_cast(call, ar_convolve_by_fft(call, c), AR_F32);
+}
+
 /* Takes the top layer out of the array, and gives what it adds to the results. */
 static ar_node *peel(ar_call *call, ar_convolution *c, const survey *found)
 {
@@ -90,7 +102,7 @@ static ar_node *peel(ar_call *call, ar_convolution *c, const survey *found)
         return NULL;
     ar_node *values =
         nan ? ar_fill(call, top.array->device, ar_weak_num(call, NAN), top.array->dtype, 0, NULL)
-            : ar_convolve_by_fft(call, top);
+            : convolve_layer(call, top);
     return within_reach(call, top, layer, values);
 }
 
