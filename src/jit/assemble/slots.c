@@ -25,7 +25,8 @@ static void find_lifetimes(ar_assembler *state)
             state->lifetimes[arrays[i]].last_use = d;
         for (int i = 0; i < draft->now.access_count; i++) {
             int node = draft->accesses[i].node;
-            if (node >= 0 && !draft->accesses[i].store) {
+            node = draft->accesses[i].store ? planner->facts[node].overwrites : node;
+            if (node >= 0) {
                 planner->facts[node].stored = true;
                 state->lifetimes[node].last_use = d;
             }
@@ -50,7 +51,7 @@ static int new_slot(ar_plan *plan, size_t bytes, int leaf)
 }
 
 /* A temporary may leave half of its slot unused. */
-static bool is_roomy_enough(size_t room, size_t bytes, bool result)
+bool ar_is_roomy_enough(size_t room, size_t bytes, bool result)
 {
     return room >= bytes && room - bytes <= (result ? bytes / RESULT_WASTE_SHARE : bytes);
 }
@@ -65,7 +66,7 @@ int ar_take_slot(ar_assembler *state, size_t bytes, bool result)
         const ar_slot *slot = &state->plan->slots[state->free_slots[i]];
         size_t gap = slot->bytes > bytes ? slot->bytes - bytes : bytes - slot->bytes;
         bool grows = slot->leaf < 0 && slot->bytes < bytes && gap <= bytes / 2;
-        if (gap < least && (grows || is_roomy_enough(slot->bytes, bytes, result))) {
+        if (gap < least && (grows || ar_is_roomy_enough(slot->bytes, bytes, result))) {
             least = gap;
             best = i;
         }
@@ -127,9 +128,9 @@ static int slot_in_place(ar_assembler *state, int draft, int node)
         int input = nest->accesses[i].node;
         if (input < 0 || state->lifetimes[input].last_use != draft ||
             ar_node_bytes(state->planner, input) != ar_node_bytes(state->planner, node) ||
-            !is_roomy_enough(state->plan->slots[state->lifetimes[input].slot].bytes,
-                             ar_node_bytes(state->planner, node),
-                             state->lifetimes[node].last_use == AR_FOREVER) ||
+            !ar_is_roomy_enough(state->plan->slots[state->lifetimes[input].slot].bytes,
+                                ar_node_bytes(state->planner, node),
+                                state->lifetimes[node].last_use == AR_FOREVER) ||
             !can_overwrite(nest, store, input) || !ar_allow_overwrite(nest, input))
             continue;
         state->lifetimes[input].last_use = AR_FOREVER; /* so that nothing else takes it */
@@ -166,7 +167,7 @@ bool ar_bind_kernel(ar_assembler *state, int draft)
     int count = step->buffer_count;
     for (int i = 0; i < count; i++) {
         int node = step->buffers[i];
-        if (planner->facts[node].draft != draft)
+        if (state->lifetimes[node].slot >= 0)
             continue;
         int slot = slot_in_place(state, draft, node);
         if (slot < 0)

@@ -57,7 +57,7 @@ static bool add_kernel(ar_assembler *state, ar_draft *draft, int *large_kernels)
         return false;
     if (!nest->kernel)
         return true;
-    ar_step *step = ar_new_step(state->plan);
+    ar_step *step = ar_bind_pieces(state, draft) ? ar_new_step(state->plan) : NULL;
     if (!step) {
         free(nest->kernel);
         return false;
@@ -65,7 +65,7 @@ static bool add_kernel(ar_assembler *state, ar_draft *draft, int *large_kernels)
     if (!ar_fill_step(nest, draft, step))
         return false;
     state->plan->work += work_of(step);
-    return ar_bind_kernel(state, draft->number) &&
+    return ar_bind_kernel(state, draft->number) && ar_retire_bases(state, draft) &&
            (!nest->finishing_groups || add_finishing_pass(state));
 }
 

@@ -115,6 +115,21 @@ void ar_add_routine(ar_builder *builder, const char *routine, const void *proble
         memcpy(step->routine->problem, problem, bytes);
 }
 
+bool ar_add_copying(ar_assembler *state, int node, int slot)
+{
+    static const ar_opaque_attributes no_scalars;
+    expansion job = {.state = state, .opaque = &no_scalars};
+    int64_t bytes = (int64_t)ar_node_bytes(state->planner, node);
+    state->plan->work += 2.0 * AR_ACCESS_COST * (double)state->planner->facts[node].size;
+    ar_add_routine(&job.builder, AR_ROUTINE_COPY, NULL, 0,
+                   &(ar_pass){{"copy"},
+                              AR_BUFFERS(state->lifetimes[node].slot, slot),
+                              .read_count = 1,
+                              .arguments = &bytes,
+                              .argument_bytes = sizeof bytes});
+    return !job.failed;
+}
+
 static void bind_inputs(expansion *job)
 {
     const ar_graph *graph = job->state->planner->graph;
@@ -153,16 +168,7 @@ static int bind_output(expansion *job, const ar_opaque_output *output, int node,
         slot = keep_as_scratch(job, slot);
     else
         ar_fill_slot(state, slot, node, state->plan->step_count);
-    if (input < 0 || in_place)
-        return slot;
-    state->plan->work +=
-        2.0 * AR_ACCESS_COST * (double)state->planner->facts[job->nodes[input]].size;
-    ar_add_routine(&job->builder, AR_ROUTINE_COPY, NULL, 0,
-                   &(ar_pass){{"copy"},
-                              AR_BUFFERS(job->inputs[input], slot),
-                              .read_count = 1,
-                              .arguments = &output->bytes,
-                              .argument_bytes = sizeof output->bytes});
+    job->failed |= input >= 0 && !in_place && !ar_add_copying(state, job->nodes[input], slot);
     return slot;
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/util.h"
 #include "jit/fuse/live_ranges.h"
-#include "jit/fuse/updates.h"
+#include "jit/fuse/pieces.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -28,6 +28,8 @@
 #define DEPTH_PER_ARGUMENT 2
 /* A large broadcast (AR_LARGE_SHARE) is cut only at this many times the budget. */
 #define LARGE_BUDGET_FACTOR 3
+/* For an element of a stack: the cost of all pieces, from which storing beats selecting. */
+#define COSTLY_STACK (4 * MEMORY_TRIP_COST)
 
 /* A phase counts the boundaries (ar_op_is_boundary) on the longest way to a node. Values of
  * different phases share a kernel only along a short row. */
@@ -36,12 +38,14 @@ typedef struct {
     int earliest, latest; /* at which its users are computed */
     int uses;
     bool viewed;     /* some user reads it at other positions than its own */
+    int64_t read;    /* the elements that its users read, up to twice its own */
     int64_t repeats; /* the most times that one user reads each element */
 } usage;
 
 /* What inlining a node costs. A part that is reached twice counts twice. */
 typedef struct {
     int cost, instrs, arguments, depth;
+    bool computes;            /* it does more than move elements */
     int sources[MAX_SOURCES]; /* stored arrays of over half its own size that it reads */
     int source_count;
 } expression;
@@ -51,6 +55,20 @@ static void store_operands(ar_planner *planner, int opaque)
     int arrays[AR_MAX_OPERANDS], count = ar_opaque_arrays(planner->graph, opaque, arrays);
     for (int i = 0; i < count; i++)
         planner->facts[arrays[i]].anchor = planner->facts[arrays[i]].stored = true;
+}
+
+/* An update that something outside refers to is stored too. Left pending, it might keep the base.
+ */
+static void overwrite_base(ar_planner *planner, int n)
+{
+    const ar_graph *graph = planner->graph;
+    int base = ar_through_reshapes(graph, graph->nodes[n].input[0]);
+    int update = ar_through_reshapes(graph, graph->nodes[n].input[1]);
+    planner->facts[n].first_piece = n;
+    planner->facts[n].overwrites = base;
+    planner->facts[base].anchor = planner->facts[base].stored = true;
+    if (graph->nodes[update].flags && graph->nodes[update].input[0] >= 0)
+        planner->facts[update].anchor = planner->facts[update].stored = true;
 }
 
 /* Finds sizes, phases, and the anchors that there is no choice about. */
@@ -64,8 +82,7 @@ static void find_phases(ar_planner *planner, usage *usages)
             phase = (int)ar_max64(phase, usages[node->input[i]].phase);
         if (node->op == AR_OP_OPAQUE)
             store_operands(planner, n);
-        bool stored =
-            node->op == AR_OP_LEAF || node->flags & AR_NODE_OUTPUT || node->op == AR_OP_RESULT;
+        bool stored = ar_op_is_stored(node->op) || node->flags & AR_NODE_OUTPUT;
         usages[n] = (usage){.phase = phase + ar_op_is_boundary(node->op), .earliest = INT_MAX};
         planner->facts[n] = (ar_fact){.size = ar_graph_size(graph, n),
                                       .anchor = stored || node->once || ar_op_is_boundary(node->op),
@@ -73,7 +90,13 @@ static void find_phases(ar_planner *planner, usage *usages)
                                       .draft = -1,
                                       .after = -1,
                                       .next_result = -1,
-                                      .next_early_read = -1};
+                                      .next_early_read = -1,
+                                      .last_reader = -1,
+                                      .first_piece = -1,
+                                      .next_piece = -1,
+                                      .overwrites = -1};
+        if (node->op == AR_OP_DYNAMIC_UPDATE)
+            overwrite_base(planner, n);
         if (node->op == AR_OP_RESULT) {
             planner->facts[n].next_result = planner->facts[node->input[0]].next_result;
             planner->facts[node->input[0]].next_result = n;
@@ -98,7 +121,9 @@ static void find_uses(const ar_planner *planner, usage *usages)
             input->viewed |= moves;
             input->earliest = (int)ar_min64(input->earliest, earliest);
             input->latest = (int)ar_max64(input->latest, latest);
-            if (node->op != AR_OP_UPDATE_SLICE)
+            input->read = ar_min64(input->read + planner->facts[n].size,
+                                   2 * planner->facts[node->input[i]].size);
+            if (node->op != AR_OP_UPDATE_SLICE && node->op != AR_OP_DYNAMIC_UPDATE)
                 input->repeats = ar_max64(input->repeats, planner->facts[n].size /
                                                               planner->facts[node->input[i]].size);
         }
@@ -121,6 +146,7 @@ static expression inline_inputs(const ar_planner *planner, const expression *exp
     bool complex = ar_dtype_is(node->dtype, AR_KIND_COMPLEX);
     ar_dtype operands = planner->graph->nodes[node->input[0] < 0 ? n : node->input[0]].dtype;
     expression sum = {.cost = cost * (complex ? COMPLEX_COST_FACTOR : 1),
+                      .computes = cost > 0 && node->op != AR_OP_UPDATE_SLICE,
                       .instrs = ar_op_size(node->op, operands, node->dtype),
                       .arguments = node->op == AR_OP_SCALAR || node->op == AR_OP_INDEX ||
                                    node->op == AR_OP_UPDATE_SLICE};
@@ -131,6 +157,7 @@ static expression inline_inputs(const ar_planner *planner, const expression *exp
         /* A value of one element is computed once, outside the loops. */
         if (planner->facts[node->input[i]].size > 1 || planner->facts[n].size == 1)
             sum.cost += input->cost;
+        sum.computes |= input->computes;
         sum.instrs += input->instrs;
         sum.arguments += input->arguments;
         sum.depth = (int)ar_max64(sum.depth, input->depth + 1);
@@ -158,10 +185,12 @@ static bool is_broadcast_often(const usage *use, const expression *inlined, int6
     return use->phase > 0 || (each > AR_ACCESS_COST && size * use->repeats > LAUNCH_COST / each);
 }
 
-/* Inlining such a node would make the steps of a stencil grow exponentially. */
-static bool is_read_at_several_positions(const usage *use, const expression *inlined)
+/* Inlining such a node would make the steps of a stencil grow exponentially. But a roll of a roll
+ * only moves each element once more. */
+static bool is_read_at_several_positions(const usage *use, const expression *inlined, int64_t size)
 {
     return use->uses > 1 && use->viewed && inlined->cost > 0 &&
+           (inlined->computes || use->read > size) &&
            inlined->cost + inlined->arguments > SMALL_EXPRESSION;
 }
 
@@ -172,7 +201,9 @@ static bool worth_storing(const ar_planner *planner, const usage *use, const exp
     /* One element is not worth a launch of its own. */
     if (is_large_broadcast(planner, inlined, n) || (size == 1 && use->phase == 0))
         return false;
-    if (is_broadcast_often(use, inlined, size) || is_read_at_several_positions(use, inlined))
+    if (is_broadcast_often(use, inlined, size) || is_read_at_several_positions(use, inlined, size))
+        return true;
+    if (planner->facts[n].first_piece >= 0 && inlined->cost >= COSTLY_STACK && use->read >= size)
         return true;
     size_t write_and_read = 2 * ar_node_bytes(planner, n), read = 0, temporary = 0;
     for (int s = 0; s < inlined->source_count; s++) {
@@ -207,7 +238,11 @@ static void decide_each(ar_planner *planner, const usage *usages, ar_update_use 
          */
         if (node->op == AR_OP_VIEW && ar_is_reread_patch(planner, updates, node->input[0]))
             inlined = loaded;
-        if (!fact->anchor && node->input[0] >= 0 && node->op != AR_OP_LIST)
+        /* A view of a link reads a piece that is an anchor, or what lies below the run. */
+        if (node->op == AR_OP_VIEW && updates[node->input[0]].run_base >= 0)
+            inlined = expressions[updates[node->input[0]].run_base];
+        if (!fact->anchor && node->input[0] >= 0 && node->op != AR_OP_LIST &&
+            updates[n].run_base < 0)
             fact->anchor = exceeds_budget(planner, &inlined, n, budget) ||
                            ar_ends_patches(planner, updates, n, budget) ||
                            (!ar_is_reread_patch(planner, updates, n) &&
@@ -226,11 +261,14 @@ bool ar_pick_anchors(ar_planner *planner, int budget)
     if (allocated) {
         find_phases(planner, usages);
         ar_find_updates(planner, updates);
+        ar_find_runs(planner, updates, budget);
         find_uses(planner, usages);
         decide_each(planner, usages, updates, expressions, budget);
     }
-    free(updates);
     free(usages);
     free(expressions);
-    return allocated && ar_shorten_live_ranges(planner);
+    allocated =
+        allocated && ar_shorten_live_ranges(planner) && ar_update_in_place(planner, updates);
+    free(updates);
+    return allocated;
 }

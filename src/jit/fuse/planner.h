@@ -18,13 +18,19 @@ typedef struct ar_draft ar_draft;
 typedef struct {
     int64_t size;
     bool anchor;
-    bool stored; /* an anchor that must reach memory */
-    int draft;   /* that computes an anchor; -1 before it has one, and for a leaf */
-    int after;   /* the last draft that it depends on, or -1 */
-    /* Two lists that begin at an OPAQUE node and end in -1: its results, and the small views of
-     * what it overwrites, which are to be computed before it. */
-    int next_result, next_early_read;
+    bool stored;     /* an anchor that must reach memory */
+    int draft;       /* that computes an anchor; -1 before it has one, and for a leaf */
+    int after;       /* the last draft that it depends on, or -1 */
+    int last_reader; /* the last draft so far that loads it, or -1 */
+    int next_result; /* a list that begins at an OPAQUE node and ends in -1: its results */
+    /* Likewise from a node that overwrites an array: small views of that, to be computed first. */
+    int next_early_read;
     bool base_is_read; /* a patch (updates.h) on a base of which small parts are read too */
+
+    /* An anchor may be stored in pieces (pieces.h). The list has update nodes, and ends in -1. */
+    int first_piece, next_piece;
+    int64_t piece_offset; /* of a piece's first element in that anchor */
+    int overwrites;       /* the array that has the anchor's other elements, or -1 */
 } ar_fact;
 
 typedef struct {
@@ -36,6 +42,11 @@ typedef struct {
     ar_draft **drafts; /* in the order of running */
     int draft_count, draft_capacity;
 } ar_planner;
+
+static inline bool ar_is_in_pieces(const ar_fact *fact)
+{
+    return fact->anchor && fact->first_piece >= 0;
+}
 
 static inline size_t ar_node_bytes(const ar_planner *planner, int node)
 {

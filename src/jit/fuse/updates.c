@@ -1,5 +1,7 @@
-/* Finds runs of patches, and the reads that must come before an update in place. */
+/* Counts how the users of each node read it, and finds runs of patches. */
 #include "jit/fuse/updates.h"
+
+#include "base/util.h"
 
 static bool is_patch(const ar_planner *planner, int n)
 {
@@ -8,8 +10,7 @@ static bool is_patch(const ar_planner *planner, int n)
            ar_is_thin(planner->facts[node->input[1]].size, planner->facts[n].size);
 }
 
-/* Whether a node reads only a thin part of its first input. */
-static bool is_thin_read(const ar_planner *planner, int n)
+bool ar_is_thin_read(const ar_planner *planner, int n)
 {
     const ar_graph_node *node = &planner->graph->nodes[n];
     return (node->op == AR_OP_VIEW || node->op == AR_OP_DYNAMIC_SLICE ||
@@ -17,35 +18,15 @@ static bool is_thin_read(const ar_planner *planner, int n)
            ar_is_thin(planner->facts[n].size, planner->facts[node->input[0]].size);
 }
 
-static void note_updater(const ar_graph *graph, int node, ar_update_use *uses)
+static void count_use(const ar_planner *planner, int n, ar_update_use *first)
 {
-    const ar_opaque_attributes *opaque = &ar_graph_attributes(graph, node)->opaque;
-    int arrays[AR_MAX_OPERANDS];
-    ar_opaque_arrays(graph, node, arrays);
-    for (int i = 0; i < opaque->output_count; i++) {
-        const ar_opaque_output *output = &opaque->outputs[i];
-        if (!output->updates || !output->bytes)
-            continue;
-        int updated = arrays[ar_operand_of_input(opaque, (int)output->updates - 1)];
-        if (!graph->nodes[updated].flags)
-            uses[updated].updater = node;
+    ar_op op = planner->graph->nodes[n].op;
+    first->updates += op == AR_OP_UPDATE_SLICE || op == AR_OP_DYNAMIC_UPDATE;
+    first->under_patch |= is_patch(planner, n);
+    if (op == AR_OP_VIEW) {
+        first->views++;
+        first->largest_view = ar_max64(first->largest_view, planner->facts[n].size);
     }
-}
-
-/* If a thin read were inlined into a kernel that runs after the update, the whole array would have
- * to be copied for it. A view of the array itself needs nothing else, so it can go first even if it
- * was recorded later. */
-static void read_before_update(ar_planner *planner, const ar_update_use *uses, int n)
-{
-    const ar_graph_node *node = &planner->graph->nodes[n];
-    int source = ar_through_reshapes(planner->graph, node->input[0]), opaque = uses[source].updater;
-    if (opaque < 0)
-        return;
-    planner->facts[n].anchor = true;
-    if (node->op == AR_OP_GATHER || source != node->input[0])
-        return;
-    planner->facts[n].next_early_read = planner->facts[opaque].next_early_read;
-    planner->facts[opaque].next_early_read = n;
 }
 
 void ar_find_updates(ar_planner *planner, ar_update_use *uses)
@@ -53,23 +34,18 @@ void ar_find_updates(ar_planner *planner, ar_update_use *uses)
     const ar_graph *graph = planner->graph;
     for (int n = 0; n < graph->count; n++) {
         const ar_graph_node *node = &graph->nodes[n];
-        uses[n].updater = -1;
+        uses[n].run_base = -1;
         for (int i = 0; i < 3 && node->input[i] >= 0; i++)
-            if (i == 0 && is_thin_read(planner, n))
+            if (i == 0 && ar_is_thin_read(planner, n))
                 uses[node->input[i]].thin_uses++;
             else
                 uses[node->input[i]].other_uses++;
-        if (is_patch(planner, n))
-            uses[node->input[0]].under_patch = true;
-        if (node->op == AR_OP_OPAQUE)
-            note_updater(graph, n, uses);
+        if (node->input[0] >= 0)
+            count_use(planner, n, &uses[node->input[0]]);
     }
-    for (int n = 0; n < graph->count; n++) {
-        if (is_thin_read(planner, n))
-            read_before_update(planner, uses, n);
+    for (int n = 0; n < graph->count; n++)
         planner->facts[n].base_is_read =
             is_patch(planner, n) && uses[graph->nodes[n].input[0]].thin_uses;
-    }
 }
 
 static bool leads_to_patch(const ar_update_use *use)
@@ -80,7 +56,7 @@ static bool leads_to_patch(const ar_update_use *use)
 bool ar_is_reread_patch(const ar_planner *planner, const ar_update_use *uses, int node)
 {
     return uses[node].thin_uses && leads_to_patch(&uses[node]) && is_patch(planner, node) &&
-           !planner->facts[node].anchor;
+           uses[node].run_base < 0 && !planner->facts[node].anchor;
 }
 
 /* An inlined reread patch is evaluated twice: once as the next patch's base, and once for the thin

@@ -11,13 +11,16 @@
 typedef struct {
     int thin_uses; /* users that read only a thin part of the node */
     int other_uses;
-    int updater;        /* the OPAQUE node that could overwrite it, or -1 */
-    bool under_patch;   /* it is the base of a patch */
-    int reread_patches; /* in the inlined run below it */
+    int views, updates;   /* users that are VIEWs, and that have it as their base */
+    int64_t largest_view; /* in elements */
+    bool under_patch;     /* it is the base of a patch */
+    int reread_patches;   /* in the inlined run below it */
+    int run_base;         /* for a link (pieces.h), what lies below its run; else -1 */
 } ar_update_use;
 
-/* Fills in a zeroed entry for each node, and anchors the thin reads of what an OPAQUE node could
- * overwrite. */
+/* Whether a node reads only a thin part of its first input. */
+bool ar_is_thin_read(const ar_planner *planner, int node);
+/* Fills in a zeroed entry for each node. */
 void ar_find_updates(ar_planner *planner, ar_update_use *uses);
 /* Whether the node is a patch, not an anchor so far, whose users are the next patch and some thin
  * reads. Computing it again for those is cheaper than a pass to store it. */

@@ -49,6 +49,12 @@ typedef struct {
     int64_t corner[AR_MAX_RANK]; /* one for each axis: where the update's first element goes */
 } ar_update_slice_attributes;
 
+/* Only a rewritten graph has these. Like a RESULT, such a node is always stored. */
+typedef struct {
+    int64_t overlap;              /* an ar_overlap: of what the update reads of the base */
+    int64_t strides[AR_MAX_RANK]; /* in the base, for each axis of the update */
+} ar_dynamic_update_attributes;
+
 typedef struct {
     int64_t typical_run; /* the length of run that the kernel is scheduled for */
 } ar_segment_attributes;
@@ -87,6 +93,7 @@ typedef union {
     ar_reduce_attributes reduce;
     ar_view_attributes view; /* also of a DYNAMIC_SLICE */
     ar_update_slice_attributes update_slice;
+    ar_dynamic_update_attributes dynamic_update;
     ar_segment_attributes segment;
     ar_function_attributes function;
     ar_opaque_attributes opaque;
@@ -101,6 +108,11 @@ static inline size_t ar_view_bytes(int rank)
 static inline size_t ar_update_slice_bytes(int rank)
 {
     return (size_t)rank * sizeof(int64_t);
+}
+
+static inline size_t ar_dynamic_update_bytes(int update_rank)
+{
+    return offsetof(ar_dynamic_update_attributes, strides) + (size_t)update_rank * sizeof(int64_t);
 }
 
 static inline size_t ar_opaque_bytes(int output_count, size_t problem_bytes)

@@ -22,6 +22,8 @@ size_t ar_graph_attribute_bytes(const ar_graph *graph, int node)
         return ar_view_bytes(graph->nodes[node].rank);
     case AR_OP_UPDATE_SLICE:
         return ar_update_slice_bytes(graph->nodes[node].rank);
+    case AR_OP_DYNAMIC_UPDATE:
+        return ar_dynamic_update_bytes(graph->nodes[graph->nodes[node].input[1]].rank);
     case AR_OP_SEGMENT:
         return sizeof attributes->segment;
     case AR_OP_FUNCTION:

@@ -53,6 +53,12 @@ static inline bool ar_is_thin(int64_t part, int64_t whole)
     return 4 * part < whole;
 }
 
+/* Whether a plan that needs such a node has it in memory, whatever else it decides. */
+static inline bool ar_op_is_stored(ar_op op)
+{
+    return op == AR_OP_LEAF || op == AR_OP_RESULT || op == AR_OP_DYNAMIC_UPDATE;
+}
+
 size_t ar_graph_attribute_bytes(const ar_graph *graph, int node);
 
 /* A node's inputs, with each LIST replaced by its members. Gives their number. */

@@ -26,7 +26,7 @@
 #define AR_MAX_AXES (AR_MAX_RANK + 2)
 #define AR_MAX_STAGES 16
 #define AR_MAX_INSTRS 1024
-#define AR_MAX_ACCESSES 128
+#define AR_MAX_ACCESSES 256
 #define AR_MAX_REDUCES 16
 /* A split GPU kernel has a counter for each group of level 0. */
 #define AR_MAX_COUNTERS 65536
@@ -41,7 +41,8 @@ typedef int16_t ar_ref;
  * complex number is two values.
  *
  *   LOAD    part `part` of element `access` + arg[0], or 0 without touching memory if arg[1] is 0
- *   STORE   arg[0], with arg[1] as its imaginary part
+ *   STORE   arg[0], with arg[1] as its imaginary part, to element `access` + arg[2], which is the
+ *           same everywhere
  *   INDEX   the position that `access` describes
  *   SCALAR  argument number `bits`
  *   PHILOX  word `part` of the block whose number has the words arg[0] and arg[1], in the stream

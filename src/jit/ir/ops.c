@@ -19,6 +19,7 @@ const ar_op_row ar_ops[AR_OP_COUNT] = {
     [AR_OP_VIEW] = {"view", 0, 0},
     [AR_OP_DYNAMIC_SLICE] = {"dynamic_slice", 0, 0},
     [AR_OP_UPDATE_SLICE] = {"update_slice", 0, 4},
+    [AR_OP_DYNAMIC_UPDATE] = {"dynamic_update", 0, 0},
     [AR_OP_GATHER] = {"gather", 0, 2},
     [AR_OP_SEGMENT] = {"segment_sum", 0, 0},
     [AR_OP_VARIATE] = {"variate", 0, 200},

@@ -25,15 +25,16 @@ typedef enum {
     AR_OP_REAL,
     AR_OP_IMAG,
     AR_OP_CONJ,
-    AR_OP_LEAF,          /* an array in memory */
-    AR_OP_RANDOM,        /* seed, stream, and what its ar_draw takes */
-    AR_OP_VIEW,          /* the input's elements at an offset and strides */
-    AR_OP_DYNAMIC_SLICE, /* source, start: a VIEW that an integer of rank 0 moves on */
-    AR_OP_UPDATE_SLICE,  /* base, update: the base with a box replaced by the update */
-    AR_OP_GATHER,        /* source, indices: rows of the source; the indices are in range */
-    AR_OP_SEGMENT,       /* body, pointers: sums of runs of rows */
-    AR_OP_OPAQUE,        /* work that a template does: see template.h */
-    AR_OP_RESULT,        /* one output of an OPAQUE node */
+    AR_OP_LEAF,           /* an array in memory */
+    AR_OP_RANDOM,         /* seed, stream, and what its ar_draw takes */
+    AR_OP_VIEW,           /* the input's elements at an offset and strides */
+    AR_OP_DYNAMIC_SLICE,  /* source, start: a VIEW that an integer of rank 0 moves on */
+    AR_OP_UPDATE_SLICE,   /* base, update: the base with a box replaced by the update */
+    AR_OP_DYNAMIC_UPDATE, /* base, update, start: likewise, at strides from an integer start */
+    AR_OP_GATHER,         /* source, indices: rows of the source; the indices are in range */
+    AR_OP_SEGMENT,        /* body, pointers: sums of runs of rows */
+    AR_OP_OPAQUE,         /* work that a template does: see template.h */
+    AR_OP_RESULT,         /* one output of an OPAQUE node */
 
     /* In kernels. */
     AR_OP_CONST,
@@ -104,7 +105,8 @@ static inline bool ar_op_is_elementwise(ar_op op)
 /* Whether a node is computed whole, and from whole inputs, however little of it is read. */
 static inline bool ar_op_is_boundary(ar_op op)
 {
-    return op == AR_OP_REDUCE || op == AR_OP_SEGMENT || op == AR_OP_OPAQUE;
+    return op == AR_OP_REDUCE || op == AR_OP_SEGMENT || op == AR_OP_OPAQUE ||
+           op == AR_OP_DYNAMIC_UPDATE;
 }
 
 /* The bits that a reduction starts from, in a compute type. */

@@ -63,4 +63,8 @@ void ar_add_routine(ar_builder *builder, const char *routine, const void *proble
 /* Its problem is an ar_gemm, which is recorded with no operand transposed. Neither is empty. */
 extern const ar_template ar_gemm_template;
 
+/* Its problem is an ar_scatter_problem. Its inputs are the target, which its output updates, and
+ * then the indices and the values, where there are any. */
+extern const ar_template ar_scatter_template;
+
 #endif

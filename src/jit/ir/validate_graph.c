@@ -127,6 +127,19 @@ static const char *check_update_slice(const ar_graph *graph, int n)
     return NULL;
 }
 
+static const char *check_dynamic_update(const ar_graph *graph, int n)
+{
+    const ar_graph_node *node = &graph->nodes[n];
+    AR_REQUIRE(input_count(node) == 3, "it has the wrong number of inputs");
+    AR_REQUIRE(input_of(graph, n, 0)->dtype == node->dtype &&
+                   input_of(graph, n, 1)->dtype == node->dtype,
+               "its type is not its inputs'");
+    AR_REQUIRE(input_size(graph, n, 0) == ar_graph_size(graph, n), "its base differs in size");
+    AR_REQUIRE(is_integer(input_of(graph, n, 2)) && input_size(graph, n, 2) == 1,
+               "its start is not one integer");
+    return NULL;
+}
+
 /* A GATHER has a row for each index, and a SEGMENT for each pointer but the last. */
 static const char *check_rows(const ar_graph *graph, int n)
 {
@@ -219,6 +232,8 @@ static const char *check_kind(const ar_graph *graph, int n)
     case AR_OP_GATHER:
     case AR_OP_SEGMENT:
         return check_rearranging(graph, n);
+    case AR_OP_DYNAMIC_UPDATE:
+        return check_dynamic_update(graph, n);
     case AR_OP_OPAQUE:
         return check_opaque(graph, n);
     case AR_OP_RESULT:

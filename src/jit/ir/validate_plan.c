@@ -139,9 +139,9 @@ static const char *check_access(const ar_plan *plan, const ar_step *step, const 
     AR_REQUIRE(access->buffer >= 0 && access->buffer < step->buffer_count &&
                    step->buffers[access->buffer] >= 0,
                "it has no buffer");
-    /* Where a load has a guard or a loaded offset, only running the kernel shows what it reaches.
-     */
-    bool affine = instr->op == AR_OP_STORE || (instr->arg[0] < 0 && instr->arg[1] < 0);
+    /* With a guard or a loaded offset, only running the kernel shows what an access reaches. */
+    bool affine =
+        instr->op == AR_OP_STORE ? instr->arg[2] < 0 : instr->arg[0] < 0 && instr->arg[1] < 0;
     const ar_slot *slot = &plan->slots[step->buffers[access->buffer]];
     AR_REQUIRE(!affine || (least >= 0 &&
                            (size_t)most < slot->bytes / (size_t)ar_dtypes[access->dtype].size),

@@ -186,7 +186,7 @@ static int16_t access_number(ar_draft *draft, int node, int position, bool store
         return (int16_t)ar_draft_unfit(draft);
     if (!ar_draft_room(draft, AR_RESERVE(draft->accesses, draft->access_capacity, count + 1)))
         return 0;
-    draft->accesses[count] = (ar_draft_access){node, position, store};
+    draft->accesses[count] = (ar_draft_access){node, position, store, -1};
     return (int16_t)draft->now.access_count++;
 }
 
@@ -230,8 +230,8 @@ void ar_build_store(ar_draft *draft, int node, int position, ar_value value)
     ar_dtype dtype = draft->planner->graph->nodes[node].dtype;
     if (ar_dtype_is_half(dtype))
         value.re = ar_encode_half(draft, dtype, value.re);
-    ar_instr instr =
-        make(AR_OP_STORE, ar_value_type(draft, value.re), value.re, value.im, AR_NO_VALUE);
+    ar_instr instr = make(AR_OP_STORE, ar_value_type(draft, value.re), value.re, value.im,
+                          draft->positions[position].dynamic);
     instr.access = access_number(draft, node, position, true);
     append(draft, instr, axes_of(draft, position), axes_of(draft, position));
 }

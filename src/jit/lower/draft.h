@@ -8,6 +8,7 @@
 #define AR_JIT_LOWER_DRAFT_H
 
 #include "jit/fuse/planner.h"
+#include "jit/ir/overlap.h"
 
 #define AR_NO_VALUE (-1)
 
@@ -40,6 +41,7 @@ typedef struct {
     int node; /* -1 for an INDEX */
     int position;
     bool store;
+    int made_for; /* the anchor in pieces that first needed it, or -1 */
 } ar_draft_access;
 
 /* A node that has been lowered at a position, so that it is not lowered there again. */
@@ -133,6 +135,13 @@ int ar_gather_position(ar_draft *draft, int position, int row, int64_t row_size,
 /* Appends the computation of an anchor, and its store. It goes over the axes `domain`, and for a
  * reduction those of `level` are the reduced ones. */
 void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level);
+
+/* overwrite.c */
+/* How the draft's loads of `array` would lie to the stores of an anchor in pieces, were the two in
+ * one buffer. It is AR_OVERLAP_EXACT only where every target can run that in place. */
+ar_overlap ar_find_overlap(const ar_draft *draft, int anchor, int array);
+/* Whether each anchor in pieces can still overwrite its base. */
+bool ar_can_overwrite_bases(const ar_draft *draft);
 
 /* expand.c: graph ops that take several instructions. */
 ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value *operands);

@@ -67,6 +67,8 @@ static domain domain_of(const ar_planner *planner, int n)
     const ar_graph *graph = planner->graph;
     const ar_graph_node *node = &graph->nodes[n];
     int shaped = node->op == AR_OP_REDUCE ? node->input[0] : n;
+    if (ar_is_in_pieces(&planner->facts[n]))
+        shaped = graph->nodes[planner->facts[n].first_piece].input[1];
     uint64_t mask = node->op == AR_OP_REDUCE ? ar_graph_attributes(graph, n)->reduce.axes : 0;
     const int64_t *dims = ar_graph_dims(graph, shaped);
     domain result = {.pointers = -1};
@@ -144,11 +146,17 @@ static void place(ar_draft *draft, int node, const domain *wanted)
         ar_lower_anchor(draft, node, axes, level);
         int16_t stage_level[AR_MAX_STAGES];
         if (draft->now.state == AR_DRAFT_OK && ar_assign_stages(draft, stage_level) &&
-            ar_draft_within_limits(draft))
+            ar_draft_within_limits(draft) && ar_can_overwrite_bases(draft))
             return;
         break;
     }
     ar_draft_unfit(draft);
+}
+
+static void note_reader(const ar_draft *draft, int node)
+{
+    if (node >= 0 && draft->planner->facts[node].last_reader < draft->number)
+        draft->planner->facts[node].last_reader = draft->number;
 }
 
 static ar_status try_join(ar_draft *draft, int node, const domain *wanted)
@@ -161,6 +169,8 @@ static ar_status try_join(ar_draft *draft, int node, const domain *wanted)
         ar_draft_unfit(draft);
     if (draft->now.state == AR_DRAFT_OK) {
         draft->planner->facts[node].draft = draft->number;
+        for (int i = before.access_count; i < draft->now.access_count; i++)
+            note_reader(draft, draft->accesses[i].node);
         return AR_OK;
     }
     ar_status status = draft->now.state == AR_DRAFT_UNFIT ? AR_ERR_UNSUPPORTED : AR_ERR_MEMORY;
@@ -177,6 +187,9 @@ static ar_status start_draft(ar_planner *planner, int node, const domain *wanted
         return AR_ERR_MEMORY;
     planner->drafts[planner->draft_count++] = draft;
     if (planner->graph->nodes[node].op == AR_OP_OPAQUE) {
+        int arrays[AR_MAX_OPERANDS];
+        for (int i = ar_opaque_arrays(planner->graph, node, arrays); i-- > 0;)
+            note_reader(draft, arrays[i]);
         draft->opaque = node;
         planner->facts[node].draft = draft->number;
         return AR_OK;
@@ -211,6 +224,8 @@ static ar_status assign(ar_planner *planner, int node)
     int after = planner->facts[node].after, count = planner->draft_count;
     if (planner->graph->nodes[node].op == AR_OP_OPAQUE)
         return start_draft(planner, node, &wanted);
+    if (planner->facts[node].overwrites >= 0)
+        after = (int)ar_max64(after, planner->facts[planner->facts[node].overwrites].last_reader);
     int near_end = after < 0 ? 0 : after + NEAR_TRIES;
     for (int d = (int)ar_max64(after, 0); d < count; d++) {
         if (d >= near_end)
@@ -226,6 +241,27 @@ static ar_status assign(ar_planner *planner, int node)
     return start_draft(planner, node, &wanted);
 }
 
+/* If the pieces do not fit one kernel, or read what they are to overwrite, they are computed first,
+ * and the anchor only copies them. */
+static ar_status assign_pieces(ar_planner *planner, int anchor)
+{
+    ar_status status = assign(planner, anchor);
+    if (status != AR_ERR_UNSUPPORTED)
+        return status;
+    ar_draft_free(planner->drafts[--planner->draft_count]);
+    ar_fact *facts = planner->facts;
+    for (int piece = facts[anchor].first_piece; piece >= 0; piece = facts[piece].next_piece) {
+        int update = planner->graph->nodes[piece].input[1];
+        if (facts[ar_through_reshapes(planner->graph, update)].anchor || facts[update].anchor)
+            continue;
+        facts[update].anchor = true;
+        facts[update].first_piece = -1;
+        AR_TRY(assign(planner, update));
+        facts[anchor].after = (int)ar_max64(facts[anchor].after, facts[update].draft);
+    }
+    return assign(planner, anchor);
+}
+
 /* Notes which draft a node must come after, and finds an anchor a draft. */
 static ar_status take_turn(ar_planner *planner, int n)
 {
@@ -238,7 +274,9 @@ static ar_status take_turn(ar_planner *planner, int n)
     if (node->op == AR_OP_RESULT)
         fact->draft = fact->after;
     bool unplaced = fact->anchor && fact->draft < 0 && node->op != AR_OP_LEAF;
-    return unplaced ? assign(planner, n) : AR_OK;
+    if (!unplaced)
+        return AR_OK;
+    return ar_is_in_pieces(fact) ? assign_pieces(planner, n) : assign(planner, n);
 }
 
 ar_status ar_group_anchors(ar_planner *planner, ar_error *error)
@@ -247,7 +285,8 @@ ar_status ar_group_anchors(ar_planner *planner, ar_error *error)
         int n = planner->graph->order[turn];
         const ar_graph_node *node = &planner->graph->nodes[n];
         ar_status status = AR_OK;
-        int reader = node->op == AR_OP_OPAQUE ? planner->facts[n].next_early_read : -1;
+        bool updates = node->op == AR_OP_OPAQUE || planner->facts[n].overwrites >= 0;
+        int reader = updates ? planner->facts[n].next_early_read : -1;
         for (; reader >= 0 && status == AR_OK; reader = planner->facts[reader].next_early_read)
             status = take_turn(planner, reader);
         if (status == AR_OK)

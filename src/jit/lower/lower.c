@@ -184,13 +184,13 @@ static ar_value lower(ar_draft *draft, int node, int position)
         return no_value;
     if (fact->size == 1)
         position = 0;
-    if (fact->anchor && fact->draft != draft->number)
+    if (fact->anchor && fact->draft < draft->number)
         return ar_build_load(draft, node, position);
     for (int i = draft->now.memo_count - 1; i >= 0; i--)
         if (draft->memos[i].node == node && draft->memos[i].position == position)
             return draft->memos[i].value;
     /* An anchor of this kernel is in a register only at its own position, and has been remembered
-     * there. */
+     * there. One of a later kernel does not exist yet. */
     if (fact->anchor) {
         ar_draft_unfit(draft);
         return no_value;
@@ -256,8 +256,43 @@ static ar_value lower_segment(ar_draft *draft, int n, int own, int level)
                level);
 }
 
+/* Where a piece goes in its anchor, for the element of its update at `position`. */
+static int piece_position(ar_draft *draft, int anchor, int piece, int position)
+{
+    const ar_graph *graph = draft->planner->graph;
+    const ar_graph_node *node = &graph->nodes[piece];
+    int64_t dense[AR_MAX_RANK], size = size_of(draft, anchor);
+    bool moves = node->op == AR_OP_DYNAMIC_UPDATE;
+    ar_shape_strides(graph->nodes[anchor].rank, ar_graph_dims(graph, anchor), dense);
+    position = ar_view_position(
+        draft, position, graph->nodes[node->input[1]].rank, ar_graph_dims(graph, node->input[1]),
+        moves ? ar_graph_attributes(graph, piece)->dynamic_update.strides : dense,
+        draft->planner->facts[piece].piece_offset, size);
+    if (draft->positions[position].dynamic >= 0)
+        return ar_draft_unfit(draft);
+    return moves ? ar_gather_position(draft, position, lower(draft, node->input[2], 0).re, 1, size)
+                 : position;
+}
+
+static void lower_pieces(ar_draft *draft, int anchor, uint64_t domain)
+{
+    const ar_fact *facts = draft->planner->facts;
+    ar_position dense = ar_dense_position(draft, domain);
+    int own = ar_position_number(draft, &dense), first_access = draft->now.access_count;
+    for (int piece = facts[anchor].first_piece; piece >= 0; piece = facts[piece].next_piece) {
+        ar_value value = lower(draft, draft->planner->graph->nodes[piece].input[1], own);
+        ar_build_store(draft, anchor, piece_position(draft, anchor, piece, own), value);
+    }
+    for (int i = first_access; i < draft->now.access_count; i++)
+        draft->accesses[i].made_for = anchor;
+}
+
 void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level)
 {
+    if (ar_is_in_pieces(&draft->planner->facts[node])) {
+        lower_pieces(draft, node, domain);
+        return;
+    }
     ar_op op = draft->planner->graph->nodes[node].op;
     bool reduces = op == AR_OP_REDUCE || op == AR_OP_SEGMENT;
     ar_position dense =

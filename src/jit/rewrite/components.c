@@ -56,7 +56,7 @@ static uint64_t broadcast_axes(const ar_graph *graph, const pattern *found, int 
 /* Whether a node is work that nothing has asked to have in memory. */
 static bool is_lazy(const ar_graph_node *node)
 {
-    return node->input[0] >= 0 && node->op != AR_OP_RESULT && !(node->flags & AR_NODE_OUTPUT) &&
+    return node->input[0] >= 0 && !ar_op_is_stored(node->op) && !(node->flags & AR_NODE_OUTPUT) &&
            !node->once;
 }
 
@@ -139,8 +139,7 @@ static void find_corner(const pattern *found, int64_t component, int64_t *corner
     }
 }
 
-/* The first component's result is broadcast to the whole, and each of the others is laid over it.
- * The reduced axes stay. */
+/* The results are laid side by side, over a base of which nothing shows. The reduced axes stay. */
 static int reduce_each(ar_rewriter *rewriter, const pattern *found, int reduce)
 {
     ar_graph_node node = rewriter->graph.nodes[reduce];
@@ -158,7 +157,7 @@ static int reduce_each(ar_rewriter *rewriter, const pattern *found, int reduce)
     int64_t strides[AR_MAX_RANK];
     ar_broadcast_strides(part.rank, part.dims, whole.rank, strides);
     int joined = ar_add_view(rewriter, results[0], &whole, strides, 0);
-    for (int i = 1; i < count; i++) {
+    for (int i = 0; i < count; i++) {
         find_corner(found, i, place.corner);
         joined =
             ar_add_node(rewriter, AR_OP_UPDATE_SLICE, node.dtype, &whole,

@@ -49,7 +49,7 @@ static void protect_original_inputs(ar_rewriter *rewriter, fate *fates)
             continue;
         if (fates[n].needed && edit->costly)
             node->flags |= AR_NODE_OUTPUT;
-        if (fates[n].needed && (node->flags & AR_NODE_OUTPUT || node->op == AR_OP_RESULT))
+        if (fates[n].needed && (node->flags & AR_NODE_OUTPUT || ar_op_is_stored(node->op)))
             continue;
         const int32_t *inputs = rewriter->given->nodes[n].input;
         for (int i = 0; i < 3 && inputs[i] >= 0; i++) {

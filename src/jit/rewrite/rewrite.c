@@ -11,6 +11,7 @@ static const struct {
 } rules[] = {
     {AR_OP_VIEW, ar_cancel_views},
     {AR_OP_OPAQUE, ar_absorb_transposes},
+    {AR_OP_RESULT, ar_fuse_scatter},
     {AR_OP_REDUCE, ar_split_components},
 };
 

@@ -11,6 +11,10 @@ void ar_cancel_views(ar_rewriter *rewriter, int view);
 /* A GEMM reads a transposed operand from the array that it is a view of. */
 void ar_absorb_transposes(ar_rewriter *rewriter, int opaque);
 
+/* scatters.c */
+/* The result of a scatter with no indices becomes a DYNAMIC_UPDATE. */
+void ar_fuse_scatter(ar_rewriter *rewriter, int result);
+
 /* components.c */
 /* A reduction of weighted short vectors becomes one for each component. */
 void ar_split_components(ar_rewriter *rewriter, int reduce);

@@ -93,6 +93,7 @@ bool ar_gpu_allow_overwrite(ar_nest *nest, int node)
     if (ar_total_points(nest) == 1 || ar_steers(nest, node))
         return false;
     for (int i = 0; i < nest->kernel->access_count; i++)
-        schedule->accesses[i].overwritten |= nest->accesses[i].node == node;
+        schedule->accesses[i].overwritten |=
+            nest->accesses[i].node == node && nest->accesses[i].stage > 0;
     return true;
 }

@@ -37,6 +37,8 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     /* A short loop of known length is unrolled whole, but each length costs a compilation. */
     .common.specialised_points = 1 << 20,
     .common.specialised_extent = 32,
+    /* A launch costs a few microseconds at most, even if it has to wake the workers. */
+    .common.launch_elements = 1 << 14,
     /* Sorted blocks cost a sort, and then little more for a longer window. */
     .common.long_rank_window = 128,
     /* For an f32 result on an AMD EPYC, reading the box and sliding it take 67 and 91 ns at 7 x 7,

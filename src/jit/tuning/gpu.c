@@ -23,6 +23,8 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     /* A short loop of known length is unrolled whole, but each length costs a compilation. */
     .common.specialised_points = 1 << 22,
     .common.specialised_extent = 32,
+    /* A launch takes 2 to 4 us on an H200, in which it reads and writes about as many f32. */
+    .common.launch_elements = 1 << 20,
     /* Sorted blocks cost a sort, and then little more for a longer window. */
     .common.long_rank_window = 32,
     /* The box slides over a tile one position at a time, which suits no GPU. */

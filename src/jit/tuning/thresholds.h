@@ -42,6 +42,7 @@ typedef struct {
     int64_t free_splits;        /* ...unless it is in no more parts than this */
     int64_t specialised_points; /* of a kernel, from which it is compiled for each short extent */
     int64_t specialised_extent; /* the longest such extent */
+    int64_t launch_elements;    /* of a pass over an array that takes as long as one more launch */
 
     /* Choices of the array functions. */
     int64_t long_rank_window;    /* elements, from which a rank filter goes through sorted blocks */

@@ -2,6 +2,7 @@
 #ifndef AR_OPS_INDEX_PLACES_H
 #define AR_OPS_INDEX_PLACES_H
 
+#include "jit/ir/overlap.h"
 #include "ops/core/build.h"
 
 /* Element (i, j, ...) of a selection lies at the row-major position
@@ -55,6 +56,10 @@ ar_node *ar_fit_values(ar_call *call, const ar_node *node, ar_node *values, int 
  * than all that the later axes span. */
 ar_node *ar_write_places(ar_call *call, ar_node *node, const ar_places *places, ar_node *values,
                          bool add);
+
+/* overlap.c. For places with no indices: how they lie to what the values read of the node, but for
+ * the reads of reductions and templates, which have loops of their own. */
+ar_overlap ar_overlap_of_values(ar_node *node, const ar_places *places, ar_node *values);
 
 /* scatter.c */
 /* The same as an OPAQUE node, which works in place. The places are not empty and the values are

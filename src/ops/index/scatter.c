@@ -1,5 +1,6 @@
 /* Recording a scatter, and reading an element past one that is pending. */
-#include "jit/templates/index/scatter.h"
+#include "jit/ir/scatter.h"
+#include "jit/ir/template.h"
 
 #include "base/util.h"
 #include "ops/core/invoke.h"
@@ -109,6 +110,8 @@ ar_node *ar_record_scatter(ar_call *call, ar_node *node, const ar_places *places
         problem.index_dtype = ar_dtypes[indices->dtype].size == 4 ? AR_I32 : AR_I64;
         problem.repeats = !places->distinct;
         inputs[invocation.input_count++] = indices;
+    } else if (inputs[0]) {
+        problem.overlap = ar_overlap_of_values(inputs[0], places, values);
     }
     if (problem.has_values)
         inputs[invocation.input_count++] = values;

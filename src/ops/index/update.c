@@ -9,6 +9,9 @@
 #define SMALL_ARRAY 4096
 /* Small boxes that one pass takes in, for each axis: two layers at each end. */
 #define PATCHES_PER_AXIS 4
+/* A plane is a box of at least so many elements, at one of a few places along a short axis. */
+#define LEAST_PLANE 1024
+#define MOST_PLANES 32
 
 ar_node *ar_fit_values(ar_call *call, const ar_node *node, ar_node *values, int rank,
                        const int64_t *dims)
@@ -40,12 +43,20 @@ static bool has_room_for_patch(const ar_node *node)
     return room > 0;
 }
 
-/* An UPDATE_SLICE costs a pass over the array, and its box is part of the plan's key. So it is for
- * a box that is much of the array, or for one at the borders, which a loop cannot move far, when
- * the pass is to be made anyway. */
+static bool is_plane(const ar_node *node, const ar_box *box, int64_t size)
+{
+    int64_t planes = 1;
+    for (int d = 0; d < node->rank; d++)
+        planes *= ar_is_thin(box->dims[d], node->dims[d]) ? node->dims[d] : 1;
+    return size >= LEAST_PLANE && planes > 1 && planes <= MOST_PLANES;
+}
+
+/* The box of an UPDATE_SLICE is part of the plan's key, where a scatter's start is an argument. So
+ * it is for a box that a loop cannot move far: much of the array, or a plane, or one at the borders
+ * when a pass over the array is to be made anyway. Such updates can then share a kernel. */
 static bool is_worth_fusing(ar_node *node, const ar_box *box, int64_t size)
 {
-    if (!ar_is_thin(size, node->size))
+    if (!ar_is_thin(size, node->size) || is_plane(node, box, size))
         return true;
     return box->at_borders && (ar_is_fusible(node) || node->size <= SMALL_ARRAY) &&
            has_room_for_patch(node);

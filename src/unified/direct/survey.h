@@ -3,7 +3,8 @@
 #ifndef AR_UNIFIED_DIRECT_SURVEY_H
 #define AR_UNIFIED_DIRECT_SURVEY_H
 
-#include "jit/templates/index/scatter.h"
+#include "jit/ir/scatter.h"
+#include "jit/ir/template.h"
 #include "jit/tuning/thresholds.h"
 #include "unified/graph/node.h"
 

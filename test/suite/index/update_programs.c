@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Large enough that a small update is made in place. */
-enum { SIDE = 72, SIZE = SIDE * SIDE, VARIABLES = 4, PICKS = 5 };
+enum { SIDE = 96, SIZE = SIDE * SIDE, VARIABLES = 4, PICKS = 5, PLANES = 8 };
 
 typedef struct {
     ar_array array;
@@ -54,6 +54,72 @@ static ar_array set_rows(variable *to, const variable *a, const variable *b)
     memcpy(to->model[i], b->model[k], (size_t)count * sizeof *b->model);
     return ar_set_slice(a->array, AR_INDEX(AR_RANGE(i, i + count)),
                         ar_slice(b->array, AR_INDEX(AR_RANGE(k, k + count))));
+}
+
+/* A box of any size, perhaps of every other column, from itself and from a box that is often near.
+ */
+static ar_array combine_boxes(variable *to, const variable *a, const variable *b)
+{
+    int gap = 1 + !below(4), rows = 1 + place(SIDE - 1), columns = 1 + place(SIDE / gap - 1);
+    int width = (columns - 1) * gap + 1, i = place(SIDE - rows), j = place(SIDE - width);
+    int k = below(2) ? i + below(2) : place(SIDE - rows);
+    int l = below(2) ? j + below(2) : place(SIDE - width), adds = below(2);
+    for (int y = 0; y < rows; y++)
+        for (int x = 0; x < width; x += gap)
+            to->model[i + y][j + x] = adds * a->model[i + y][j + x] + 3 * b->model[k + y][l + x];
+    ar_array from = ar_slice(b->array, AR_INDEX(AR_RANGE(k, k + rows), AR_STEP(l, l + width, gap)));
+    return (adds ? ar_add_at : ar_set_slice)(
+        a->array, AR_INDEX(AR_RANGE(i, i + rows), AR_STEP(j, j + width, gap)),
+        ar_mul(from, ar_int(3)));
+}
+
+static ar_array as_planes(ar_array a, bool last)
+{
+    return ar_reshape(a, last ? AR_SHAPE(-1, PLANES) : AR_SHAPE(PLANES, -1));
+}
+
+static ar_index plane(bool last, int k)
+{
+    return last ? AR_INDEX(AR_ALL, AR_AT(k)) : AR_INDEX(AR_AT(k));
+}
+
+static uint32_t *in_plane(const variable *v, bool last, int k, int n)
+{
+    return (uint32_t *)v->model + (last ? n * PLANES + k : k * (SIZE / PLANES) + n);
+}
+
+/* One plane after another, each from a plane of the same array as it is by then. */
+static ar_array set_planes(variable *to, const variable *a, const variable *b)
+{
+    bool last = below(2);
+    int shift = place(PLANES), count = below(2) ? PLANES : 1 + below(2 * PLANES);
+    ar_array planes = as_planes(a->array, last);
+    ar_array common = ar_mul(ar_slice(as_planes(b->array, last), plane(last, 0)), ar_int(5));
+    ar_scope scope = ar_scope_begin();
+    for (int i = 0; i < count; i++) {
+        int k = i % PLANES, from = (i + shift) % PLANES;
+        for (int n = 0; n < SIZE / PLANES; n++)
+            *in_plane(to, last, k, n) = *in_plane(to, last, from, n) + 5 * *in_plane(b, last, 0, n);
+        planes = ar_set_slice(planes, plane(last, k),
+                              ar_add(ar_slice(planes, plane(last, from)), common));
+    }
+    return ar_scope_end(scope, ar_reshape(planes, AR_SHAPE(SIDE, SIDE)));
+}
+
+static ar_array stack_planes(variable *to, const variable *a, const variable *b)
+{
+    bool last = below(2);
+    int shift = place(PLANES), turn = below(2), length = SIZE / PLANES;
+    ar_array parts[PLANES], common = ar_slice(as_planes(b->array, last), plane(last, 1));
+    for (int k = 0; k < PLANES; k++) {
+        int from = (k + shift) % PLANES;
+        for (int n = 0; n < length; n++)
+            *in_plane(to, last, k, n) =
+                *in_plane(a, last, from, (n + turn) % length) + *in_plane(b, last, 1, n);
+        ar_array source = ar_slice(as_planes(a->array, last), plane(last, from));
+        parts[k] = ar_add(ar_roll(source, AR_AXES(0), AR_SHAPE(-turn)), common);
+    }
+    return ar_reshape(ar_stack(PLANES, parts, last), AR_SHAPE(SIDE, SIDE));
 }
 
 static ar_array scatter_rows(variable *to, const variable *a, const variable *b)
@@ -123,7 +189,8 @@ static void run_program(int length)
 {
     static const step steps[] = {set_element,   set_element,  set_line,    set_line,
                                  set_rows,      scatter_rows, scatter_all, set_masked,
-                                 add_transpose, add_row,      reshape};
+                                 add_transpose, add_row,      reshape,     combine_boxes,
+                                 combine_boxes, set_planes,   stack_planes};
     static variable variables[VARIABLES], result;
     ar_scope scope = ar_scope_begin();
     ar_array kept[VARIABLES];

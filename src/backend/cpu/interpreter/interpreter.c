@@ -34,6 +34,13 @@ static int size_of(ar_dtype type)
     return ar_dtypes[type].size;
 }
 
+static int64_t integer_of(const machine *m, int value)
+{
+    const char *bits = m->values[value];
+    return m->kernel->instrs[value].type == AR_I32 ? *(const int32_t *)bits
+                                                   : *(const int64_t *)bits;
+}
+
 /* Where the tile's first element is, and how far apart the rest are. */
 static int64_t locate(const machine *m, int number, int64_t *step)
 {
@@ -82,6 +89,8 @@ static void run_access(machine *m, int value, char *out, int n)
         primitives->ramp[size_of(instr->type) / 8](out, (uint64_t)position, (uint64_t)stride, n);
         return;
     }
+    if (instr->op == AR_OP_STORE && instr->arg[2] >= 0)
+        position += integer_of(m, instr->arg[2]);
     if (m->task->watch && !is_in_bounds(m, value, position, stride, n)) {
         if (instr->op == AR_OP_LOAD)
             memset(out, 0, (size_t)n * (size_t)size_of(instr->type));
@@ -202,13 +211,6 @@ static void run_along(machine *m, int stage, int64_t count, int64_t point)
     }
 }
 
-static int64_t bound(const machine *m, int value)
-{
-    const char *bits = m->values[value];
-    return m->kernel->instrs[value].type == AR_I32 ? *(const int32_t *)bits
-                                                   : *(const int64_t *)bits;
-}
-
 static void run_points(machine *m, int stage)
 {
     const ar_kernel *kernel = m->kernel;
@@ -217,8 +219,8 @@ static void run_points(machine *m, int stage)
     int last = ar_last_axis(loop);
     int64_t point = 0, end = value_of(m, loop->size);
     if (loop->ragged) {
-        point = bound(m, ar_first_reduce(kernel, stage)->arg[2]);
-        end = bound(m, ar_first_reduce(kernel, stage)->arg[3]);
+        point = integer_of(m, ar_first_reduce(kernel, stage)->arg[2]);
+        end = integer_of(m, ar_first_reduce(kernel, stage)->arg[3]);
     } else if (level == 1 && kernel->split) {
         point = m->task->begin;
         end = m->task->end;

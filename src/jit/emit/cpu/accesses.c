@@ -156,6 +156,8 @@ void ar_cpu_print_store(const ar_cpu_writer *writer, int value)
     bool vector = ar_cpu_is_vector(writer, value),
          contiguous = ar_cpu_lane_step(writer, instr) == AR_LITERAL(1);
     open_access(writer, instr);
+    if (instr->arg[2] >= 0)
+        ar_text_add(out, "at += %d * (i64)v%d; ", parts, instr->arg[2]);
     for (int part = 0; part < parts; part++) {
         if (vector)
             ar_text_add(

@@ -54,8 +54,9 @@ static void print_element(ar_gpu_writer *writer, const ar_instr *instr, ar_copy 
     if (writer->kernel->checked)
         ar_text_add(writer->out, "ar_checked(watch, %d, ", access->buffer);
     ar_gpu_print_position(writer, access, copy);
-    if (instr->op == AR_OP_LOAD && instr->arg[0] >= 0)
-        ar_text_add(writer->out, " + (idx)%s", ar_gpu_operand(writer, instr, 0, copy).text);
+    int offset = instr->op == AR_OP_LOAD ? 0 : 2;
+    if (instr->arg[offset] >= 0)
+        ar_text_add(writer->out, " + (idx)%s", ar_gpu_operand(writer, instr, offset, copy).text);
     if (writer->kernel->checked)
         ar_text_add(writer->out, ", %d)", ar_gpu_access_width(writer, instr->access));
     ar_text_add(writer->out, "))");

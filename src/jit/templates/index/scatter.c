@@ -3,7 +3,8 @@
  * On a GPU a sum is added atomically, through shared memory if the target is small. Where values
  * are set and indices may repeat, the last must be kept: a thread stores a few such points in
  * order, and more take three launches that pick a winner for each place. */
-#include "jit/templates/index/scatter.h"
+#include "jit/ir/scatter.h"
+#include "jit/ir/template.h"
 
 #include "base/util.h"
 #include "jit/templates/common/source.h"

@@ -2,7 +2,8 @@
 #ifndef AR_JIT_TEMPLATES_INDEX_SCATTER_VARIANT_H
 #define AR_JIT_TEMPLATES_INDEX_SCATTER_VARIANT_H
 
-#include "jit/templates/index/scatter.h"
+#include "jit/ir/scatter.h"
+#include "jit/ir/template.h"
 
 /* To keep the last of repeated indices, each place that is named gets a winner: the position of the
  * last index that names it. */

@@ -4,10 +4,11 @@
  * indices and in the values, as a sum of steps. To the first it adds an offset, and `scale` times
  * its index. The buffers are the indices and the values, where there are any, and the target. The
  * call's scalars are the offset, an i64, and then the value if there is no array of them. */
-#ifndef AR_JIT_TEMPLATES_INDEX_SCATTER_PROBLEM_H
-#define AR_JIT_TEMPLATES_INDEX_SCATTER_PROBLEM_H
+#ifndef AR_JIT_IR_SCATTER_H
+#define AR_JIT_IR_SCATTER_H
 
 #include "base/dtype.h"
+#include "jit/ir/overlap.h"
 
 #define AR_ROUTINE_SCATTER "scatter"
 
@@ -22,10 +23,11 @@ typedef struct {
     ar_dtype word;        /* of a part of an element: an unsigned type, or a float to be added */
     ar_dtype index_dtype; /* AR_I32, AR_I64, or AR_NO_DTYPE if there are no indices */
     int parts;
-    bool add;        /* only for words of 32 or 64 bits */
-    bool has_values; /* as an array */
-    bool repeats;    /* whether points may meet */
-    int rank;        /* at least 1 */
+    bool add;           /* only for words of 32 or 64 bits */
+    bool has_values;    /* as an array */
+    bool repeats;       /* whether points may meet */
+    ar_overlap overlap; /* with no indices: of what the values read of the target */
+    int rank;           /* at least 1 */
     ar_scatter_axis axes[AR_MAX_RANK];
 } ar_scatter_problem;
 
