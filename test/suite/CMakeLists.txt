@@ -15,6 +15,12 @@ foreach(source IN LISTS sources)
     endforeach()
 endforeach()
 
+# On a GPU, the programs whose small work is the most varied.
+foreach(name index_lists indexing special_values strided update_loops update_programs views)
+    ar_add_test(${name}.cuda-direct ${name} ${cuda} AR_DIRECT=1)
+    ar_add_command_test(${name}.opencl-direct LONG COMMAND test_${name} ENVIRONMENT ${opencl} AR_DIRECT=1)
+endforeach()
+
 # The rest of the types and cases, of the programs that take a sample: see support/sampling.h.
 function(add_all_types backend)
     foreach(name IN LISTS ARGN)

@@ -79,14 +79,18 @@ static void print_recoding_function(ar_text *out, ar_function_use use, const ar_
     ar_text_add(out, " }\n");
 }
 
+static const char *body_of(ar_op op, ar_dtype type)
+{
+    return compare_bodies[op]                  ? compare_bodies[op]
+           : ar_dtype_is(type, AR_KIND_FLOAT)  ? float_bodies[op]
+           : ar_dtype_is(type, AR_KIND_SIGNED) ? signed_bodies[op]
+                                               : unsigned_bodies[op];
+}
+
 static void print_function(ar_text *out, ar_op op, ar_dtype type, bool with_math)
 {
-    const char *name = ar_type_name(type), *body = compare_bodies[op];
-    bool binary = ar_ops[op].arity == 2, is_float = ar_dtype_is(type, AR_KIND_FLOAT);
-    if (!body)
-        body = is_float                            ? float_bodies[op]
-               : ar_dtype_is(type, AR_KIND_SIGNED) ? signed_bodies[op]
-                                                   : unsigned_bodies[op];
+    const char *name = ar_type_name(type), *body = body_of(op, type);
+    bool binary = ar_ops[op].arity == 2;
     if (!body && !with_math)
         return;
     ar_text_add(out, "INLINE %s %s(%s a%s%s%s) { ", ar_op_is_compare(op) ? "i32" : name,
@@ -116,24 +120,37 @@ int ar_list_functions(const ar_kernel *kernel, ar_function_use uses[AR_MAX_INSTR
     return count;
 }
 
+bool ar_has_body(ar_op op, ar_dtype type)
+{
+    return body_of(op, type);
+}
+
+void ar_print_function(ar_text *out, ar_function_use use, const ar_target *target)
+{
+    if (use.op == AR_OP_CAST)
+        print_cast(out, use.type, use.result);
+    else if (recoding_bodies[use.op])
+        print_recoding_function(out, use, target);
+    else
+        print_function(out, use.op, use.type, target->dialect != AR_DIALECT_C);
+}
+
+void ar_print_arg_macros(ar_text *out)
+{
+    ar_text_add(out, "#define TIE(x, first, m) \\\n"
+                     "  ((((x == m) | (x != x)) & (first)) | ((x != x) & (m == m)))\n"
+                     "#define argmin(x, first, m) ((x < m) | TIE(x, first, m))\n"
+                     "#define argmax(x, first, m) ((x > m) | TIE(x, first, m))\n");
+}
+
 void ar_print_functions(ar_text *out, const ar_kernel *kernel, const ar_target *target)
 {
     ar_function_use uses[AR_MAX_INSTRS];
     int count = ar_list_functions(kernel, uses);
-    for (int i = 0; i < count; i++) {
-        if (uses[i].op == AR_OP_CAST)
-            print_cast(out, uses[i].type, uses[i].result);
-        else if (recoding_bodies[uses[i].op])
-            print_recoding_function(out, uses[i], target);
-        else
-            print_function(out, uses[i].op, uses[i].type, target->dialect != AR_DIALECT_C);
-    }
+    for (int i = 0; i < count; i++)
+        ar_print_function(out, uses[i], target);
     ar_print_philox(out, kernel, target);
     ar_print_variates(out, kernel, target);
-    /* Whether x beats m, given whether it comes first: the first NaN wins, or the first extreme. */
     if (kernel->reduce_count)
-        ar_text_add(out, "#define TIE(x, first, m) \\\n"
-                         "  ((((x == m) | (x != x)) & (first)) | ((x != x) & (m == m)))\n"
-                         "#define argmin(x, first, m) ((x < m) | TIE(x, first, m))\n"
-                         "#define argmax(x, first, m) ((x > m) | TIE(x, first, m))\n");
+        ar_print_arg_macros(out);
 }

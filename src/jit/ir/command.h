@@ -4,17 +4,19 @@
  *
  * Commands know no complex numbers and no halves. A load widens to the compute type, and makes a
  * bool 0 or 1; a store keeps the low bits. The output overlaps no input, unless the command is a
- * MAP and the two are the very same elements, or it has a single element. */
+ * MAP and the two are the very same elements, or it has a single element.
+ *
+ * This header is portable (jit/templates/common/portable.h): the GPUs' kernel includes it. */
 #ifndef AR_JIT_IR_COMMAND_H
 #define AR_JIT_IR_COMMAND_H
 
-#include "jit/ir/ops.h"
+#include <stdint.h>
 
 /* Of a backend without groups. It has no problem, and its arguments are the commands. */
 #define AR_ROUTINE_COMMANDS "commands"
 
 /* In place of a buffer. */
-#define AR_CONSTANT UINT16_MAX
+#define AR_CONSTANT 0xffff
 
 typedef struct {
     union {

@@ -2,6 +2,25 @@
 #include "jit/tuning/gpu.h"
 
 const ar_gpu_thresholds ar_gpu_tuning = {
+    /* One group takes as long over that many as a few launches do. */
+    .common.direct.most_points = 16384,
+    /* Points in order leave all threads idle but one. */
+    .common.direct.serial_weight = 64,
+    /* A command waits for a load from the L2 cache, a store and a barrier, and so does each further
+     * round of the group's threads. A like interpreter took 370 ns an op on an H200. */
+    .common.direct.command = 400,
+    .common.direct.point = 0.6,
+    .common.direct.buffer = 40,
+    /* From one dependent kernel to the next, on an H200. */
+    .common.direct.launch = 3000,
+    .common.direct.hit = 500,
+    .common.direct.lookup = 30,
+    /* A new plan often has a kernel to compile as well, and this leans that way. */
+    .common.direct.plan = 50000,
+    .common.direct.planning = 2000,
+    /* The interpreter takes as long to compile as a few small kernels. */
+    .common.direct.startup_kernels = 4,
+
     /* They stay in registers. */
     .common.held_row_points = 16,
     /* That many f32 fill a sector of memory. */
@@ -59,6 +78,9 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     /* Beside vectors, a load of single elements coalesces several times worse than it would alone.
      * A stencil's left and right are affordable, since the vectors bring them into the L1 cache. */
     .vectors_per_stray = 2,
+
+    /* More would take a long command in fewer rounds, and make every barrier slower. */
+    .command_threads = 512,
 
     /* A warp reads one row of the tile. */
     .tile_side = 32,

@@ -15,6 +15,9 @@ typedef struct {
     int64_t light_instrs; /* the most of a kernel whose threads take more points than usual */
     int64_t vectors_per_stray; /* vector accesses that a map needs for each unaligned load */
 
+    /* The direct tier. */
+    int64_t command_threads; /* in the one group that interprets commands */
+
     /* Tiles for transposed loads. */
     int64_t tile_side, large_tile_side; /* elements */
     int64_t large_tile_bytes;           /* the most that a large tile stages for each point */

@@ -16,14 +16,15 @@
 /* What the choice between commands and a plan weighs (unified/direct/choice.h). Times are in
  * nanoseconds, and leave out what the two have in common. */
 typedef struct {
-    int64_t most_points;   /* of one node: a larger one is planned */
-    int64_t serial_weight; /* points that one counts as, if they must be taken in order */
-    double command;        /* for each, whatever its size */
-    double point;          /* for each of a command's */
-    double buffer;         /* for storing a value that a plan would leave lazy */
-    double launch;         /* for each kernel of a plan after its first */
-    double hit, lookup;    /* to find a plan in the cache and bind it: once, and for each node */
-    double plan, planning; /* to make a plan: once, and for each node */
+    int64_t most_points;     /* of one node: a larger one is planned */
+    int64_t serial_weight;   /* points that one counts as, if they must be taken in order */
+    double command;          /* for each, whatever its size */
+    double point;            /* for each of a command's */
+    double buffer;           /* for storing a value that a plan would leave lazy */
+    double launch;           /* for each kernel of a plan after its first */
+    double hit, lookup;      /* to find a plan in the cache and bind it: once, and for each node */
+    double plan, planning;   /* to make a plan: once, and for each node */
+    int64_t startup_kernels; /* that cost as much to compile as what runs the commands */
 } ar_direct_costs;
 
 typedef struct {

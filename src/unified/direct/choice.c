@@ -23,14 +23,27 @@ static double time_of_new_plan(const ar_survey *survey, const ar_direct_costs *c
            survey->pending_count * costs->planning;
 }
 
-static bool has_repeated(ar_history *history, uint64_t signature)
+static int count_sighting(ar_history *history, uint64_t signature)
 {
     uint64_t slot = (signature >> 32) % AR_HISTORY;
     if (history->signatures[slot] != signature)
         history->sightings[slot] = 0;
     history->signatures[slot] = signature;
     history->sightings[slot] += history->sightings[slot] < SIGHTINGS;
-    return history->sightings[slot] == SIGHTINGS;
+    return history->sightings[slot];
+}
+
+/* Commands do not start until they have missed enough to pay for compiling what runs them. */
+static ar_choice choose_by_history(const ar_survey *survey, ar_history *history, bool quicker)
+{
+    int64_t needed = survey->costs->startup_kernels;
+    if (quicker && history->kernels >= needed)
+        return AR_CHOOSE_COMMANDS;
+    int sightings = count_sighting(history, survey->estimate.signature);
+    if (sightings == 1)
+        history->kernels += ar_max64(survey->estimate.kernels, 1);
+    return sightings == SIGHTINGS || history->kernels < needed ? AR_CHOOSE_PLAN
+                                                               : AR_CHOOSE_COMMANDS_FOR_NOW;
 }
 
 ar_choice ar_choose_tier(const ar_survey *survey, ar_history *history)
@@ -39,14 +52,15 @@ ar_choice ar_choose_tier(const ar_survey *survey, ar_history *history)
     const ar_estimate *estimate = &survey->estimate;
     double time = (double)estimate->commands * costs->command +
                   (double)estimate->points * costs->point + (double)estimate->named * costs->buffer;
-    if (time <= time_of_known_plan(survey, costs) * (estimate->moving > 1 ? DOUBT : 1))
-        return AR_CHOOSE_COMMANDS;
-    if (time > time_of_new_plan(survey, costs))
+    bool quicker = time <= time_of_known_plan(survey, costs) * (estimate->moving > 1 ? DOUBT : 1);
+    if (!quicker && time > time_of_new_plan(survey, costs))
         return AR_CHOOSE_PLAN;
-    if (estimate->has_float_sum)
-        return __builtin_popcountll(estimate->sizes) >= MANY_SIZES ? AR_CHOOSE_COMMANDS
-                                                                   : AR_CHOOSE_PLAN;
-    return has_repeated(history, estimate->signature) ? AR_CHOOSE_PLAN : AR_CHOOSE_COMMANDS_FOR_NOW;
+    if (!estimate->has_float_sum)
+        return choose_by_history(survey, history, quicker);
+    if (!quicker && __builtin_popcountll(estimate->sizes) < MANY_SIZES)
+        return AR_CHOOSE_PLAN;
+    history->kernels += estimate->kernels;
+    return AR_CHOOSE_COMMANDS;
 }
 
 int ar_affordable_commands(const ar_survey *survey, int64_t points)

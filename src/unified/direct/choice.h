@@ -14,6 +14,7 @@
 typedef struct {
     uint64_t signatures[AR_HISTORY];
     uint8_t sightings[AR_HISTORY];
+    int64_t kernels; /* that the plans of small flushes have had, or would have had */
 } ar_history;
 
 typedef enum {

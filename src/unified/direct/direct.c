@@ -48,9 +48,13 @@ static bool make_list(ar_device *device)
     if (choice == AR_CHOOSE_PLAN)
         return false;
     ar_survey_readers(survey, choice == AR_CHOOSE_COMMANDS);
-    return ar_order_members(survey) &&
-           ar_list_commands(survey, &direct->list, ar_affordable_commands(survey, 0)) &&
-           direct->list.count <= ar_affordable_commands(survey, direct->list.points);
+    ar_list *list = &direct->list;
+    if (!ar_order_members(survey) ||
+        !ar_list_commands(survey, list, ar_affordable_commands(survey, 0)))
+        return false;
+    return list->count <= ar_affordable_commands(survey, list->points) &&
+           (survey->estimate.has_float_sum ||
+            !ar_runner_would_stall(device, &direct->runner, list));
 }
 
 /* Another thread may release the results' handles while the graph's lock is let go. */
@@ -87,13 +91,15 @@ static ar_status take_buffers(ar_device *device, ar_storage *storage, ar_error *
     return AR_OK;
 }
 
-/* After a failure, nobody knows how far the commands got. */
-static ar_status submit(ar_device *device, ar_error *error)
+/* Once a launch has been accepted, a failure may leave an array half updated. */
+static ar_status submit(ar_device *device, bool *begun, ar_error *error)
 {
     struct ar_direct *direct = device->direct;
     const ar_storage *storage = &direct->list.storage;
-    ar_status status = ar_submit_commands(device, &direct->runner, &direct->list, error);
-    for (int i = 0; status != AR_OK && i < storage->table_count; i++)
+    int launched;
+    ar_status status = ar_submit_commands(device, &direct->runner, &direct->list, &launched, error);
+    *begun = launched > 0;
+    for (int i = 0; status != AR_OK && *begun && i < storage->table_count; i++)
         if (storage->table[i].borrowed && storage->table[i].overwritten)
             storage->table[i].buffer->spoiled = true;
     return status;
@@ -138,16 +144,16 @@ ar_status ar_run_directly(ar_device *device, ar_node *const *roots, int count, a
         !translate_flush(device, roots, count, stages))
         return AR_OK;
     ar_status status = ar_prepare_runner(device, &direct->runner, &direct->list, error);
-    if (status != AR_OK && status != AR_ERR_MEMORY) {
+    bool begun = false;
+    if (status == AR_OK)
+        status = take_buffers(device, &direct->list.storage, error);
+    if (status == AR_OK)
+        status = submit(device, &begun, error);
+    if (status == AR_ERR_COMPILE || status == AR_ERR_LIMIT) {
         ar_note("%s: small work is planned from now on: %s", device->pool.name.text,
                 error->message);
         direct->usable = false;
     }
-    if (status == AR_OK)
-        status = take_buffers(device, &direct->list.storage, error);
-    bool begun = status == AR_OK;
-    if (begun)
-        status = submit(device, error);
     *ran = status == AR_OK;
     finish(device, *ran);
     return begun || status == AR_ERR_FAULT ? status : AR_OK;

@@ -18,6 +18,10 @@ ar_add_test_program(tour tour.c)
 add_oclgrind_test(tour tour)
 add_oclgrind_test(layouts layouts)
 add_oclgrind_test(random_graphs random_graphs 100 40 6000)
+# Optimised, the interpreter of commands has an intrinsic that the simulator lacks.
+add_oclgrind_test(small_steps small_steps)
+set_property(TEST oclgrind.small_steps APPEND PROPERTY ENVIRONMENT AR_TEST_FILTER=each_kind*
+    OCLGRIND_BUILD_OPTIONS=-disable-llvm-passes)
 
 # That a stray access would be noticed.
 add_oclgrind_test(notices tour stray)

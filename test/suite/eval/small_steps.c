@@ -224,23 +224,60 @@ static void work_that_repeats_is_planned_where_fusing_is_quicker(void **state)
     free(first);
 }
 
+/* Updates make the flush one that a GPU takes as commands, and each kind of work is among them. */
+static ar_array medley(ar_array a, ar_array picks)
+{
+    ar_array out = ar_negative(a);
+    ar_array narrow = ar_astype(ar_mul(a, ar_num(30)), AR_I8), turned = ar_transpose(a);
+    ar_array z = ar_complex_from_parts(a, ar_negative(a));
+    ar_array few = ar_slice(picks, AR_INDEX(AR_RANGE(0, 16)));
+    ar_array rows[] = {ar_argmax(turned, AR_AXES(1)),
+                       ar_argmin(narrow, AR_AXES(0)),
+                       ar_max(a, AR_AXES(0)),
+                       ar_sum(ar_bitwise_right_shift(narrow, ar_int(2)), AR_AXES(0)),
+                       ar_any(ar_less(narrow, ar_int(-120)), AR_AXES(0)),
+                       ar_imag(ar_slice(ar_mul(z, z), AR_INDEX(AR_AT(3)))),
+                       ar_take(ar_slice(narrow, AR_INDEX(AR_AT(2))), picks, 0),
+                       ar_add_at(picks, AR_INDEX(AR_ARRAY(few)), few),
+                       ar_where(ar_less(picks, ar_int(9)), ar_astype(picks, AR_F32), ar_num(0.5)),
+                       ar_argmax(ar_slice(a, AR_INDEX(AR_ALL, AR_RANGE(1, 30))), AR_ALL_AXES)};
+    for (int i = 0; i < COUNT(rows); i++)
+        out = ar_set_slice(out, AR_INDEX(AR_AT(i), AR_STEP(-1, AR_END, -1)), rows[i]);
+    return out;
+}
+
+static void each_kind_of_command_gives_the_bits_of_a_plan(void **state)
+{
+    (void)state;
+    int32_t positions[40];
+    for (int i = 0; i < COUNT(positions); i++)
+        positions[i] = (int32_t)(draw() % 40);
+    ar_array picks = ar_from_host(positions, AR_I32, AR_SHAPE(40));
+    ar_array a = ar_sub(uneven(AR_F64, AR_SHAPE(17, 40)), ar_num(0.7));
+    assert_ok(ar_eval(a));
+    ar_array on_cpu = medley(ar_to_device(a, "cpu", 0), ar_to_device(picks, "cpu", 0));
+    assert_same_as_planned(medley(a, picks), on_cpu);
+}
+
 /* Elsewhere, the plans of what commands cannot do would each be compiled. */
 static void small_random_graphs_match_the_reference(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < (is_interpreted() ? 2000 : 6); seed++)
+    for (uint64_t seed = 0; seed < (is_interpreted() ? 2000 : on_backend("cuda") ? 40 : 2); seed++)
         run_random_graph(seed, (graph_options){.most_elements = seed % 2 ? 600 : 20000});
 }
 
 int main(void)
 {
     setenv("AR_DIRECT", "1", 1);
+    /* A GPU plans its first few small flushes. The first test is enough to end that. */
     const struct CMUnitTest tests[] = {
         TEST(dots_and_updates_of_a_large_array_need_no_plan_and_no_copy),
         TEST(large_work_among_small_steps_is_all_that_is_planned),
         TEST(rows_are_swapped_in_place),
         TEST(a_total_of_old_elements_joins_the_flush_that_overwrites_them),
         TEST(indices_gather_and_scatter_in_order),
+        TEST(each_kind_of_command_gives_the_bits_of_a_plan),
         TEST(sums_on_the_cpu_add_in_the_order_of_their_kernels),
         TEST(work_that_repeats_is_planned_where_fusing_is_quicker),
         TEST(small_random_graphs_match_the_reference)};

@@ -62,14 +62,19 @@ void ar_define_pad_modes(ar_text *source)
     ar_define(source, "AR_PAD_WRAP", AR_PAD_WRAP);
 }
 
-void ar_add_kernel(ar_builder *builder, ar_text *source, const char *kernel, const ar_pass *pass)
+void ar_end_source(ar_text *source, const ar_target *target, const char *kernel)
 {
     /* A kernel is launched early if its source holds the wait, so only one that waits gets it. */
     if (strstr(kernel, "AWAIT_INPUTS")) {
         ar_text_add(source, "#define AWAIT_INPUTS ");
-        ar_print_entry(source, builder->target);
+        ar_print_entry(source, target);
     }
     ar_text_add(source, "\n%s", kernel);
+}
+
+void ar_add_kernel(ar_builder *builder, ar_text *source, const char *kernel, const ar_pass *pass)
+{
+    ar_end_source(source, builder->target, kernel);
     ar_add_source(builder, source, pass);
 }
 

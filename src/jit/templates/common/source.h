@@ -23,7 +23,9 @@ void ar_define_real(ar_text *source, ar_dtype dtype);
 /* The constants of ar_pad_mode. */
 void ar_define_pad_modes(ar_text *source);
 
-/* Ends the source with an embedded kernel, takes it over, and adds its launch to the plan. */
+/* Ends the source with an embedded kernel. */
+void ar_end_source(ar_text *source, const ar_target *target, const char *kernel);
+/* Does that, takes the source over, and adds its launch to the plan. */
 void ar_add_kernel(ar_builder *builder, ar_text *source, const char *kernel, const ar_pass *pass);
 
 /* Adds a launch that fills a GPU's buffer with zeros. `bytes` is a multiple of 4. */
