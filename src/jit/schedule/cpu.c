@@ -187,14 +187,16 @@ static void find_uncached(scheduler *state)
     const ar_nest *nest = state->nest;
     ar_cpu_schedule *schedule = state->schedule;
     double cache = (double)nest->target->cache_bytes, stored = 0;
+    int stores = 0;
     for (int i = 0; i < nest->kernel->access_count; i++) {
         double footprint = ar_footprint(nest, &nest->accesses[i]);
         stored += nest->accesses[i].store ? footprint : 0;
+        stores += nest->accesses[i].store;
         schedule->accesses[i].uncached =
             schedule->accesses[i].staged_axis < 0 && footprint > tuning->uncached_share * cache;
     }
-    schedule->streaming =
-        stored > cache && last_extent(nest, schedule->vector_level) >= tuning->streaming_columns;
+    schedule->streaming = stored > cache && stores <= tuning->streaming_stores &&
+                          last_extent(nest, schedule->vector_level) >= tuning->streaming_columns;
 }
 
 /* The loads of a row's loop that walk along main memory. It is 0 if rows cannot be jammed: a store

@@ -99,6 +99,8 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     .page_prefetch_streams = 2,
     /* The ends of a row are stored plainly, and a cache line written both ways is slow. */
     .streaming_columns = 1024,
+    /* A core has only a few buffers in which to gather such lines. */
+    .streaming_stores = 4,
 
     /* A kernel is compiled once the time that it has taken would have paid for that. */
     .hot_seconds = 0.04,

@@ -35,6 +35,7 @@ typedef struct {
     unsigned page_prefetch_vendors; /* bit v: ar_vendor v fetches ahead across pages instead... */
     int page_prefetch_streams;      /* ...in a kernel with at most this many uncached loads */
     int64_t streaming_columns;      /* the shortest row whose stores may bypass the caches */
+    int streaming_stores;           /* the most stores of a kernel that may */
 
     /* The two tiers. */
     double hot_seconds;           /* that a kernel is interpreted for, summed over threads */
