@@ -43,6 +43,8 @@ static void drop_copy(const array_view *copy)
 ar_array read_array(PyObject *object)
 {
     array_object *array = as_array(object), *owner = owner_of(object);
+    if (array->selects)
+        return read_selection(array);
     if (array != owner && array->handle.bits && array->writes != owner->writes) {
         ar_array outdated = array->handle;
         array->handle = AR_NONE;

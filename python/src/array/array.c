@@ -19,6 +19,8 @@ PyObject *new_array(ar_array handle)
 static void deallocate(PyObject *object)
 {
     array_object *array = as_array(object);
+    if (array->selects)
+        forget_selection(array);
     if (array->weak_references)
         PyObject_ClearWeakRefs(object);
     if (array->handle.bits)
@@ -61,17 +63,23 @@ ar_shape shape_of(PyObject *array)
 
 static PyObject *get_shape(PyObject *array, void *Py_UNUSED(closure))
 {
+    if (!settle_selection(array))
+        return NULL;
     ar_shape shape = shape_of(array);
     return wrap_shape(&shape);
 }
 
 static PyObject *get_ndim(PyObject *array, void *Py_UNUSED(closure))
 {
+    if (!settle_selection(array))
+        return NULL;
     return PyLong_FromLong(shape_of(array).rank);
 }
 
 static PyObject *get_size(PyObject *array, void *Py_UNUSED(closure))
 {
+    if (!settle_selection(array))
+        return NULL;
     ar_shape shape = shape_of(array);
     return PyLong_FromLongLong(size_of(&shape));
 }
@@ -83,6 +91,8 @@ static PyObject *get_item_size(PyObject *array, void *Py_UNUSED(closure))
 
 static PyObject *get_bytes(PyObject *array, void *Py_UNUSED(closure))
 {
+    if (!settle_selection(array))
+        return NULL;
     ar_shape shape = shape_of(array);
     return PyLong_FromLongLong(size_of(&shape) * item_size(array));
 }

@@ -36,7 +36,8 @@ struct array_object {
     ar_dtype dtype;    /* AR_NO_DTYPE until it is asked for */
     bool never_scalar; /* of rank 0 it is what NumPy calls a 0-d array, and not a scalar */
     bool read_only;
-    bool lent; /* the handle is borrowed */
+    bool selects; /* it is a lazy selection, and the handle has the whole array: see selection.h */
+    bool lent;    /* the handle is borrowed */
     PyObject *weak_references;
 };
 
@@ -105,6 +106,7 @@ static inline ar_array in_place_of(ar_array used, ar_array next)
 PyObject *make_array_type(void);
 /* Takes the handle over, which is in no scope, and may be AR_NONE for a view. */
 PyObject *new_array(ar_array handle);
+/* Of a lazy selection, that of the whole array. */
 ar_shape shape_of(PyObject *array);
 
 static inline bool same_shape(PyObject *first, PyObject *second)
@@ -140,7 +142,7 @@ ar_array with_view_set(ar_array old, const array_view *view, ar_array values);
  * array's own, which saves two calls; an assignment then leaves that one to the borrower. */
 static inline ar_array borrow_array(PyObject *object)
 {
-    if (as_array(object)->lent || as_array(object)->view)
+    if (as_array(object)->lent || as_array(object)->view || as_array(object)->selects)
         return read_array(object);
     as_array(object)->lent = true;
     return as_array(object)->handle;
@@ -180,6 +182,13 @@ ar_array write_retyped(ar_array whole, const array_view *view, const ar_index *i
 PyObject *get_item(PyObject *array, PyObject *key);
 int set_item(PyObject *array, PyObject *key, PyObject *value);
 void release_index(const ar_index *index);
+
+/* selection.c */
+/* As read_array, for a lazy selection. It settles that, unless it gives an error. */
+ar_array read_selection(array_object *array);
+/* Does nothing to any other array. False with an exception. */
+bool settle_selection(PyObject *array);
+void forget_selection(array_object *array);
 
 /* arguments.c. Borrowed, or null if there is none. */
 PyObject *first_array(PyObject *const *objects, Py_ssize_t count);

@@ -1,6 +1,5 @@
 /* The operators of Array. */
-#include "array/array.h"
-#include "array/ufunc.h"
+#include "array/selection.h"
 
 static PyObject *apply_binary(ufunc *function, PyObject *left, PyObject *right)
 {
@@ -57,6 +56,9 @@ static PyObject *apply_in_place(ufunc *function, PyObject *array, PyObject *othe
         PyObject *result = apply_binary(function, array, other);
         if (!result || result == Py_NotImplemented)
             return result;
+        result = values_to_write(array, result);
+        if (!result)
+            return NULL;
         outcome = store(array, result, writes);
         Py_DECREF(result);
     }

@@ -2,6 +2,7 @@
 #include "array/array.h"
 #include "array/layout.h"
 #include "array/numbers.h"
+#include "array/selection.h"
 
 FAMILY(subscript);
 
@@ -160,6 +161,9 @@ static PyObject *get_element(PyObject *array, const array_view *element)
 
 PyObject *get_item(PyObject *array, PyObject *key)
 {
+    PyObject *selection = select_lazily(array, key);
+    if (selection)
+        return selection;
     key_items items;
     if (!convert_key(key, array, &items))
         return NULL;
@@ -290,6 +294,9 @@ int set_item(PyObject *array, PyObject *key, PyObject *value)
         PyErr_SetString(PyExc_TypeError, "an array's elements cannot be deleted");
         return -1;
     }
+    int outcome = assign_selection(array, key, value);
+    if (outcome)
+        return outcome > 0 ? 0 : -1;
     return write_items(false, array, key, value) ? 0 : -1;
 }
 

@@ -2,6 +2,7 @@
 
 #include "array/array.h"
 #include "array/numbers.h"
+#include "array/selection.h"
 
 /* An operand is told apart by its sort: the ar_dtype of an Array, or one of these. */
 enum {
@@ -219,6 +220,9 @@ static PyObject *compute(ufunc *function, operands *given)
 PyObject *apply_ufunc(ufunc *function, PyObject *const *objects)
 {
     int count = function->unary ? 1 : 2, first = function->selects != NULL, outcome = 1;
+    PyObject *selection = apply_to_selections(function, objects, first + count);
+    if (selection || PyErr_Occurred())
+        return selection;
     PyObject *like = first_array(objects, first + count);
     argument condition = {.array = AR_NONE};
     if (first && !convert_argument(KIND_ARRAY, objects, like, &condition))

@@ -53,6 +53,8 @@ static bool settle_a_step(array_view *view)
 bool find_view(PyObject *object, array_view *view)
 {
     array_object *array = as_array(object);
+    if (!settle_selection(object))
+        return false;
     while (array->view && array->view->lazy)
         if (!settle_a_step(array->view))
             return false;
