@@ -130,3 +130,9 @@ def test_questions_about_types():
         xp.zeros(1, dtype="float128")
     with pytest.raises(ValueError, match="kind must be one of"):
         xp.isdtype(xp.int8, "whole")
+
+
+@pytest.mark.parametrize(("dtype", "count"), [("float32", 11), ("float64", 23)])
+def test_log10_of_a_power_of_ten_is_whole_on_the_cpu(dtype, count):
+    powers = xp.asarray([10.0**k for k in range(count)], dtype, device="cpu")
+    assert xp.log10(powers).tolist() == list(range(count))
