@@ -1,5 +1,7 @@
 """Lists and NumPy's arrays go to the device of the arrays beside them, whichever is selected."""
 
+import os
+
 import arrayrt as xp
 import numpy as np
 import pytest
@@ -43,7 +45,10 @@ CALLS = [
     lambda x: (np.ones(2) * -csr_array(x)).toarray(),
     lambda x: xp.sparse.cg(x, [1, 2], [0, 1], M=np.eye(2))[0],
     lambda x: xp.sparse.gmres(lambda v: np.asarray(x @ v), x[0])[0],
-    lambda x: xp.run_kernel("void f(i64 i, const T *x, T *y) { y[i] += x[i]; }", "f", 1, x, xp.param_update([1.0])),
+    pytest.param(
+        lambda x: xp.run_kernel("void f(i64 i, const T *x, T *y) { y[i] += x[i]; }", "f", 1, x, xp.param_update([1.0])),
+        marks=pytest.mark.skipif(os.environ.get("AR_CC") == "none", reason="a user's kernel needs a C compiler"),
+    ),
 ]
 
 
