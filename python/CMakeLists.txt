@@ -58,6 +58,13 @@ foreach(backend cpu opencl cuda)
     ar_add_command_test(python.${backend} COMMAND ${run} ENVIRONMENT ${package_path} AR_BACKEND=${backend})
 endforeach()
 ar_add_command_test(python.cpu-direct COMMAND ${run} ENVIRONMENT ${package_path} AR_BACKEND=cpu AR_DIRECT=1)
+add_library(arrayrt_narrow MODULE tests/runtime/without_f64.c)
+set_target_properties(arrayrt_narrow PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/narrow)
+target_include_directories(arrayrt_narrow PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(arrayrt_narrow PRIVATE CPU_PLUGIN="$<TARGET_FILE:arrayrt_cpu>")
+target_link_libraries(arrayrt_narrow PRIVATE ${CMAKE_DL_LIBS})
+ar_add_command_test(python.without_f64 COMMAND ${run} -k without_f64
+    ENVIRONMENT ${package_path} AR_BACKEND=narrow AR_BACKEND_PATH=${CMAKE_CURRENT_BINARY_DIR}/narrow AR_CC=none)
 ar_add_command_test(python.opencl.all LONG COMMAND ${run}
     ENVIRONMENT ${package_path} AR_BACKEND=opencl AR_LONG_TESTS=1)
 ar_add_command_test(python.install LONG ENVIRONMENT ${package_path}

@@ -122,6 +122,9 @@ typedef struct binding {
 
 void add_binding(binding *added);
 PyObject *call_binding(const binding *called, PyObject *const *objects, Py_ssize_t count);
+/* narrowing.c. For a body that has just raised. It leaves any exception but that for f64 as it is.
+ */
+PyObject *call_without_f64(const binding *called, argument *in);
 
 #define FAMILY(name) static const char family_name[] = #name
 

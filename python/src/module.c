@@ -34,6 +34,8 @@ PyObject *call_binding(const binding *called, PyObject *const *objects, Py_ssize
     while (called->kinds[done] && convert_argument(called->kinds[done], objects, like, &in[done]))
         objects += objects_of(called->kinds[done++]);
     PyObject *result = called->kinds[done] ? NULL : called->body(in);
+    if (!result && !called->kinds[done])
+        result = call_without_f64(called, in);
     while (done-- > 0)
         release_argument(called->kinds[done], &in[done]);
     return result;

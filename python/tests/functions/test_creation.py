@@ -50,13 +50,6 @@ def test_permuted_axes_are_copied_once_on_the_host():
     assert peak < 1.5 * channels_first.nbytes
 
 
-def test_single_precision_is_the_default_without_f64(monkeypatch):
-    monkeypatch.setattr(xp._base.runtime, "_has_f64", lambda backend, id: False)
-    made = [xp.zeros(1), xp.full(1, 0.5), xp.asarray([0.5]), xp.arange(2.0), xp.linspace(0, 1, 2), xp.fft.fftfreq(2)]
-    assert {x.dtype for x in made} == {np.dtype("float32")} and xp.asarray(1j).dtype == xp.complex64
-    assert "float64" not in xp.__array_namespace_info__().dtypes()
-
-
 def test_a_range_stays_lazy():
     assert int(xp.asarray(range(5, 10**15, 3))[-1]) == range(5, 10**15, 3)[-1]
 
