@@ -85,3 +85,4 @@ newaxis = None
 ndarray = Array
 
 _names.advise_on_missing(__name__)
+_names.export_numpys_names(globals())

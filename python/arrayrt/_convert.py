@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import abc
+import collections
 import itertools
 import numbers
 import operator
@@ -18,8 +19,10 @@ from ._base.runtime import default_float, get_device, on, place_of
 from ._core import Array, creation, dlpack, dtypes, host, manipulation, runtime, views
 from ._types import INTEGERS, ArrayLike, Device, DeviceLike, DType, DTypeLike, as_dtype
 
-_SEQUENCES = (list, tuple, range)
+_SEQUENCES = (list, tuple, range, collections.deque)
 _NUMBERS = (numbers.Number, numpy.bool, types.bfloat16.type)
+# With a dtype these become numbers too: text is parsed, and None is NaN.
+_PARSED = (str, type(None))
 _PLAIN_TYPES: dict[type, DType] = {kind: as_dtype(kind) for kind in (bool, int, float, complex)}
 
 
@@ -132,7 +135,7 @@ def _from_host(obj: Any, dtype: DType | None) -> Array:
     if isinstance(obj, numpy.ndarray | numpy.generic):
         types.check_plain(obj)
         return _from_numpy(numpy.asarray(obj), dtype)
-    if isinstance(obj, numbers.Number):
+    if isinstance(obj, numbers.Number) or (dtype is not None and isinstance(obj, _PARSED)):
         return _from_numbers([obj], (), dtype)
     if _is_buffer(obj):
         return _from_numpy(numpy.asarray(memoryview(obj)), dtype)
@@ -144,9 +147,9 @@ def _from_host(obj: Any, dtype: DType | None) -> Array:
 
 
 def _from_numpy(source: numpy.ndarray[Any, Any], dtype: DType | None) -> Array:
-    own = as_dtype(source.dtype)
+    own = dtype if dtype is not None and source.dtype.kind in "OSUMm" else as_dtype(source.dtype)
     if offered(own, None) is not own:  # the device could not hold it to cast it
-        own = offered(own, None) if dtype is None else dtype
+        own = offered(own if dtype is None else dtype, None)
     by_columns = source.flags.f_contiguous and not source.flags.c_contiguous
     rows = numpy.asarray(source.T if by_columns else source, own, order="C")
     x = host.from_buffer(rows.reshape(-1).view(numpy.uint8), own, rows.shape)
@@ -173,7 +176,7 @@ def _from_nested(obj: Any, dtype: DType | None) -> Array:
         shape.append(lengths.pop())
         level = list(itertools.chain.from_iterable(level))
         kinds = set(map(type, level))
-    if all(issubclass(kind, _NUMBERS) for kind in kinds):
+    if all(issubclass(kind, _NUMBERS if dtype is None else _NUMBERS + _PARSED) for kind in kinds):
         return _from_numbers(level, tuple(shape), dtype)
     device = next((item.device for item in level if isinstance(item, Array)), None)
     items = [asarray(item, dtype=dtype, device=device) for item in level]
@@ -209,9 +212,16 @@ def as_operand(obj: Any, like: Array | None) -> Any:
     return None
 
 
+def _gives_elements(obj: object) -> bool:
+    """Whether NumPy's functions would take just its elements, as they do of pandas' columns but not of quantities."""
+    return hasattr(obj, "__array__") and not hasattr(obj, "__array_function__")
+
+
 def as_argument(obj: Any, like: Array | None) -> Any:
     """For the extension: likewise for an argument of a function, where a foreign one raises."""
     plain = as_operand(numpy.asarray(obj) if isinstance(obj, numpy.matrix) else obj, like)
+    if plain is None and _gives_elements(obj):
+        return asarray(obj, device=None if like is None else like.device)
     if plain is None:
         raise TypeError(f"expected an array or a number, not {type(obj).__name__}")
     return asarray(plain) if like is None and isinstance(plain, numpy.generic) else plain
@@ -228,7 +238,7 @@ def as_index(obj: Any, like: Array) -> Array | int:
     try:
         return int(operator.index(obj))
     except TypeError:
-        if isinstance(item := as_operand(obj, like), Array):
+        if isinstance(item := as_argument(obj, like) if _gives_elements(obj) else as_operand(obj, like), Array):
             return item
         raise IndexError(f"a {type(obj).__name__} is not an index") from None
 

@@ -22,6 +22,8 @@ _PLAIN = (Array, numpy.ndarray, numpy.memmap)
 _IN_PLACE = {
     "copyto": "dst", "fill_diagonal": "a", "place": "arr", "put": "a", "put_along_axis": "arr", "putmask": "a",
 }  # fmt: skip
+# Libraries call these in place of asarray, and give the result to compiled code that needs NumPy's array.
+_CONVERTERS = ("atleast_1d", "atleast_2d", "atleast_3d")
 
 
 @functools.cache
@@ -96,7 +98,7 @@ def array_function(
     written = options.get("out")
     if function.__name__ in _IN_PLACE:
         written = arguments[0] if arguments else options[_IN_PLACE[function.__name__]]
-    ours = _ours(function)
+    ours = None if function.__name__ in _CONVERTERS else _ours(function)
     if ours and all(kind in _PLAIN for kind in types) and not isinstance(written, numpy.ndarray):
         try:
             return ours(*arguments, **options)

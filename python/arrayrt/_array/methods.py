@@ -131,6 +131,18 @@ def __hash__(self: Array) -> int:
 
 
 @method
+def is_integer(self: Array) -> bool:
+    """Whether a real scalar is a whole number."""
+    return float(_scalar(self, "tested")).is_integer()
+
+
+@method
+def bit_count(self: Array) -> int:
+    """How many bits of an integer scalar's magnitude are set."""
+    return operator.index(self).bit_count()
+
+
+@method
 def __round__(self: Array, ndigits: int | None = None) -> Any:
     number = _number(self)
     if ndigits is None:
@@ -242,4 +254,4 @@ def __reduce__(self: Array) -> tuple[Any, ...]:
 
 @method
 def __format__(self: Array, specification: str) -> str:
-    return format(_number(self), specification) if specification else str(self)
+    return format(_number(self), specification) if specification or not self.ndim else str(self)

@@ -6,6 +6,8 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
+import numpy
+
 from .._convert import asarray
 from .._core import Array
 from .._types import ArrayLike, AxisError, Ints, int64
@@ -37,6 +39,11 @@ def as_integers(value: ArrayLike, like: object) -> ArrayLike:
 def is_single(value: object) -> bool:
     """Whether it is one item, and not a list or a vector of them."""
     return isinstance(value, str) or getattr(value, "ndim", None) == 0 or not isinstance(value, Iterable)
+
+
+def is_host_number(value: object) -> bool:
+    """Whether it is Python's or NumPy's. numpy.isscalar holds for a lazy scalar too."""
+    return not isinstance(value, Array) and numpy.isscalar(value)
 
 
 def as_number(value: Any) -> Any:

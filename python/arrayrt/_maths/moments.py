@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal, Protocol, overload
 
+from .._base.foreign import by_own_method, has_own
 from .._base.operands import as_arrays
 from .._base.promotion import inexact, promoted, result_dtype
 from .._base.results import Out
@@ -66,6 +67,8 @@ def mean(
     where: ArrayLike = True,
 ) -> Array:
     """The arithmetic mean."""
+    if type(a) is not Array and has_own(a, "mean"):
+        return by_own_method(mean, a, axis=axis, dtype=dtype, out=out, keepdims=keepdims, where=where)
     if dtype is None and out is None and where is True:
         return reductions.mean(a, axis, keepdims)
     return _mean(a, axis, dtype, out, keepdims, where, False)
@@ -126,6 +129,10 @@ def _spread(name: str, description: str, plain: Callable[[ArrayLike, Ints | None
             if ddof:
                 raise ValueError("ddof and correction are one thing; give either")
             ddof = correction
+        if type(a) is not Array and has_own(a, name):
+            return by_own_method(
+                spread, a, axis=axis, dtype=dtype, out=out, ddof=ddof, keepdims=keepdims, where=where, mean=mean
+            )
         if dtype is None and out is None and where is True and mean is None:
             return plain(a, axis, keepdims, ddof)
         if dtype is not None and as_dtype(dtype) not in INEXACT:

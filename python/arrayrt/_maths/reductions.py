@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from .._base.foreign import by_own_method, has_own
 from .._base.results import Out, deliver
 from .._convert import asarray
 from .._core import Array, linalg, manipulation, reductions, views
@@ -23,6 +24,8 @@ def all(
     a: ArrayLike, axis: Ints | None = None, out: Out = None, keepdims: bool = False, *, where: ArrayLike = True
 ) -> Array:
     """Whether every element is true."""
+    if type(a) is not Array and has_own(a, "all"):
+        return by_own_method(all, a, axis=axis, out=out, keepdims=keepdims, where=where)
     if out is None and where is True:
         return reductions.all(a, axis, keepdims)
     return logical_and.reduce(a, axis, bool_, out, keepdims, where=where)
@@ -32,6 +35,8 @@ def any(
     a: ArrayLike, axis: Ints | None = None, out: Out = None, keepdims: bool = False, *, where: ArrayLike = True
 ) -> Array:
     """Whether any element is true."""
+    if type(a) is not Array and has_own(a, "any"):
+        return by_own_method(any, a, axis=axis, out=out, keepdims=keepdims, where=where)
     if out is None and where is True:
         return reductions.any(a, axis, keepdims)
     return logical_or.reduce(a, axis, bool_, out, keepdims, where=where)
@@ -52,6 +57,8 @@ def sum(
     where: ArrayLike = True,
 ) -> Array:
     """The sum. Integers widen to 64 bits, unless `dtype` is given."""
+    if type(a) is not Array and has_own(a, "sum"):
+        return by_own_method(sum, a, axis=axis, dtype=dtype, out=out, keepdims=keepdims, initial=initial, where=where)
     if dtype is None and out is None and initial is IDENTITY and where is True:
         return reductions.sum(a, axis, keepdims, None)
     return add.reduce(a, axis, dtype, out, keepdims, initial, where)
@@ -67,6 +74,8 @@ def prod(
     where: ArrayLike = True,
 ) -> Array:
     """The product. Integers widen to 64 bits, unless `dtype` is given."""
+    if type(a) is not Array and has_own(a, "prod"):
+        return by_own_method(prod, a, axis=axis, dtype=dtype, out=out, keepdims=keepdims, initial=initial, where=where)
     if dtype is None and out is None and initial is IDENTITY and where is True:
         return reductions.prod(a, axis, keepdims, None)
     return multiply.reduce(a, axis, dtype, out, keepdims, initial, where)
@@ -81,6 +90,8 @@ def max(
     where: ArrayLike = True,
 ) -> Array:
     """The largest element. NaN propagates."""
+    if type(a) is not Array and has_own(a, "max"):
+        return by_own_method(max, a, axis=axis, out=out, keepdims=keepdims, initial=initial, where=where)
     if out is None and initial is IDENTITY and where is True and type(a) is Array and a.dtype not in COMPLEXES:
         return reductions.max(a, axis, keepdims)
     return maximum.reduce(a, axis, None, out, keepdims, initial, where)
@@ -95,6 +106,8 @@ def min(
     where: ArrayLike = True,
 ) -> Array:
     """The smallest element. NaN propagates."""
+    if type(a) is not Array and has_own(a, "min"):
+        return by_own_method(min, a, axis=axis, out=out, keepdims=keepdims, initial=initial, where=where)
     if out is None and initial is IDENTITY and where is True and type(a) is Array and a.dtype not in COMPLEXES:
         return reductions.min(a, axis, keepdims)
     return minimum.reduce(a, axis, None, out, keepdims, initial, where)
@@ -119,6 +132,8 @@ def give_positions(positions: Array, out: Out) -> Array:
 
 def argmax(a: ArrayLike, axis: Ints | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
     """The position of the first largest element, or of the first NaN."""
+    if type(a) is not Array and has_own(a, "argmax"):
+        return by_own_method(argmax, a, axis=axis, out=out, keepdims=keepdims)
     x = a if type(a) is Array else asarray(a)
     found = complex_position(x, axis, keepdims, True) if x.dtype in COMPLEXES else reductions.argmax(x, axis, keepdims)
     return found if out is None else give_positions(found, out)
@@ -126,6 +141,8 @@ def argmax(a: ArrayLike, axis: Ints | None = None, out: Out = None, *, keepdims:
 
 def argmin(a: ArrayLike, axis: Ints | None = None, out: Out = None, *, keepdims: bool = False) -> Array:
     """The position of the first smallest element, or of the first NaN."""
+    if type(a) is not Array and has_own(a, "argmin"):
+        return by_own_method(argmin, a, axis=axis, out=out, keepdims=keepdims)
     x = a if type(a) is Array else asarray(a)
     found = complex_position(x, axis, keepdims, False) if x.dtype in COMPLEXES else reductions.argmin(x, axis, keepdims)
     return found if out is None else give_positions(found, out)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .._base.foreign import by_own_method, has_own
 from .._base.results import Out
 from .._core import Array, reductions
 from .._types import ArrayLike, DTypeLike, bool_
@@ -27,6 +28,8 @@ def _scan(
 
 def cumsum(a: ArrayLike, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None) -> Array:
     """The running sums along an axis, or of the flattened array."""
+    if type(a) is not Array and has_own(a, "cumsum"):
+        return by_own_method(cumsum, a, axis=axis, dtype=dtype, out=out)
     if axis is None:
         a, axis = a if type(a) is Array and a.ndim == 1 else flat(a), 0
     return _scan(add, a, axis, dtype, out)
@@ -34,6 +37,8 @@ def cumsum(a: ArrayLike, axis: int | None = None, dtype: DTypeLike | None = None
 
 def cumprod(a: ArrayLike, axis: int | None = None, dtype: DTypeLike | None = None, out: Out = None) -> Array:
     """The running products along an axis, or of the flattened array."""
+    if type(a) is not Array and has_own(a, "cumprod"):
+        return by_own_method(cumprod, a, axis=axis, dtype=dtype, out=out)
     if axis is None:
         a, axis = flat(a), 0
     return _scan(multiply, a, axis, dtype, out)

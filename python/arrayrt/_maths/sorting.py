@@ -8,6 +8,7 @@ from typing import Literal
 import numpy
 
 from .._base.choices import choose
+from .._base.foreign import by_own_method, has_own
 from .._base.operands import as_arrays, as_pair, axes_of, is_single
 from .._base.promotion import offered
 from .._base.runtime import on
@@ -60,6 +61,8 @@ def argsort(
     descending: bool = False,
 ) -> Array:
     """The positions that the elements of sort come from."""
+    if type(a) is not Array and has_own(a, "argsort"):
+        return by_own_method(argsort, a, axis=axis, kind=kind, order=order, stable=stable)
     if kind is not None or order is not None:
         _check_options(kind, order, stable)
     x = as_array(a)

@@ -10,7 +10,7 @@ import numpy
 from numpy import index_exp, ndindex, s_
 
 from .._base.choices import choose
-from .._base.operands import as_arrays, as_int_list, as_integers, for_each
+from .._base.operands import as_arrays, as_int_list, as_integers, for_each, is_host_number
 from .._base.orders import Order, letter_of
 from .._base.promotion import offered, result_dtype
 from .._base.runtime import on
@@ -134,7 +134,7 @@ def ravel_multi_index(
 ) -> Any:
     """The positions among all elements of a shape, from an index for each axis."""
     given, shape = list(multi_index), as_int_list(dims)
-    if all(map(numpy.isscalar, given)):
+    if all(map(is_host_number, given)):
         return numpy.ravel_multi_index(given, shape, mode, order)  # type: ignore[arg-type]
     if len(given) != len(shape) or math.prod(shape) >= 2**63:
         raise ValueError(f"{len(given)} indices do not give positions in the shape {tuple(shape)}")
@@ -150,7 +150,7 @@ def ravel_multi_index(
 def unravel_index(indices: ArrayLike, shape: Ints, order: Order = "C") -> tuple[Any, ...]:
     """An index for each axis of a shape, from positions among all its elements."""
     extents = as_int_list(shape)
-    if isinstance(indices, int | numpy.integer):
+    if is_host_number(indices):
         return numpy.unravel_index(indices, extents, order)  # type: ignore[arg-type]
     rest, step = _as_positions(*as_arrays(indices)), -1 if letter_of(order, "CF") == "C" else 1
     if rest.ndim and not extents:

@@ -9,6 +9,7 @@ from typing import Any
 
 from numpy.lib.array_utils import normalize_axis_index
 
+from .._base.foreign import by_own_method, has_own
 from .._base.operands import as_arrays, as_int_list, axes_of
 from .._base.orders import Order, goes_by_columns, in_reading_order
 from .._convert import asarray
@@ -143,6 +144,8 @@ def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> Array:
 
 def transpose(a: ArrayLike, axes: Ints | None = None) -> Array:
     """A view whose axis i is axis axes[i] of `a`, or that has the axes reversed."""
+    if type(a) is not Array and has_own(a, "transpose"):
+        return by_own_method(transpose, a, axes=axes)
     return as_array(a).T if axes is None else views.permute_dims(a, axes)
 
 

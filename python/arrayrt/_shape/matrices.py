@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 
+from .._base.foreign import also_updates_numpys
 from .._base.orders import Order
 from .._base.promotion import common_dtype
 from .._base.runtime import default_float, on
@@ -97,6 +98,7 @@ def _side(x: Array) -> int:
     return x.shape[0]
 
 
+@also_updates_numpys
 def fill_diagonal(a: Array, val: ArrayLike, wrap: bool = False) -> None:
     """Set the main diagonal to values, which repeat. With `wrap`, that of a tall matrix starts again further down."""
     values = as_values(val, a)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy
 
-from .._base.operands import as_arrays, as_number
+from .._base.operands import as_arrays, as_number, is_host_number
 from .._base.promotion import offered, result_dtype
 from .._base.runtime import default_float, on
 from .._convert import asarray, converted, device_like
@@ -77,7 +77,7 @@ def _ends(start: ArrayLike, stop: ArrayLike, device: DeviceLike | None) -> tuple
     """Each as Python's number or an Array, the type that points between them have, and their device."""
     if device is None:
         device = next((end.device for end in (start, stop) if isinstance(end, Array)), None)
-    given: list[Any] = [end if numpy.isscalar(end) else asarray(end, device=device) for end in (start, stop)]
+    given: list[Any] = [end if is_host_number(end) else asarray(end, device=device) for end in (start, stop)]
     typed = [end.dtype for end in given if hasattr(end, "dtype")]
     dtype = offered(result_dtype(typed, [0.0, *(end for end in given if not hasattr(end, "dtype"))]), device)
     first, last = (end if isinstance(end, Array) else as_number(end) * 1.0 for end in given)
@@ -126,7 +126,7 @@ def logspace(
     axis: int = 0,
 ) -> Array:
     """`base` to the power of each number that linspace gives."""
-    if not numpy.isscalar(base):
+    if not is_host_number(base):
         start, stop, base = as_arrays(start, stop, base)
         start = with_rank(start, base.ndim)
     return _delivered(elementwise.pow(base, linspace(start, stop, num, endpoint)), dtype, axis)
@@ -142,7 +142,7 @@ def geomspace(
 ) -> Array:
     """`num` numbers from `start` to `stop`, each the same multiple of the one before. Arrays are read, to refuse 0."""
     for end in (start, stop):
-        if end == 0 if numpy.isscalar(end) else not reductions.all(asarray(end), None, False):
+        if end == 0 if is_host_number(end) else not reductions.all(asarray(end), None, False):
             raise ValueError("a geometric sequence cannot include 0")
     first, last, own, device = _ends(start, stop, None)
     own = offered(result_dtype([own, default_float(device) if dtype is None else as_dtype(dtype)]), device)

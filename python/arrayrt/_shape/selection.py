@@ -7,10 +7,11 @@ from typing import Any, Literal, TypeAlias
 import numpy
 
 from .._base.choices import choose
+from .._base.foreign import also_updates_numpys
 from .._base.operands import as_arrays, as_integers
 from .._base.promotion import result_dtype
 from .._base.results import Casting, Out, deliver
-from .._convert import as_values, asarray, converted, to_numpy
+from .._convert import as_values, asarray, converted
 from .._core import Array, elementwise, keyed, manipulation, reductions, selection, subscript, views
 from .._types import INTEGERS, ArrayLike, bool_, int64
 from .editing import cycled
@@ -85,6 +86,7 @@ def _fitted(values: Array, shape: tuple[int, ...]) -> Array:
     return manipulation.reshape(values, ()) if values.size == 1 else cycled(values, shape)
 
 
+@also_updates_numpys
 def put(a: Array, ind: ArrayLike, v: ArrayLike, mode: Mode = "raise") -> None:
     """Set elements by their row-major positions. The values repeat if they are too few."""
     values = as_values(v, a)
@@ -107,6 +109,7 @@ def set_flat(a: Array, key: Any, given: ArrayLike) -> None:
         flat[key] = values if views.is_scalar(picked := flat[key]) else cycled(values, picked.shape)
 
 
+@also_updates_numpys
 def put_along_axis(arr: Array, indices: ArrayLike, values: ArrayLike, axis: int | None) -> None:
     """Set the elements that take_along_axis would read."""
     x, picks = as_arrays(arr, as_integers(indices, arr))
@@ -127,6 +130,7 @@ def _mask_and_values(a: Array, mask: ArrayLike, given: ArrayLike) -> tuple[Array
     return manipulation.reshape(chosen, a.shape), converted(values, a.dtype, None, None)
 
 
+@also_updates_numpys
 def putmask(a: Array, /, mask: ArrayLike, values: ArrayLike) -> None:
     """Where the mask is true, set each element to the value at its own position. The values repeat."""
     chosen, given = _mask_and_values(a, mask, values)
@@ -134,6 +138,7 @@ def putmask(a: Array, /, mask: ArrayLike, values: ArrayLike) -> None:
         a[...] = elementwise.where(chosen, _fitted(given, a.shape), a)
 
 
+@also_updates_numpys
 def place(arr: Array, mask: ArrayLike, vals: ArrayLike) -> None:
     """Set the elements where the mask is true to the first values in turn, which repeat if they are too few."""
     chosen, values = _mask_and_values(arr, mask, vals)
@@ -144,12 +149,9 @@ def place(arr: Array, mask: ArrayLike, vals: ArrayLike) -> None:
         raise ValueError("there are no values to place")
 
 
+@also_updates_numpys
 def copyto(dst: Array, src: ArrayLike, casting: Casting = "same_kind", where: ArrayLike = True) -> None:
     """dst[...] = src, but only where a mask is true, and only if the rule allows the cast."""
-    if isinstance(dst, numpy.ndarray):
-        src, where = (to_numpy(x) if isinstance(x, Array) else x for x in (src, where))
-        numpy.copyto(dst, src, casting, where)
-        return
     if not isinstance(dst, Array):
         raise TypeError(f"only an array can be copied to, not a {type(dst).__name__}")
     if type(src) in (int, float, complex):

@@ -10,6 +10,7 @@ from typing import Any
 import ml_dtypes
 import numpy
 
+from .._base.foreign import by_own_method, has_own
 from .._base.operands import axes_of
 from .._base.promotion import inexact
 from .._base.results import Out
@@ -47,6 +48,8 @@ def clip(
         if (a_min is not None and min is not None) or a_max is not None:
             raise ValueError("the bounds are given either as a_min and a_max, or as min and max")
         a_min, a_max = min if a_min is None else a_min, max
+    if type(a) is not Array and has_own(a, "clip"):
+        return by_own_method(clip, a, min=a_min, max=a_max, out=out)
     x = a if type(a) is Array else asarray(a)
     if x.dtype in _RANGES:  # a bound that no element can reach need not fit the type
         lowest, highest = _RANGES[x.dtype]
@@ -70,6 +73,8 @@ def _rounded(x: Array, decimals: int) -> Array:
 
 def round(a: ArrayLike, decimals: int = 0, out: Out = None) -> Array:
     """To the nearest multiple of 10 ** -decimals. A tie goes to the even one."""
+    if type(a) is not Array and has_own(a, "round"):
+        return by_own_method(round, a, decimals=decimals, out=out)
     x, decimals = a if type(a) is Array else asarray(a), operator.index(decimals)
     if x.dtype is bool_:
         if decimals:

@@ -5,7 +5,9 @@ The module's functions draw from one RandomState, which `seed` seeds.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy
 
 from .._base import names as _names
 from ._bits import MT19937, PCG64, PCG64DXSM, SFC64, BitGenerator, Philox
@@ -65,7 +67,6 @@ randn = _shared.randn
 random = random_sample = ranf = sample = _shared.random
 random_integers = _shared.random_integers
 rayleigh = _shared.rayleigh
-seed = _shared.seed
 set_state = _shared.set_state
 shuffle = _shared.shuffle
 standard_cauchy = _shared.standard_cauchy
@@ -79,5 +80,13 @@ vonmises = _shared.vonmises
 wald = _shared.wald
 weibull = _shared.weibull
 zipf = _shared.zipf
+
+
+def seed(seed: Any = None) -> None:
+    """Seeds the module's functions, and NumPy's too, since SciPy, scikit-learn and pandas draw from those."""
+    _shared.seed(seed)
+    key = _shared.bit_generator._key
+    numpy.random.seed(key if key < 2**32 else divmod(key, 2**32))
+
 
 _names.advise_on_missing(__name__)

@@ -107,6 +107,27 @@ static PyObject *get_base(PyObject *array, void *Py_UNUSED(closure))
     return Py_NewRef(as_array(array)->view ? &owner_of(array)->base : Py_None);
 }
 
+/* isinstance tries this after the true type, so a scalar passes for NumPy's and for a Number. An
+ * f64 claims only the base numpy.floating: json would give a float to methods that refuse any
+ * other. */
+static PyObject *get_class(PyObject *array, void *Py_UNUSED(closure))
+{
+    if (!is_scalar(array))
+        return Py_NewRef(array_type);
+    PyTypeObject *type = (PyTypeObject *)PyTuple_GET_ITEM(scalar_types, dtype_of(array));
+    return Py_NewRef(dtype_of(array) == AR_F64 ? PyTuple_GET_ITEM(type->tp_bases, 0)
+                                               : (PyObject *)type);
+}
+
+/* Code in C, such as bisect and pandas, takes an object with this slot as a sequence, and any other
+ * that converts to a float as a number. */
+static PyObject *get_item_at(PyObject *array, Py_ssize_t position)
+{
+    PyObject *key = PyLong_FromSsize_t(position), *item = key ? get_item(array, key) : NULL;
+    Py_XDECREF(key);
+    return item;
+}
+
 /* It takes the view over. */
 static int assign_to_part(PyObject *part, PyObject *value)
 {
@@ -150,6 +171,7 @@ static PyGetSetDef attributes[] = {
     {"strides", get_strides, NULL, "The step along each axis, in bytes.", NULL},
     {"real", get_real, set_real, "A view of the real parts.", NULL},
     {"imag", get_imag, set_imag, "A view of the imaginary parts.", NULL},
+    {"__class__", get_class, NULL, NULL, NULL},
     {"_real", get_real, NULL, NULL, NULL},
     {"_imag", get_imag, NULL, NULL, NULL},
     {0},
@@ -168,6 +190,7 @@ PyObject *make_array_type(void)
         {Py_tp_members, members},
         SLOT(Py_tp_new, construct),
         SLOT(Py_tp_dealloc, deallocate),
+        SLOT(Py_sq_item, get_item_at),
         SLOT(Py_mp_subscript, get_item),
         SLOT(Py_mp_ass_subscript, set_item),
     };

@@ -44,6 +44,20 @@ static int store(PyObject *target, PyObject *result, uint64_t writes)
     return outcome;
 }
 
+/* Left to an array of another library, such as a column of pandas, `a += b` would only bind the
+ * name anew, and the write would be lost. */
+static PyObject *apply_to_elements(ufunc *function, PyObject *array, PyObject *other)
+{
+    PyObject *result = apply_binary(function, array, other);
+    if (result != Py_NotImplemented || !PyObject_HasAttrString(other, "__array__"))
+        return result;
+    Py_DECREF(result);
+    PyObject *elements = call_converter("as_argument", other, array);
+    result = elements ? apply_binary(function, array, elements) : NULL;
+    Py_XDECREF(elements);
+    return result;
+}
+
 /* A scalar is a value, so its name is bound to the result. If another thread writes to an array
  * meanwhile, the result is computed again. */
 static PyObject *apply_in_place(ufunc *function, PyObject *array, PyObject *other)
@@ -53,7 +67,7 @@ static PyObject *apply_in_place(ufunc *function, PyObject *array, PyObject *othe
     int outcome = check_writable(array) ? 0 : -1;
     while (outcome == 0) {
         uint64_t writes = owner_of(array)->writes;
-        PyObject *result = apply_binary(function, array, other);
+        PyObject *result = apply_to_elements(function, array, other);
         if (!result || result == Py_NotImplemented)
             return result;
         result = values_to_write(array, result);

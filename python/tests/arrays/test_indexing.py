@@ -74,7 +74,7 @@ def test_a_bad_index_is_an_index_error(key):
 
 def test_bad_assignments():
     x = xp.zeros(3, dtype=xp.int8)
-    for value, error in [(xp.ones(2), ValueError), (300, OverflowError), (1j, TypeError), ("a", TypeError)]:
+    for value, error in [(xp.ones(2), ValueError), (300, OverflowError), (1j, TypeError), ("a", ValueError)]:
         with pytest.raises(error):
             x[:] = value
     with pytest.raises(ValueError, match="step"):

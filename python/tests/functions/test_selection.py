@@ -26,7 +26,7 @@ def test_a_failed_update_loses_nothing():
     with pytest.raises(IndexError):
         xp.put(x, [0, 4], 9)
     with pytest.raises(TypeError, match="Array"):
-        xp.put(np.arange(4), [0], 9)
+        xp.put([0, 1], [0], 9)
     assert_matches(x, np.arange(4))
 
 

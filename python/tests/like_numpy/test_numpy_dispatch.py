@@ -140,7 +140,9 @@ def test_numpys_helpers_are_its_own():
 )
 def test_every_name_that_numpy_shares_is_compared_and_described(ours, theirs):
     words = {
-        word for path in pathlib.Path(__file__).parents[1].rglob("*.py") for word in re.findall(r"\w+", path.read_text())
+        word
+        for path in pathlib.Path(__file__).parents[1].rglob("*.py")
+        for word in re.findall(r"\w+", path.read_text())
     }
     shared = {name for name in set(vars(ours)) & set(dir(theirs)) if not name.startswith("_")}
     assert shared - words == set()

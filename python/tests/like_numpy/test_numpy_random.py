@@ -188,6 +188,7 @@ test_generators = cases(
     g.random() == np.random.Generator(np.random.PCG64(np.random.SeedSequence(1))).random()
     x = g.bit_generator.state; y = g.random(3); g.bit_generator.state = x; y == g.random(3)
     x = np.random.SFC64(1); np.random.Generator(x).random() == np.random.default_rng(x).random()
+    issubclass(np.random.PCG64DXSM, np.random.BitGenerator)
     x = np.random.Philox(1); len({np.random.Generator(y).random() for y in (x.jumped(), x.jumped(2), x)})
     x = np.random.default_rng(); np.random.default_rng(x.bit_generator.seed_seq.entropy).random() == x.random()
     np.random.default_rng(g) is g, np.random.default_rng(2**200).random() == np.random.default_rng(2**200).random()
