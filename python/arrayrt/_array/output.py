@@ -33,6 +33,17 @@ def __bytes__(self: Array) -> bytes:
 
 
 @method
+def byteswap(self: Array, /, inplace: bool = False) -> Array:
+    """The elements with the bytes of each number, or of each part of a complex one, in reverse order."""
+    size = self._real.itemsize
+    swapped = self.flatten().view("uint8").reshape(-1, size)[:, ::-1].flatten().view(self.dtype).reshape(self.shape)
+    if not inplace:
+        return swapped.copy()
+    self[...] = swapped
+    return self
+
+
+@method
 def tofile(self: Array, fid: File, /, sep: str = "", format: str = "%s") -> None:
     """Write the bare elements in row-major order: their bytes, or with `sep` as text."""
     elements = to_numpy(self)

@@ -18,8 +18,9 @@ from .promotion import offered, result_dtype
 from .results import Casting
 
 __all__ = [
-    "__array_namespace_info__", "astype", "can_cast", "finfo", "iinfo", "iscomplexobj", "isdtype", "isrealobj",
-    "isscalar", "issubdtype", "iterable", "min_scalar_type", "ndim", "promote_types", "result_type", "shape", "size",
+    "__array_namespace_info__", "astype", "can_cast", "common_type", "finfo", "iinfo", "iscomplexobj", "isdtype",
+    "isrealobj", "isscalar", "issubdtype", "iterable", "min_scalar_type", "ndim", "promote_types", "result_type",
+    "shape", "size",
 ]  # fmt: skip
 
 _KINDS = {
@@ -67,6 +68,11 @@ def promote_types(type1: DTypeLike, type2: DTypeLike, /) -> DType:
         return numpy.promote_types(type1, type2)
     except numpy.exceptions.DTypePromotionError:
         return result_dtype([as_dtype(type1), as_dtype(type2)])
+
+
+def common_type(*arrays: Array) -> type:
+    """The narrowest float or complex type that holds them all, where integers count as float64."""
+    return numpy.common_type(*(numpy.empty(0, x.dtype) for x in arrays))
 
 
 def min_scalar_type(a: ArrayLike, /) -> DType:

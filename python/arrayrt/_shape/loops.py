@@ -9,13 +9,14 @@ from typing import Any
 import numpy
 from numpy.lib.array_utils import normalize_axis_index
 
+from .._base.operands import as_int_list
 from .._convert import asarray
 from .._core import Array, manipulation, views
-from .._types import ArrayLike
+from .._types import ArrayLike, Ints
 from .._ufuncs.operands import as_array
 from .manipulation import broadcast_arrays
 
-__all__ = ["apply_along_axis", "broadcast", "ndenumerate"]
+__all__ = ["apply_along_axis", "apply_over_axes", "broadcast", "ndenumerate"]
 
 
 def lines_along(x: Array, axis: int) -> Iterator[Array]:
@@ -36,6 +37,17 @@ def apply_along_axis(func1d: Callable[..., Any], axis: int, arr: ArrayLike, *arg
     stacked = manipulation.stack([manipulation.broadcast_to(asarray(one, dtype), shape) for one in results], 0)
     whole = views.never_scalar(manipulation.reshape(stacked, others + shape))
     return views.moveaxis(whole, range(len(others), whole.ndim), range(axis, axis + len(shape)))
+
+
+def apply_over_axes(func: Callable[[Array, int], Array], a: ArrayLike, axes: Ints) -> Array:
+    """func(x, axis) for each of the axes in turn. An axis that it takes away is put back, with length 1."""
+    x = as_array(a)
+    for axis in as_int_list(axes):
+        result = as_array(func(x, axis + x.ndim if axis < 0 else axis))
+        if result.ndim not in (x.ndim, x.ndim - 1):
+            raise ValueError(f"the function may take one axis away at most, not turn {x.shape} into {result.shape}")
+        x = result if result.ndim == x.ndim else views.expand_dims(result, axis)
+    return x
 
 
 class ndenumerate:

@@ -1,4 +1,4 @@
-"""Whether two arrays have elements in common. NumPy's solver answers, from their layouts alone."""
+"""How arrays lie. NumPy's solver tells from the layouts alone whether two have elements in common."""
 
 from __future__ import annotations
 
@@ -9,9 +9,14 @@ import numpy
 
 from .._core import Array, views
 
-__all__ = ["may_share_memory", "shares_memory"]
+__all__ = ["isfortran", "may_share_memory", "shares_memory"]
 
 _ANY_ADDRESS = 4096
+
+
+def isfortran(a: Array) -> bool:
+    """Whether it is column-major, and not row-major too."""
+    return bool(a.flags.fnc)
 
 
 def _owner(x: Array) -> Array:

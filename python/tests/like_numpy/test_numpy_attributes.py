@@ -92,3 +92,12 @@ def test_a_shape_that_needs_a_copy_cannot_be_assigned():
 def test_views_that_are_not_offered(arguments):
     with pytest.raises(NotImplementedError):
         xp.ones(2).view(*arguments)
+
+
+test_bytes_and_layout = cases("""
+    i.byteswap(), j.T.astype("i2").byteswap(), u.byteswap(), z.byteswap().view("i8"), e.byteswap(), b.byteswap()
+    j[1].byteswap(True)
+    np.isfortran(m), np.isfortran(m.T), np.isfortran(v), np.common_type(f), np.common_type(i, z), np.common_type()
+    np.apply_over_axes(np.sum, t, [0, -1]), np.apply_over_axes(np.cumsum, m, 1)
+    np.apply_over_axes(lambda x, axis: x.sum(), t, 0)
+""")
