@@ -15,7 +15,7 @@ from . import _types as types
 from ._base.dlpack import from_dlpack
 from ._base.orders import Order, copy_in_order, goes_by_columns, has_order
 from ._base.promotion import common_dtype, offered
-from ._base.runtime import default_float, get_device, on, place_of
+from ._base.runtime import get_device, on, place_of
 from ._core import Array, creation, dlpack, dtypes, host, manipulation, runtime, views
 from ._types import INTEGERS, ArrayLike, Device, DeviceLike, DType, DTypeLike, as_dtype
 
@@ -125,8 +125,8 @@ def _from_host(obj: Any, dtype: DType | None) -> Array:
         return creation.full(obj, offered(own, None), ())  # an argument of the kernel that reads it
     if manipulation.are_alike(obj):
         return converted(manipulation.stack(obj, 0), dtype, None, None)
-    if type(obj) is list and dtype is None and set(map(type, obj)) == {float} and default_float() is types.float64:
-        return host.from_buffer(numpy.array(obj), types.float64, len(obj))
+    if (dtype is None or dtype is types.float64) and (listed := host.from_list(obj, dtype is not None)) is not None:
+        return listed
     if isinstance(obj, range):
         whole = dtype if dtype in INTEGERS else types.int64
         return converted(creation.arange_int(obj.start, obj.stop, obj.step, whole, False), dtype, None, None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeAlias
 
@@ -23,11 +24,7 @@ __all__ = [
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
 Several: TypeAlias = Sequence[int] | None
 
-
-def _points(n: int) -> int:
-    if n < 1:
-        raise ValueError(f"a transform needs at least one point, not {n}")
-    return n
+_LAST_TWO = (-2, -1)
 
 
 def _transform(
@@ -40,9 +37,19 @@ def _transform(
     return result if out is None else deliver(result, out)
 
 
+def _one(function: Callable[..., Array], a: ArrayLike, n: int | None, axis: int, norm: Norm, out: Out) -> Array:
+    if n is None and norm is None and out is None:
+        return function(a, operator.index(axis), (), 0)
+    if n is not None and n < 1:
+        raise ValueError(f"a transform needs at least one point, not {n}")
+    return _transform(function, a, None if n is None else (n,), (axis,), norm, out)
+
+
 def _several(last: Callable[..., Array], a: ArrayLike, lengths: Several, axes: Several, norm: Norm, out: Out) -> Array:
     """Along several axes. NumPy lets an axis come again, and transforms it again."""
     x = a if type(a) is Array else asarray(a)
+    if axes is _LAST_TWO:
+        return _transform(last, x, lengths, axes, norm, out)
     listed = [axes_of(x, axis)[0] for axis in (range(x.ndim) if axes is None else axes)]
     if not listed and last in (_fft.rfftn, _fft.irfftn):
         raise IndexError("a transform of real data needs an axis")
@@ -60,32 +67,32 @@ def _several(last: Callable[..., Array], a: ArrayLike, lengths: Several, axes: S
 
 def fft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The discrete Fourier transform, along one axis."""
-    return _transform(_fft.fftn, a, None if n is None else (_points(n),), (axis,), norm, out)
+    return _one(_fft.fftn, a, n, axis, norm, out)
 
 
 def ifft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The inverse of fft, along one axis."""
-    return _transform(_fft.ifftn, a, None if n is None else (_points(n),), (axis,), norm, out)
+    return _one(_fft.ifftn, a, n, axis, norm, out)
 
 
 def rfft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The transform of real data, to the frequencies from 0 up, along one axis."""
-    return _transform(_fft.rfftn, a, None if n is None else (_points(n),), (axis,), norm, out)
+    return _one(_fft.rfftn, a, n, axis, norm, out)
 
 
 def irfft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The inverse of rfft, along one axis."""
-    return _transform(_fft.irfftn, a, None if n is None else (_points(n),), (axis,), norm, out)
+    return _one(_fft.irfftn, a, n, axis, norm, out)
 
 
 def hfft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The real transform of half of a Hermitian signal, along one axis."""
-    return _transform(_fft.hfftn, a, None if n is None else (_points(n),), (axis,), norm, out)
+    return _one(_fft.hfftn, a, n, axis, norm, out)
 
 
 def ihfft(a: ArrayLike, n: int | None = None, axis: int = -1, norm: Norm = None, out: Out = None) -> Array:
     """The inverse of hfft, along one axis."""
-    return _transform(_fft.ihfftn, a, None if n is None else (_points(n),), (axis,), norm, out)
+    return _one(_fft.ihfftn, a, n, axis, norm, out)
 
 
 def fftn(a: ArrayLike, s: Several = None, axes: Several = None, norm: Norm = None, out: Out = None) -> Array:
@@ -108,22 +115,22 @@ def irfftn(a: ArrayLike, s: Several = None, axes: Several = None, norm: Norm = N
     return _several(_fft.irfftn, a, s, axes, norm, out)
 
 
-def fft2(a: ArrayLike, s: Several = None, axes: Several = (-2, -1), norm: Norm = None, out: Out = None) -> Array:
+def fft2(a: ArrayLike, s: Several = None, axes: Several = _LAST_TWO, norm: Norm = None, out: Out = None) -> Array:
     """fftn, by default along the last two axes."""
     return _several(_fft.fftn, a, s, axes, norm, out)
 
 
-def ifft2(a: ArrayLike, s: Several = None, axes: Several = (-2, -1), norm: Norm = None, out: Out = None) -> Array:
+def ifft2(a: ArrayLike, s: Several = None, axes: Several = _LAST_TWO, norm: Norm = None, out: Out = None) -> Array:
     """ifftn, by default along the last two axes."""
     return _several(_fft.ifftn, a, s, axes, norm, out)
 
 
-def rfft2(a: ArrayLike, s: Several = None, axes: Several = (-2, -1), norm: Norm = None, out: Out = None) -> Array:
+def rfft2(a: ArrayLike, s: Several = None, axes: Several = _LAST_TWO, norm: Norm = None, out: Out = None) -> Array:
     """rfftn, by default along the last two axes."""
     return _several(_fft.rfftn, a, s, axes, norm, out)
 
 
-def irfft2(a: ArrayLike, s: Several = None, axes: Several = (-2, -1), norm: Norm = None, out: Out = None) -> Array:
+def irfft2(a: ArrayLike, s: Several = None, axes: Several = _LAST_TWO, norm: Norm = None, out: Out = None) -> Array:
     """irfftn, by default along the last two axes."""
     return _several(_fft.irfftn, a, s, axes, norm, out)
 

@@ -10,7 +10,7 @@ import numpy
 from .._base.orders import Order, copy_in_order
 from .._base.results import refuse
 from .._convert import asarray
-from .._core import Array, dtypes, elementwise, reductions, views
+from .._core import Array, dtypes, elementwise, host, reductions, views
 from .._types import ArrayLike, DeviceLike, DTypeLike, Ints
 from .creation import empty
 
@@ -41,6 +41,9 @@ def array(
     device: DeviceLike | None = None,
 ) -> Array:
     """An array of its own, from an array, a number, nested lists or a buffer, with at least `ndmin` axes."""
+    plain = dtype is None and copy and order == "K" and not ndmin and not ndmax and like is None and device is None
+    if plain and (listed := host.from_list(object, False)) is not None:
+        return listed
     x = asarray(object, dtype, order, device=device, copy=copy, like=like)
     if ndmax and x.ndim > ndmax:
         raise ValueError(f"the array has {x.ndim} axes, but ndmax is {ndmax}")

@@ -8,10 +8,10 @@ import numpy
 
 from .._base.orders import Order, column_major, goes_by_columns, letter_of
 from .._base.promotion import offered
-from .._base.runtime import default_float, get_device, on, place_of
+from .._base.runtime import get_device, on, place_of
 from .._convert import asarray, device_like
 from .._core import Array, creation, manipulation, runtime, views
-from .._types import INTEGERS, ArrayLike, DeviceLike, DTypeLike, Ints, as_dtype
+from .._types import INTEGERS, ArrayLike, DeviceLike, DTypeLike, Ints, as_dtype, float64, int64
 
 __all__ = ["empty", "empty_like", "full", "full_like", "ones", "ones_like", "zeros", "zeros_like"]
 
@@ -25,7 +25,7 @@ def _made(
     like: object,
 ) -> Array:
     device = device_like(like, device)
-    return laid_out(on(device, make, default_float(device) if dtype is None else dtype, shape), order)
+    return laid_out(on(device, make, float64 if dtype is None else dtype, shape), order)
 
 
 def laid_out(x: Array, order: Order) -> Array:
@@ -43,7 +43,7 @@ def empty(
 ) -> Array:
     """An array whose elements are unspecified."""
     if order == "C" and device is None and like is None:
-        return creation.empty(default_float() if dtype is None else dtype, shape)
+        return creation.empty(float64 if dtype is None else dtype, shape)
     return _made(creation.empty, shape, dtype, order, device, like)
 
 
@@ -57,7 +57,7 @@ def zeros(
 ) -> Array:
     """An array of zeros."""
     if order == "C" and device is None and like is None:
-        return creation.zeros(default_float() if dtype is None else dtype, shape)
+        return creation.zeros(float64 if dtype is None else dtype, shape)
     return _made(creation.zeros, shape, dtype, order, device, like)
 
 
@@ -71,7 +71,7 @@ def ones(
 ) -> Array:
     """An array of ones."""
     if order == "C" and device is None and like is None:
-        return creation.ones(default_float() if dtype is None else dtype, shape)
+        return creation.ones(float64 if dtype is None else dtype, shape)
     return _made(creation.ones, shape, dtype, order, device, like)
 
 
@@ -85,8 +85,11 @@ def full(
     like: ArrayLike | None = None,
 ) -> Array:
     """An array with one value everywhere, or with an array repeated as broadcasting does."""
-    if type(fill_value) is float and dtype is None and order == "C" and device is None and like is None:
-        return creation.full(fill_value, default_float(), shape)
+    if dtype is None and order == "C" and device is None and like is None:
+        if type(fill_value) is float:
+            return creation.full(fill_value, float64, shape)
+        if type(fill_value) is int and fill_value.bit_length() < 64:
+            return creation.full(fill_value, int64, shape)
     device = device_like(like, device)
     if type(fill_value) not in (bool, int, float, complex):
         x = views.never_scalar(manipulation.broadcast_to(asarray(fill_value, dtype, device=device), shape))

@@ -57,7 +57,7 @@ def resize(a: ArrayLike, new_shape: Ints) -> Array:
 
 def roll(a: ArrayLike, shift: Ints | Array, axis: Ints | None = None) -> Array:
     """The elements moved to higher positions, and those that fall off back to the start. Shifts of an axis add up."""
-    if type(shift) is int and type(axis) is int and shift.bit_length() < 64:
+    if type(shift) is int and (axis is None or type(axis) is int) and shift.bit_length() < 64:
         return manipulation.roll(a, axis, shift)
     x, shifts = as_array(a), as_int_list(shift)
     if axis is None:

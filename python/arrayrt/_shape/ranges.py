@@ -12,7 +12,7 @@ from .._base.promotion import offered, result_dtype
 from .._base.runtime import default_float, on
 from .._convert import asarray, converted, device_like
 from .._core import Array, creation, elementwise, reductions, views
-from .._types import COMPLEXES, INEXACT, ArrayLike, DeviceLike, DType, DTypeLike, as_dtype, bool_, int64
+from .._types import COMPLEXES, INEXACT, ArrayLike, DeviceLike, DType, DTypeLike, as_dtype, bool_, float64, int64
 from .conversion import with_rank
 
 __all__ = ["arange", "geomspace", "linspace", "logspace"]
@@ -58,6 +58,8 @@ def arange(
     like: ArrayLike | None = None,
 ) -> Array:
     """start, start + step, and so on, up to but without `stop`. With one argument, from 0 to that."""
+    if type(start) is int and stop is None and step is None and dtype is None and device is None and like is None:
+        return creation.arange_int(0, start, 1, int64, False)
     if stop is None:
         start, stop = 0, start
     start, step = 0 if start is None else start, 1 if step is None else step
@@ -65,7 +67,7 @@ def arange(
         if type(start) is type(stop) is type(step) is int and step:
             return on(device, creation.arange_int, start, stop, step, int64, False)
         if step and start + step - start == step and math.isfinite(step):
-            return on(device, creation.arange, default_float(device), start, stop, step)
+            return on(device, creation.arange, float64, start, stop, step)
     bounds, device = [plain(bound) for bound in (start, stop, step)], device_like(like, device)
     count = _count(*bounds)
     if dtype is None:
@@ -102,7 +104,7 @@ def linspace(
 ) -> Any:
     """`num` evenly spaced numbers from `start` to `stop`, and with `retstep` their distance. Integers round down."""
     if type(start) in _REALS and type(stop) in _REALS and dtype is None and not (retstep or axis or device):
-        return creation.linspace(float(start), float(stop), default_float(), num, endpoint)  # type: ignore[arg-type]
+        return creation.linspace(float(start), float(stop), float64, num, endpoint)  # type: ignore[arg-type]
     first, last, own, device = _ends(start, stop, device)
     made = own if dtype is None or as_dtype(dtype) is bool_ else dtype
     points = _delivered(on(device, creation.linspace, first, last, made, num, endpoint), dtype, axis)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy
@@ -33,6 +34,16 @@ ASSOCIATIVE = frozenset((
     "add", "multiply", "minimum", "maximum", "fmin", "fmax", "logical_and", "logical_or", "logical_xor", "bitwise_and",
     "bitwise_or", "bitwise_xor", "gcd", "lcm", "hypot", "logaddexp", "logaddexp2",
 ))  # fmt: skip
+
+# The library's reductions that give NumPy's type for any real array. They take it, the axes and keepdims.
+DIRECT: dict[str, Callable[[Array, Any, bool], Array]] = {
+    "add": lambda x, axis, keepdims: reductions.sum(x, axis, keepdims, None),
+    "multiply": lambda x, axis, keepdims: reductions.prod(x, axis, keepdims, None),
+    "minimum": reductions.min,
+    "maximum": reductions.max,
+    "logical_and": reductions.all,
+    "logical_or": reductions.any,
+}
 
 _SUM, _PROD, _MIN, _MAX = range(4)  # ar_scan_op
 _ON_NUMBERS = {"add": _SUM, "multiply": _PROD, "minimum": _MIN, "maximum": _MAX}

@@ -12,7 +12,7 @@ import numpy
 from .._base.operands import as_arrays
 from .._base.results import Out
 from .._core import Array, UfuncBase, views
-from .._types import ArrayLike, DTypeLike, Ints
+from .._types import COMPLEXES, ArrayLike, DTypeLike, Ints
 from . import calls, folds, runs
 
 R_co = TypeVar("R_co", covariant=True)
@@ -47,6 +47,7 @@ class ufunc(UfuncBase, Generic[R_co]):
     def __init__(self, name: str, function: Callable[..., R_co], description: str) -> None:
         self._theirs: numpy.ufunc = getattr(numpy, name)
         self._function = function
+        self._fold = folds.DIRECT.get(name)
         self.__name__ = self.__qualname__ = name
         self.nin = self._nin = self._theirs.nin
         self.nout: int = self._theirs.nout
@@ -100,6 +101,9 @@ class ufunc(UfuncBase, Generic[R_co]):
         where: ArrayLike = True,
     ) -> Array:
         """The elements along the axes combined into one, starting from `initial` and skipping those not in `where`."""
+        plain = dtype is None and out is None and initial is folds.IDENTITY and where is True
+        if plain and self._fold and type(array) is Array and array.dtype not in COMPLEXES:
+            return self._fold(array, axis, keepdims)
         self._check_binary("reduce")
         x = folds.prepared(self, array, dtype, out)
         return folds.hand_over(folds.reduce(self, x, axis, keepdims, initial, where), out)

@@ -98,7 +98,10 @@ class BitGenerator:
     def _draw(self, device: DeviceLike | None, function: Callable[..., Array], *arguments: object) -> Array:
         """Calls a function of the extension on the next stream. One that raises takes none."""
         with _lock:
-            drawn = on(device, function, self._key, self._stream, *arguments)
+            if device is None:
+                drawn = function(self._key, self._stream, *arguments)
+            else:
+                drawn = on(device, function, self._key, self._stream, *arguments)
             self._stream = (self._stream + 1) % 2**64
         return drawn
 

@@ -14,6 +14,8 @@ from .._types import ArrayLike, DType, as_dtype
 from ._parameters import Parameter, not_negative, positive, real, require
 from ._source import Drawn, Place, Size, Source, Type, device_for
 
+_FITS_ANY_DEFAULT = 1e38  # within the range of f32
+
 
 @functools.cache
 def _largest(dtype: DType) -> float:
@@ -49,6 +51,8 @@ class Continuous(Source):
         return self._fill(_random.gamma, (not_negative("shape", shape), 1.0), size, device, dtype, out)
 
     def _uniform(self, low: Parameter, high: Parameter, size: Size, dtype: Type, device: Place) -> Drawn:
+        if dtype is None and type(low) is type(high) is float and abs(low) + abs(high) < _FITS_ANY_DEFAULT:
+            return self._sample(_random.uniform_between, (low, high), size, device, dtype)
         most = _largest(default_float(device_for((low, high), device)) if dtype is None else as_dtype(dtype))
         fits = (abs(low) <= most) & (abs(high) <= most) & (abs(high - low) <= most)
         require(fits, "the bounds, and their distance, must be finite in the type of the draw", OverflowError)

@@ -16,6 +16,8 @@ from .._types import ArrayLike, DType, check_plain, float64, int64
 
 Parameter: TypeAlias = Any
 
+_NUMBERS = (float, int)
+
 
 def require(holds: Any, message: str, error: type[Exception] = ValueError) -> None:
     """Raises unless a condition, or every one of an array of them, holds."""
@@ -37,13 +39,14 @@ def _converted(value: Any, dtype: DType) -> Parameter:
 
 def real(value: ArrayLike) -> Parameter:
     """As floats of the widest type."""
-    return float(value) if isinstance(value, float | int) else _converted(value, float64)
+    return float(value) if isinstance(value, _NUMBERS) else _converted(value, float64)
 
 
 def not_negative(name: str, value: ArrayLike) -> Parameter:
     """As by `real`. NaN passes, here and in `positive`."""
     x = real(value)
-    require((x >= 0) | (x != x), f"{name} cannot be negative")
+    if type(x) is not float or x < 0:
+        require((x >= 0) | (x != x), f"{name} cannot be negative")
     return x
 
 
@@ -72,7 +75,7 @@ def count(name: str, value: ArrayLike) -> Parameter:
 
 def bound(value: Any) -> Parameter:
     """A bound on integers, in a type that holds it. A float is truncated."""
-    if isinstance(value, int | float) or getattr(value, "ndim", None) == 0:
+    if isinstance(value, _NUMBERS) or getattr(value, "ndim", None) == 0:
         return int(value)
     check_plain(value)
     x = value if isinstance(value, Array) else numpy.asarray(value)

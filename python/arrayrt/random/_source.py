@@ -12,7 +12,7 @@ from .._base.results import Out, deliver
 from .._base.runtime import default_float
 from .._convert import asarray
 from .._core import Array, views
-from .._types import Device, DeviceLike, DTypeLike, Ints, as_dtype
+from .._types import Device, DeviceLike, DTypeLike, Ints, as_dtype, float64
 from ._bits import BitGenerator
 from ._parameters import Parameter
 
@@ -25,6 +25,7 @@ Drawn: TypeAlias = Any
 # One number is drawn here whatever device is selected, so that a program can branch on it without waiting for a GPU.
 HOST = Device("cpu")
 _NUMBERS = float | int
+_PLAIN = frozenset((float, int, bool))
 
 
 def as_shape(size: Size) -> tuple[int, ...]:
@@ -46,6 +47,9 @@ class Source:
         self, function: Callable[..., Array], parameters: Sequence[Parameter], size: Size, device: Place, *dtype: Type
     ) -> Drawn:
         """Calls a function of the extension, which takes the parameters, perhaps a type, and a shape."""
+        if size is not None and device is None and _PLAIN.issuperset(map(type, parameters)):
+            dtype = (float64,) if dtype and dtype[0] is None else dtype
+            return views.never_scalar(self.bit_generator._draw(None, function, *parameters, *dtype, size))
         shapes = [x.shape for x in parameters if not isinstance(x, _NUMBERS)]
         single = size is None and device is None and not shapes
         if shapes:

@@ -30,9 +30,10 @@ FUNCTION(are_alike, OBJECT)
         Py_RETURN_FALSE;
     Py_ssize_t count = PySequence_Fast_GET_SIZE(in[0].object);
     PyObject **items = PySequence_Fast_ITEMS(in[0].object);
-    bool alike = count > 0;
-    for (Py_ssize_t i = 0; alike && i < count; i++)
+    bool alike = count > 0 && is_array(items[0]);
+    int rank = alike ? shape_of(items[0]).rank : 0;
+    for (Py_ssize_t i = 1; alike && i < count; i++)
         alike = is_array(items[i]) && dtype_of(items[i]) == dtype_of(items[0]) &&
-                shape_of(items[i]).rank == shape_of(items[0]).rank;
+                shape_of(items[i]).rank == rank;
     return PyBool_FromLong(alike);
 }

@@ -86,3 +86,12 @@ test_grids = cases("""
     np.ogrid[:2, :3], np.ogrid[-1:1:3j], np.ogrid[0:1:3j, :2], np.mgrid[v[0]:w[0]:3j, :2], np.mgrid[:2,]
     np.indices((2, 3)), np.indices((2, 0), float), np.indices((2, 3), sparse=True), np.indices(())
 """)
+
+
+test_lists_of_plain_numbers = cases("""
+    np.array([[1, 2], (3, 4)]), np.array([[1, 2], [3, 4.5]]), np.asarray((1, 2), float), np.array([[[-0.0]]])
+    np.array([1, True]), np.array([1.5, 2j]), np.array([1, 2**63]), np.array([0.5, 2**70], float), np.array([[], []])
+    np.array([[1, 2], [3]])
+    np.array([1.0, [2.0]])
+    np.array([[1.0], 2.0])
+""")
