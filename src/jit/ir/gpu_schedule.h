@@ -18,6 +18,7 @@ typedef enum {
     AR_CLAMP_EACH, /* any vector past the end repeats the last */
     AR_CLAMP_LAST, /* likewise, but only a thread's last vector can lie there */
     AR_SHIFT_TRIP, /* the whole trip moves back, so a thread's vectors stay a constant way apart */
+    AR_OVERLAP,    /* a tile of level 0 moves back, and stores some of the same values again */
     AR_EXACT_FIT,  /* it never would */
 } ar_overhang;
 
@@ -25,7 +26,7 @@ typedef enum {
  * under the mapping of the loops. Those elements pass through shared memory. */
 typedef enum {
     AR_UNSTAGED,
-    AR_STAGED_TILE,  /* a trip of the innermost level is a square of its last two axes */
+    AR_STAGED_TILE,  /* they are contiguous down a tile, and threads go across it */
     AR_STAGED_CROSS, /* they are contiguous along one of two levels, and threads along the other */
     AR_STAGED_ROWS,  /* a group's short rows lie end to end, and are copied as one run */
 } ar_staging;
@@ -59,8 +60,8 @@ typedef struct {
     int16_t staging;    /* an ar_staging */
     int16_t cells;      /* elements of shared memory for each staged access... */
     int16_t pitch;      /* ...in rows that are padded to this length, to spread over the banks */
-    int16_t tile;       /* the side of the square for AR_STAGED_TILE, or 0 */
-    ar_ref tiles;       /* their number, if they are the trips of level 1 */
+    int16_t tile;       /* if not 0, one level is cut into squares of its last two axes */
+    ar_ref tiles;       /* if a parameter, their number, and that level is 1 */
     bool mirrored;      /* tiles (i, j) and (j, i) run side by side */
     bool scalar_tail;   /* a map's last group takes single points, as the vectors leave some over */
     ar_ref row_gap;     /* if a parameter, the points between a thread's vectors in level 0 */
@@ -81,6 +82,11 @@ static inline const ar_gpu_schedule *ar_gpu_schedule_of(const ar_kernel *kernel)
 static inline int ar_trip_points(const ar_gpu_level *mapping)
 {
     return mapping->threads * mapping->unroll * mapping->vector;
+}
+
+static inline int ar_tiled_level(const ar_gpu_schedule *schedule)
+{
+    return schedule->tiles >= 0;
 }
 
 /* For AR_STAGED_CROSS, the level along which neighbouring threads compute. */

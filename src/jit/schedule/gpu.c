@@ -42,7 +42,7 @@ static void add_params(const ar_gpu_scheduler *scheduler, bool backwards)
 {
     ar_nest *nest = scheduler->nest;
     ar_gpu_schedule *schedule = scheduler->schedule;
-    bool tiled_map = nest->tiled && nest->kernel->level_count == 1;
+    bool tiled_map = schedule->tile && nest->kernel->level_count == 1;
     ar_add_nest_params(nest, nest->kernel->wide || tiled_map ? NULL : add_divisor);
     schedule->splits = AR_LITERAL(1);
     schedule->row_gap = schedule->tiles = schedule->finishing = AR_LITERAL(0);
@@ -52,7 +52,7 @@ static void add_params(const ar_gpu_scheduler *scheduler, bool backwards)
     schedule->root_groups = ar_add_param(nest, scheduler->root_groups);
     if (scheduler->row_gap)
         schedule->row_gap = ar_add_param(nest, scheduler->row_gap);
-    if (scheduler->tiles)
+    if (scheduler->tiled_level == 1)
         schedule->tiles = ar_add_param(nest, scheduler->tiles);
     /* Where groups cannot see each other's partial results, a second launch adds them up. */
     if (nest->kernel->split && !nest->target->coherent_groups) {

@@ -1,9 +1,10 @@
-/* A map on a GPU runs in one of three ways: in square tiles if it has transposed loads, down
- * columns if it is a stencil, and otherwise straight through its points. */
+/* A map on a GPU runs in one of three ways: in square tiles if it has transposed loads or is an
+ * outer product, down columns if it is a stencil, and otherwise straight through its points. */
 #include "jit/schedule/gpu_maps.h"
 
 #include "base/util.h"
 #include "jit/schedule/gpu_staging.h"
+#include "jit/schedule/gpu_tiles.h"
 #include "jit/tuning/gpu.h"
 
 #include <stdlib.h>
@@ -64,8 +65,10 @@ static void walk_down_columns(ar_gpu_scheduler *scheduler)
 
 void ar_gpu_schedule_map(ar_gpu_scheduler *scheduler)
 {
-    if (ar_gpu_stage_tiles(scheduler))
+    if (ar_gpu_stage_tiles(scheduler) || ar_gpu_tile_outer_product(scheduler)) {
+        scheduler->root_groups = scheduler->tiles;
         return;
+    }
     const ar_nest *nest = scheduler->nest;
     ar_gpu_level *root = &scheduler->schedule->levels[0];
     int64_t points = nest->points[0];

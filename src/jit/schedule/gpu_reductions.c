@@ -6,6 +6,7 @@
 #include "base/util.h"
 #include "jit/schedule/gpu_passes.h"
 #include "jit/schedule/gpu_staging.h"
+#include "jit/schedule/gpu_tiles.h"
 #include "jit/schedule/patterns.h"
 #include "jit/tuning/gpu.h"
 
@@ -81,7 +82,7 @@ static void unroll_innermost(ar_gpu_scheduler *scheduler)
     nest->literal[level] = scheduler->large && !loop->ragged &&
                            nest->points[level] <= tuning->common.specialised_extent;
     int64_t wanted = ar_min64(tuning->reduce_unroll, ar_ceil_pow2(trips));
-    int64_t deep = loop->ragged ? 0 : deep_unrolling(scheduler, level, trips);
+    int64_t deep = loop->ragged || scheduler->tiles ? 0 : deep_unrolling(scheduler, level, trips);
     if (nest->literal[level] || (loop->ragged && trips <= tuning->ragged_unroll))
         wanted = trips;
     else if (deep)
@@ -91,7 +92,7 @@ static void unroll_innermost(ar_gpu_scheduler *scheduler)
     inner->unroll = ar_gpu_unrolling(scheduler, wanted);
     if (deep && loop->axis_count == 1)
         inner->overhang = inner->unroll < trips ? AR_SHIFT_TRIP : AR_CLAMP_LAST;
-    if (level == 1 && nest->literal[level] && inner->unroll == trips)
+    if (level == 1 && nest->literal[level] && inner->unroll == trips && !scheduler->tiles)
         ar_gpu_jam_rows(scheduler);
     /* Unroll and jam: a thread's points of level 0 share what the inner loops load for them all. */
     if (level == 2 && nest->literal[level] && root->threads == scheduler->group_size &&
@@ -146,8 +147,7 @@ static void split_reduction(ar_gpu_scheduler *scheduler)
     const ar_gpu_level *root = &scheduler->schedule->levels[0], *inner = root + 1;
     if (kernel->multipass || kernel->levels[1].ragged || scheduler->root_groups > AR_MAX_COUNTERS)
         return;
-    int64_t trips =
-        scheduler->tiles ? scheduler->tiles : ar_ceil_div(nest->points[1], ar_trip_points(inner));
+    int64_t trips = ar_gpu_trips(scheduler, 1);
     int64_t to_fill = ar_min64(splits_to_fill(scheduler),
                                nest->points[1] / (tuning->partial_terms * kernel->reduce_count));
     int64_t splits =
@@ -171,6 +171,10 @@ static int map_levels(ar_gpu_scheduler *scheduler, int contiguous)
         return contiguous;
     if ((contiguous == 1 && ar_gpu_stage_tiles(scheduler)) || ar_gpu_stage_rows(scheduler))
         return 1;
+    if (contiguous == 0 && ar_gpu_tile_outer_product(scheduler)) {
+        unroll_innermost(scheduler);
+        return 0;
+    }
     if (!nest->kernel->multipass) {
         ar_gpu_vectorise(scheduler, contiguous);
         share_group(scheduler, contiguous);
@@ -197,8 +201,7 @@ void ar_gpu_schedule_reduction(ar_gpu_scheduler *scheduler)
     const ar_nest *nest = scheduler->nest;
     int contiguous = map_levels(scheduler, ar_contiguous_level(nest));
     number_threads(scheduler, contiguous);
-    scheduler->root_groups =
-        ar_ceil_div(nest->points[0], ar_trip_points(&scheduler->schedule->levels[0]));
+    scheduler->root_groups = ar_gpu_trips(scheduler, 0);
     split_reduction(scheduler);
     if (has_long_trips(scheduler))
         scheduler->schedule->resident_groups = groups_of_a_wave(scheduler);

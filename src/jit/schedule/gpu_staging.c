@@ -5,6 +5,7 @@
 #include "jit/schedule/gpu_staging.h"
 
 #include "base/util.h"
+#include "jit/schedule/gpu_tiles.h"
 #include "jit/schedule/patterns.h"
 #include "jit/tuning/gpu.h"
 
@@ -113,14 +114,7 @@ bool ar_gpu_stage_tiles(ar_gpu_scheduler *scheduler)
         schedule->mirrored |=
             schedule->accesses[i].staged &&
             is_read_both_ways(nest, nest->accesses[i].node, &nest->kernel->levels[level]);
-    ar_gpu_level *mapping = &schedule->levels[level];
-    ar_gpu_vectorise(scheduler, level);
-    schedule->tile = (int16_t)side;
-    mapping->threads = (int16_t)scheduler->group_size;
-    mapping->unroll = (int16_t)(side * side / mapping->threads / mapping->vector);
-    *(level ? &scheduler->tiles : &scheduler->root_groups) =
-        nest->points[level] / (columns * rows) * ar_ceil_div(columns, side) *
-        ar_ceil_div(rows, side);
+    ar_gpu_cut_into_tiles(scheduler, level, side);
     return true;
 }
 

@@ -6,7 +6,7 @@
 
 #include "jit/schedule/gpu_threads.h"
 
-/* For a map it sets `root_groups` too, and for a reduction `tiles`. */
+/* For a map, or a reduction whose neighbouring threads are to go along level 1. */
 bool ar_gpu_stage_tiles(ar_gpu_scheduler *scheduler);
 /* For a reduction. Neighbouring threads are to go along level `*contiguous`, which it may change.
  */

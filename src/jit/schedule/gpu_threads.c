@@ -151,6 +151,14 @@ int16_t ar_gpu_unrolling(const ar_gpu_scheduler *scheduler, int64_t wanted)
     return (int16_t)wanted;
 }
 
+int64_t ar_gpu_trips(const ar_gpu_scheduler *scheduler, int level)
+{
+    if (scheduler->tiles && scheduler->tiled_level == level)
+        return scheduler->tiles;
+    return ar_ceil_div(scheduler->nest->points[level],
+                       ar_trip_points(&scheduler->schedule->levels[level]));
+}
+
 int64_t ar_gpu_vectors_of(const ar_gpu_scheduler *scheduler, int level)
 {
     return scheduler->nest->points[level] / scheduler->schedule->levels[level].vector;

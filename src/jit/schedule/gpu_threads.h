@@ -12,13 +12,17 @@ typedef struct {
     int64_t group_size; /* to aim for */
     int64_t wave;       /* the threads that keep the whole device busy */
     bool large;         /* it runs long enough to be worth a kernel that fits its shape */
-    int64_t row_gap, root_groups, splits, tiles;
+    int64_t row_gap, root_groups, splits;
+    int64_t tiles; /* if not 0, the trips that `tiled_level` takes */
+    int tiled_level;
 } ar_gpu_scheduler;
 
 /* Gives a level the widest vectors that pay, and marks the accesses that use them. */
 void ar_gpu_vectorise(ar_gpu_scheduler *scheduler, int level);
 /* The unrolling nearest to `wanted` that keeps the code small. */
 int16_t ar_gpu_unrolling(const ar_gpu_scheduler *scheduler, int64_t wanted);
+/* The trips that a level takes, once it is mapped. */
+int64_t ar_gpu_trips(const ar_gpu_scheduler *scheduler, int level);
 int64_t ar_gpu_vectors_of(const ar_gpu_scheduler *scheduler, int level);
 /* The threads, of `most`, that share a loop along contiguous memory, of which there are `rows`. */
 int16_t ar_gpu_row_threads(const ar_gpu_scheduler *scheduler, int level, int64_t rows,

@@ -90,6 +90,8 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     .large_tile_bytes = 4,
     /* A smaller reduction finds its transposed operand in the cache, and needs all its threads. */
     .tile_waves = 1,
+    /* The tiles at the edges then waste a fifth of the threads at most. */
+    .outer_tile_extent = 256,
 
     /* A warp's store of shorter runs writes many sectors in part, unless the runs are sectors. */
     .least_run_bytes = 64,

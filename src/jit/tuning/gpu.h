@@ -18,10 +18,11 @@ typedef struct {
     /* The direct tier. */
     int64_t command_threads; /* in the one group that interprets commands */
 
-    /* Tiles for transposed loads. */
+    /* Tiles, for transposed loads and outer products. */
     int64_t tile_side, large_tile_side; /* elements */
     int64_t large_tile_bytes;           /* the most that a large tile stages for each point */
     int64_t tile_waves;                 /* of points, from which a reduction is tiled */
+    int64_t outer_tile_extent; /* the least of both axes of an outer product that is tiled */
 
     /* Short rows that go through shared memory. */
     int64_t least_run_bytes;    /* that a row's threads must reach at once to do without */

@@ -143,6 +143,22 @@ static void reductions_over_mixed_layouts_are_tiled(void **state)
     check_mixed(AR_F64, many(70), 70, AR_AXES(0), 1);
 }
 
+static void outer_products_cover_every_pair(void **state)
+{
+    (void)state;
+    int64_t rows = many(259) + 256;
+    tensor a = scrambled(AR_SHAPE(rows, 1, 2)), b = scrambled(AR_SHAPE(259, 2));
+    tensor terms = tensor_broadcast(&a, AR_SHAPE(rows, 259, 2));
+    for (int64_t i = 0; i < terms.size; i++)
+        terms.data[i] -= b.data[i % b.size];
+    ar_array widest = ar_max(ar_sub(upload(&a, AR_F32), upload(&b, AR_F32)), AR_AXES(2));
+    assert_int_equal(launches_for(widest), 1);
+    assert_equals(widest, tensor_fold(&terms, FOLD_MAX, 4));
+    free(a.data);
+    free(b.data);
+    free(terms.data);
+}
+
 /* The first map has vectors, with a few points left over, and the second has none. */
 static void maps_of_odd_lengths_run_in_place(void **state)
 {
@@ -166,9 +182,11 @@ static void maps_of_odd_lengths_run_in_place(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(short_rows_are_read_once), TEST(columns_are_read_once),
+    const struct CMUnitTest tests[] = {TEST(short_rows_are_read_once),
+                                       TEST(columns_are_read_once),
                                        TEST(narrow_and_odd_reductions_take_each_element_once),
                                        TEST(reductions_over_mixed_layouts_are_tiled),
+                                       TEST(outer_products_cover_every_pair),
                                        TEST(maps_of_odd_lengths_run_in_place)};
     return RUN_TESTS(tests);
 }

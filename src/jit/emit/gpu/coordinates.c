@@ -64,10 +64,15 @@ void ar_gpu_print_coordinates(ar_gpu_writer *writer, int level, const char *firs
     }
 }
 
+static bool are_tiles_whole(const ar_gpu_writer *writer)
+{
+    return writer->schedule->levels[ar_tiled_level(writer->schedule)].overhang == AR_OVERLAP;
+}
+
 void ar_gpu_print_tile_corner(ar_gpu_writer *writer, const char *number)
 {
     const ar_kernel *kernel = writer->kernel;
-    const ar_level *loop = &kernel->levels[kernel->level_count - 1];
+    const ar_level *loop = &kernel->levels[ar_tiled_level(writer->schedule)];
     ar_text *out = writer->out;
     int x = ar_last_axis(loop), tile = writer->schedule->tile;
     ar_text_line(out, "const u32 nx = (p%d + %d) / %d, ny = (p%d + %d) / %d;", kernel->extent[x],
@@ -79,7 +84,10 @@ void ar_gpu_print_tile_corner(ar_gpu_writer *writer, const char *number)
     if (writer->schedule->mirrored)
         ar_text_line(out, "{ u32 other = (ty + (tx + 1) / 2) %% nx, odd = tx %% 2; "
                           "tx = odd ? other : ty; ty = odd ? ty : other; }");
-    ar_text_line(out, "const idx x0 = (idx)tx * %d, y0 = (idx)ty * %d;", tile, tile);
+    ar_text_line(out, "idx x0 = (idx)tx * %d, y0 = (idx)ty * %d;", tile, tile);
+    if (are_tiles_whole(writer))
+        ar_text_line(out, "x0 = min(x0, p%d - %d); y0 = min(y0, p%d - %d);", kernel->extent[x],
+                     tile, kernel->extent[x - 1], tile);
     for (int axis = x - 2; axis >= loop->first_axis; axis--)
         ar_text_line(out, "const idx o%d = rest %% (u32)p%d; rest /= (u32)p%d;", axis,
                      kernel->extent[axis], kernel->extent[axis]);
@@ -90,13 +98,18 @@ void ar_gpu_print_tile_point(ar_gpu_writer *writer, int u, int vector, const cha
 {
     const ar_kernel *kernel = writer->kernel;
     ar_text *out = writer->out;
-    int level = kernel->level_count - 1, x = ar_last_axis(&kernel->levels[level]);
+    int level = ar_tiled_level(writer->schedule), x = ar_last_axis(&kernel->levels[level]);
     ar_ref nx = kernel->extent[x], ny = kernel->extent[x - 1];
     ar_label cx = ar_label_of("c%d_%d", x, u), cy = ar_label_of("c%d_%d", x - 1, u);
     ar_text_line(out, "idx %s = x0 + %s, %s = y0 + %s;", cx.text, column, cy.text, row);
-    ar_text_line(out, "bool ok%d_%d = %s < p%d && %s < p%d;", level, u, cx.text, nx, cy.text, ny);
-    ar_text_line(out, "%s = min(%s, p%d - %d); %s = min(%s, p%d - 1);", cx.text, cx.text, nx,
-                 vector, cy.text, cy.text, ny);
+    if (are_tiles_whole(writer)) {
+        ar_text_line(out, "bool ok%d_%d = true;", level, u);
+    } else {
+        ar_text_line(out, "bool ok%d_%d = %s < p%d && %s < p%d;", level, u, cx.text, nx, cy.text,
+                     ny);
+        ar_text_line(out, "%s = min(%s, p%d - %d); %s = min(%s, p%d - 1);", cx.text, cx.text, nx,
+                     vector, cy.text, cy.text, ny);
+    }
     for (int axis = kernel->levels[level].first_axis; axis < x - 1; axis++)
         ar_text_line(out, "const idx c%d_%d = o%d;", axis, u, axis);
 }
@@ -104,7 +117,7 @@ void ar_gpu_print_tile_point(ar_gpu_writer *writer, int u, int vector, const cha
 void ar_gpu_print_tile_coordinates(ar_gpu_writer *writer)
 {
     const ar_gpu_schedule *schedule = writer->schedule;
-    const ar_gpu_level *mapping = &schedule->levels[writer->kernel->level_count - 1];
+    const ar_gpu_level *mapping = &schedule->levels[ar_tiled_level(schedule)];
     int across = schedule->tile / mapping->vector;
     for (int u = 0; u < mapping->unroll; u++)
         ar_gpu_print_tile_point(

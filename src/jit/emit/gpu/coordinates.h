@@ -9,7 +9,7 @@ void ar_gpu_print_coordinates(ar_gpu_writer *writer, int level, const char *firs
 /* Declares the coordinates of vector 0 anew, as those of a level's point with this number. */
 void ar_gpu_print_point(ar_gpu_writer *writer, int level, const char *number);
 
-/* Where the innermost level is cut into tiles: finds (x0, y0), where the one with this number
+/* Where a level is cut into tiles: finds (x0, y0), where the one with this number
  * begins. */
 void ar_gpu_print_tile_corner(ar_gpu_writer *writer, const char *number);
 /* Declares the coordinates of vector u, of `vector` points, at a place in that tile. */

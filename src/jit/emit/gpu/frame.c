@@ -86,7 +86,8 @@ static void print_locals(ar_gpu_writer *writer)
 static void begin_tile(ar_gpu_writer *writer, const char *number)
 {
     ar_gpu_print_tile_corner(writer, number);
-    ar_gpu_stage_loads(writer);
+    if (writer->schedule->staging == AR_STAGED_TILE)
+        ar_gpu_stage_loads(writer);
     ar_gpu_print_tile_coordinates(writer);
 }
 
@@ -105,7 +106,7 @@ static void open_loop(ar_gpu_writer *writer, int stage)
     ar_gpu_begin_reductions(writer, stage);
     if (kernel->multipass)
         return;
-    if (schedule->tile) {
+    if (ar_tiled_level(schedule)) {
         end = ar_text_fragment(out, "p%d", schedule->tiles);
         step = "1";
     }
@@ -125,7 +126,7 @@ static void open_loop(ar_gpu_writer *writer, int stage)
                  step);
     if (schedule->staging == AR_STAGED_CROSS)
         ar_gpu_stage_loads(writer);
-    if (schedule->tile)
+    if (ar_tiled_level(schedule))
         begin_tile(writer, "i1");
     else
         ar_gpu_print_coordinates(writer, level, ar_label_of("i%d", level).text, end);
@@ -135,8 +136,8 @@ static void open_loop(ar_gpu_writer *writer, int stage)
 static void print_levels(ar_gpu_writer *writer, const char *first)
 {
     const ar_kernel *kernel = writer->kernel;
-    if (writer->schedule->tile && kernel->level_count == 1)
-        begin_tile(writer, "group");
+    if (writer->schedule->tile && !ar_tiled_level(writer->schedule))
+        begin_tile(writer, "root");
     else
         ar_gpu_print_coordinates(writer, 0, first, ar_ref_text(kernel->levels[0].size).text);
     if (writer->schedule->staging == AR_STAGED_ROWS)
