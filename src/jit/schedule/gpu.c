@@ -84,13 +84,27 @@ void ar_schedule_gpu(ar_nest *nest, bool backwards)
     add_params(&scheduler, backwards);
 }
 
+/* Whether the thread that stores an element may be another than the one that loads it from `node`,
+ * because only one of the two is staged. */
+static bool changes_hands(const ar_nest *nest, int node)
+{
+    const ar_gpu_schedule *schedule = ar_nest_schedule(nest);
+    for (int i = 0; schedule->staging == AR_STAGED_ROWS && i < nest->kernel->access_count; i++) {
+        const ar_nest_access *access = &nest->accesses[i];
+        if ((access->store || access->node == node) && !schedule->accesses[i].staged &&
+            nest->kernel->stage_level[access->stage] == 1)
+            return true;
+    }
+    return false;
+}
+
 /* A point past the end repeats the last one, whose element another thread may already have
  * overwritten. It reads 0 instead, which does no harm unless the value steers. A kernel of one
  * point cannot do that, since it loads before a thread knows whether its point is real. */
 bool ar_gpu_allow_overwrite(ar_nest *nest, int node)
 {
     ar_gpu_schedule *schedule = ar_nest_schedule(nest);
-    if (ar_total_points(nest) == 1 || ar_steers(nest, node))
+    if (ar_total_points(nest) == 1 || ar_steers(nest, node) || changes_hands(nest, node))
         return false;
     for (int i = 0; i < nest->kernel->access_count; i++)
         schedule->accesses[i].overwritten |=

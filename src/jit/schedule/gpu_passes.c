@@ -45,8 +45,9 @@ static void hold_columns(ar_gpu_scheduler *scheduler)
     const ar_nest *nest = scheduler->nest;
     ar_gpu_level *root = &scheduler->schedule->levels[0], *column = root + 1;
     int64_t length = nest->points[1], bytes = held_bytes(nest->kernel);
-    int64_t each = ar_max64(tuning->common.held_row_points,
-                            scheduler->large ? tuning->held_column_bytes / bytes : 0);
+    int64_t each = tuning->common.held_row_points;
+    if (scheduler->large)
+        each = ar_max64(each, tuning->held_column_bytes / bytes);
     if (length * AR_GPU_VECTOR_PARTS <= each)
         ar_gpu_vectorise(scheduler, 0);
     int64_t down = ar_ceil_pow2(ar_ceil_div(length, each));

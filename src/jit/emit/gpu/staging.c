@@ -95,9 +95,10 @@ static void copy_transposed(ar_gpu_writer *writer, int number)
     ar_text_line(out, "}");
 }
 
+/* It is a literal. */
 static int row_length(const ar_gpu_writer *writer)
 {
-    return (int)ar_ref_value(writer->kernel->levels[1].size, NULL);
+    return -1 - writer->kernel->levels[1].size;
 }
 
 /* Copies between the element at `place` among the group's rows and the cell of element e. */
@@ -111,7 +112,8 @@ static void copy_element(ar_gpu_writer *writer, int number, const char *place)
     print_copy(writer, number);
 }
 
-/* A thread past the end loads into a spare cell, so that no branch stands between the loads. */
+/* A thread past the end loads its first element again, into a spare cell, so that no branch stands
+ * between the loads. It stores the same elements that it loads, so they can be updated in place. */
 static void copy_all_rows(ar_gpu_writer *writer, int number)
 {
     ar_text *out = writer->out;
@@ -123,7 +125,7 @@ static void copy_all_rows(ar_gpu_writer *writer, int number)
                  count - threads, count);
     if (is_store(writer->kernel, number))
         ar_text_line(out, "if (past) continue;");
-    copy_element(writer, number, "(past ? 0 : e)");
+    copy_element(writer, number, "(past ? (idx)thread : e)");
     ar_text_line(out, "}");
 }
 
