@@ -18,7 +18,7 @@ typedef enum {
     AR_CLAMP_EACH, /* any vector past the end repeats the last */
     AR_CLAMP_LAST, /* likewise, but only a thread's last vector can lie there */
     AR_SHIFT_TRIP, /* the whole trip moves back, so a thread's vectors stay a constant way apart */
-    AR_OVERLAP,    /* a tile of level 0 moves back, and stores some of the same values again */
+    AR_SHIFT_TILE, /* a tile of level 0 moves back, and stores some of the same values again */
     AR_EXACT_FIT,  /* it never would */
 } ar_overhang;
 

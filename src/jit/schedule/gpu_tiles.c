@@ -60,7 +60,7 @@ bool ar_gpu_tile_outer_product(ar_gpu_scheduler *scheduler)
         return false;
     ar_gpu_cut_into_tiles(scheduler, 0,
                           ar_is_light(kernel) ? tuning->large_tile_side : tuning->tile_side);
-    /* No input has the shape of a result, so none is overwritten in place. */
-    scheduler->schedule->levels[0].overhang = AR_OVERLAP;
+    /* No load goes along both axes, as the stores do, so none reads what is stored twice. */
+    scheduler->schedule->levels[0].overhang = AR_SHIFT_TILE;
     return true;
 }

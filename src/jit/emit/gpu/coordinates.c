@@ -66,7 +66,7 @@ void ar_gpu_print_coordinates(ar_gpu_writer *writer, int level, const char *firs
 
 static bool are_tiles_whole(const ar_gpu_writer *writer)
 {
-    return writer->schedule->levels[ar_tiled_level(writer->schedule)].overhang == AR_OVERLAP;
+    return writer->schedule->levels[ar_tiled_level(writer->schedule)].overhang == AR_SHIFT_TILE;
 }
 
 void ar_gpu_print_tile_corner(ar_gpu_writer *writer, const char *number)
