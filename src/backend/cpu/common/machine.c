@@ -108,8 +108,9 @@ void ar_cpu_load_math(ar_context *context)
     int bytes = context->primitives->vector_bytes;
     for (int entry = 0; library && entry < AR_MATH_ENTRIES; entry++) {
         const ar_op_row *op = &ar_ops[entry / 2];
-        /* libmvec's log10(1e7) is below 7, which spoils a count of digits or decades. */
-        if (!context->math[entry] || entry / 2 == AR_OP_LOG10)
+        /* libmvec's log10(1e7) is below 7, which spoils a count of digits or decades. Compiled
+         * kernels inline our own exp, and must agree with the table. */
+        if (!context->math[entry] || entry / 2 == AR_OP_LOG10 || entry / 2 == AR_OP_EXP)
             continue;
         ar_label name =
             ar_label_of("_ZGV%cN%d%s_%s%s", bytes == 32 ? 'd' : 'b', bytes / (entry % 2 ? 8 : 4),

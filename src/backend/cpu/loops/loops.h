@@ -63,6 +63,7 @@ typedef double f64;
 #include "jit/ir/ops.def"
 
 void FOR_ISA(ar_fill_maps)(ar_primitives *table);
+void FOR_ISA(ar_fill_exp)(ar_primitives *table);
 void FOR_ISA(ar_fill_reductions)(ar_primitives *table);
 void FOR_ISA(ar_fill_moves)(ar_primitives *table);
 void FOR_ISA(ar_fill_random)(ar_primitives *table);

@@ -9,6 +9,7 @@ static void fill(void)
 {
     table.vector_bytes = VECTOR_BYTES;
     FOR_ISA(ar_fill_maps)(&table);
+    FOR_ISA(ar_fill_exp)(&table);
     FOR_ISA(ar_fill_reductions)(&table);
     FOR_ISA(ar_fill_moves)(&table);
     FOR_ISA(ar_fill_random)(&table);

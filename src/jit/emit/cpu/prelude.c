@@ -12,6 +12,9 @@ static const char scalar_helpers[] = {
 static const char vector_helpers[] = {
 #include "jit/emit/prelude/cpu_vectors.kernel.inc"
 };
+static const char exp_helpers[] = {
+#include "jit/emit/prelude/cpu_exp.kernel.inc"
+};
 
 /* Whether a vector of this type is one AVX register. */
 static bool has_avx(const ar_cpu_writer *writer, ar_dtype type)
@@ -38,8 +41,8 @@ static const char *vector_form(ar_op op, ar_dtype type)
         [AR_OP_XOR] = "a ^ b",
         [AR_OP_SHL] = "a << b",
         [AR_OP_SHR] = "a >> b",
-        [AR_OP_MIN] = "BLEND((a < b) | (a != a), a, b)",
-        [AR_OP_MAX] = "BLEND((a > b) | (a != a), a, b)",
+        [AR_OP_MIN] = "BLEND(a < b, a, b)",
+        [AR_OP_MAX] = "BLEND(a > b, a, b)",
         [AR_OP_FMIN] = "BLEND((a < b) | (b != b), a, b)",
         [AR_OP_FMAX] = "BLEND((a > b) | (b != b), a, b)",
         [AR_OP_EQ] = "-CONVERT(a == b, vi32)",
@@ -82,6 +85,9 @@ static void print_vector_function(const ar_cpu_writer *writer, ar_op op, ar_dtyp
             out,
             "M over = a >= 0x1p31f; a = BLEND(a < -0x1p31f, -0x1p31f - (V){0}, a); "
             "r = CONVERT((V)((M)a & (a == a) & ~over), vi32) | CONVERT(over, vi32) & 0x7fffffff;");
+    } else if ((op == AR_OP_MIN || op == AR_OP_MAX) && ar_dtype_is(type, AR_KIND_FLOAT)) {
+        ar_text_add(out, "r = BLEND(a != a, a, %s_%s(a, b));",
+                    op == AR_OP_MIN ? "lesser" : "greater", name);
     } else if (op != AR_OP_CAST && vector_form(op, type)) {
         ar_text_add(out, "r = %s;", vector_form(op, type));
     } else if (rounding_mode(op) && has_avx(writer, type)) {
@@ -116,9 +122,14 @@ static void print_vector_functions(const ar_cpu_writer *writer)
     const ar_kernel *kernel = writer->kernel;
     ar_function_use uses[AR_MAX_INSTRS];
     int count = ar_list_functions(kernel, uses);
-    for (int i = 0; i < count; i++)
+    bool has_exp = false;
+    for (int i = 0; i < count; i++) {
+        has_exp |= uses[i].op == AR_OP_EXP;
         if (!(ar_op_is_math(uses[i].op) && ar_dtype_is(uses[i].type, AR_KIND_FLOAT)))
             print_vector_function(writer, uses[i].op, uses[i].type, uses[i].result);
+    }
+    if (has_exp)
+        ar_text_add(writer->out, "%s", exp_helpers);
 }
 
 void ar_cpu_print_prelude(const ar_cpu_writer *writer)

@@ -37,8 +37,9 @@ const char *ar_cpu_apply(const ar_cpu_writer *writer, ar_op op, ar_dtype type, b
 {
     const char *prefix = vector ? "v" : "";
     if (ar_op_is_math(op) && ar_dtype_is(type, AR_KIND_FLOAT))
-        return ar_text_fragment(writer->out, "%smath_%s(math[%d], %s, %s)", prefix,
-                                ar_type_name(type), ar_math_entry(op, type), a, b ? b : a);
+        return ar_text_fragment(writer->out, "%s%s_%s(math[%d], %s, %s)", prefix,
+                                vector && op == AR_OP_EXP ? "exp" : "math", ar_type_name(type),
+                                ar_math_entry(op, type), a, b ? b : a);
     return ar_text_fragment(writer->out, "%s%s(%s%s%s)", prefix,
                             ar_function_name(op, type, type).text, a, b ? ", " : "", b ? b : "");
 }
