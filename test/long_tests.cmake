@@ -12,7 +12,7 @@ set(above_the_backends contractions convolve_values create distributions einsum 
     long_programs manipulation matmul_stacks matrices matrix_market matrix_market_save memory npy partition print
     quantile rewrites scales sets solver_loops solvers sparse_algebra statistics strided update_loops)
 run_only_if_long([[\0.cpu-compiled]] ${above_the_backends} random_graphs)
-run_only_if_long([[\0.opencl]] ${above_the_backends} floats halves layouts matmul memory_limit operands powers special_values views)
+run_only_if_long([[\0.opencl]] ${above_the_backends} floats halves layouts matmul memory_limit operands powers short_rows special_values views)
 set(mostly_large convolve_values factorisations fft fft_axes filters halves histogram large_copies layouts matmul
     matrix_market matrix_market_save memory npy random random_graphs reduce scans sort sparse_algebra)
 run_only_if_long([[\0.cpu-direct]] ${mostly_large})

@@ -28,6 +28,8 @@
 #define AR_MAX_INSTRS 1024
 #define AR_MAX_ACCESSES 256
 #define AR_MAX_REDUCES 16
+/* More than any device's arguments hold. */
+#define AR_MAX_PARAMS 1024
 /* A split GPU kernel has a counter for each group of level 0. */
 #define AR_MAX_COUNTERS 65536
 /* A partial result of a split reduction has room for a value and a position. */

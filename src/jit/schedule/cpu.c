@@ -3,8 +3,10 @@
 #include "jit/schedule/cpu.h"
 
 #include "base/util.h"
-#include "jit/ir/cpu_schedule.h"
+#include "jit/ir/cpu_task.h"
 #include "jit/schedule/arguments.h"
+#include "jit/schedule/cpu_panels.h"
+#include "jit/schedule/cpu_scheduler.h"
 #include "jit/schedule/patterns.h"
 #include "jit/tuning/cpu.h"
 
@@ -14,38 +16,9 @@
 
 static const ar_cpu_thresholds *const tuning = &ar_cpu_tuning;
 
-/* A schedule in the making, with the numbers that will become its parameters. */
-typedef struct {
-    ar_nest *nest;
-    ar_cpu_schedule *schedule;
-    int x; /* the last axis of level 0 */
-    int64_t task_x, task_y;
-    int64_t splits, chunk; /* 0 unless the kernel is split */
-} scheduler;
-
 static int64_t last_extent(const ar_nest *nest, int level)
 {
     return nest->extent[ar_last_axis(&nest->kernel->levels[level])];
-}
-
-/* The contiguous level, unless its last axis is too short for vectors and another is not. */
-static int choose_vector_level(ar_nest *nest, int x)
-{
-    const ar_kernel *kernel = nest->kernel;
-    int contiguous = ar_contiguous_level(nest);
-    if (kernel->multipass)
-        return nest->points[1] >= tuning->short_axis || nest->extent[x] < tuning->short_axis;
-    if (kernel->levels[contiguous].ragged ||
-        last_extent(nest, contiguous) >= (contiguous ? tuning->short_axis : tuning->tiny_axis))
-        return contiguous;
-    if (x > 0 && nest->extent[x] < tuning->tiny_axis && nest->extent[x - 1] >= tuning->short_axis) {
-        ar_swap_axes(nest, x, x - 1);
-        return 0;
-    }
-    for (int level = 0; level < kernel->level_count; level++)
-        if (last_extent(nest, level) >= tuning->short_axis)
-            return level;
-    return contiguous;
 }
 
 /* As many lanes as the machine's vectors hold of the type that does most of the work. */
@@ -70,10 +43,46 @@ static int choose_width(const ar_nest *nest, int vector_level)
     return nest->target->vector_bytes / (tuning->narrow_per_wide * wide > narrow ? 8 : 4);
 }
 
-static void choose_vectors(scheduler *state)
+/* Several passes go along the row, unless it is short or its points lie far apart. */
+static int choose_multipass_level(const ar_nest *nest, int x)
+{
+    if (nest->extent[x] >= tuning->tiny_axis && ar_contiguous_level(nest) == 0)
+        return 0;
+    bool is_short = nest->points[1] < tuning->short_axis ||
+                    (ar_has_short_rows(nest) && nest->points[1] % tuning->tiny_axis);
+    return !is_short || nest->extent[x] < tuning->short_axis;
+}
+
+/* The contiguous level, unless its last axis is too short for vectors and another is not. */
+static int choose_vector_level(ar_nest *nest, int x)
+{
+    const ar_kernel *kernel = nest->kernel;
+    int contiguous = ar_contiguous_level(nest);
+    if (kernel->multipass)
+        return choose_multipass_level(nest, x);
+    if (kernel->levels[contiguous].ragged ||
+        last_extent(nest, contiguous) >= (contiguous ? tuning->short_axis : tuning->tiny_axis))
+        return contiguous;
+    /* Columns that fill over half a vector are quicker than gathers down them. */
+    if (x == 0 && contiguous == 0 && kernel->level_count == 2 &&
+        2 * nest->extent[x] > choose_width(nest, 0))
+        return 0;
+    if (x > 0 && nest->extent[x] < tuning->tiny_axis && nest->extent[x - 1] >= tuning->short_axis) {
+        ar_swap_axes(nest, x, x - 1);
+        return 0;
+    }
+    for (int level = 0; level < kernel->level_count; level++)
+        if (last_extent(nest, level) >= tuning->short_axis)
+            return level;
+    return contiguous;
+}
+
+static void choose_vectors(ar_cpu_scheduler *state)
 {
     ar_cpu_schedule *schedule = state->schedule;
-    int level = choose_vector_level(state->nest, state->x);
+    if (ar_has_short_rows(state->nest))
+        schedule->folded_axes = (int16_t)ar_fold_short_axes(state->nest);
+    int level = schedule->folded_axes ? 0 : choose_vector_level(state->nest, state->x);
     schedule->vector_level = (int16_t)level;
     schedule->width = (int16_t)choose_width(state->nest, level);
     /* A ragged loop waits on its gathers and not on adding, so one vector of them will do. */
@@ -81,7 +90,7 @@ static void choose_vectors(scheduler *state)
     schedule->accumulators = (int16_t)(level > 0 ? vectors * schedule->width : 1);
 }
 
-static void split_reduction(scheduler *state)
+static void split_reduction(ar_cpu_scheduler *state)
 {
     ar_nest *nest = state->nest;
     ar_kernel *kernel = nest->kernel;
@@ -100,11 +109,9 @@ static void split_reduction(scheduler *state)
         return;
     state->chunk = chunk * ar_ceil_div(ar_ceil_div(points, chunk), ar_most_splits(nest));
     state->splits = ar_ceil_div(points, state->chunk);
-    nest->partial_bytes =
-        (size_t)(state->splits * nest->points[0] * kernel->reduce_count * AR_PARTIAL_BYTES);
 }
 
-static void size_tasks(scheduler *state)
+static void size_tasks(ar_cpu_scheduler *state)
 {
     const ar_nest *nest = state->nest;
     const ar_kernel *kernel = nest->kernel;
@@ -114,6 +121,8 @@ static void size_tasks(scheduler *state)
         inner = ar_min64(inner, state->chunk);
     if (kernel->level_count == 3)
         inner *= nest->points[2];
+    for (int axis = 0; axis < state->schedule->folded_axes; axis++)
+        inner *= nest->extent[axis];
     int64_t least = state->schedule->vector_level > 0 ? 1
                     : kernel->split                   ? tuning->column_sum_columns
                                                       : tuning->task_columns;
@@ -122,67 +131,45 @@ static void size_tasks(scheduler *state)
     state->task_y = ar_max64(1, tuning->task_points / inner / state->task_x);
     /* The few rows of a tiny axis are often interleaved in memory, so one task takes them all, and
      * goes back over that memory while it is cached. */
-    if (x > 0 && nest->extent[x - 1] < tuning->tiny_axis && !kernel->split) {
+    if (x > state->schedule->folded_axes && nest->extent[x - 1] < tuning->tiny_axis &&
+        !kernel->split) {
         state->task_x = ar_min64(state->task_x, ar_max64(columns / tuning->tiny_axis, least));
         state->task_y = ar_max64(state->task_y, nest->extent[x - 1]);
     }
 }
 
-/* Whether an access stands still along every reduced axis but `axis`. */
-static bool moves_only_along(const ar_nest *nest, const ar_nest_access *access, int axis)
+/* Down long columns, a task goes across all of its columns for each few rows, and so reads in
+ * order. If it does so several times, it takes no more columns than stay in the cache. */
+static void plan_visits(ar_cpu_scheduler *state)
 {
+    const ar_nest *nest = state->nest;
     const ar_kernel *kernel = nest->kernel;
-    for (int other = kernel->levels[0].axis_count; other < kernel->axis_count; other++)
-        if (other != axis && access->step[other])
-            return false;
-    return true;
-}
-
-/* Stages the loads that are contiguous along `axis`, if there are any, in tasks of `rows` rows. */
-static void stage_along(scheduler *state, int axis, int64_t rows)
-{
-    ar_nest *nest = state->nest;
-    for (int i = 0; i < nest->kernel->access_count; i++) {
-        const ar_nest_access *access = &nest->accesses[i];
-        if (!ar_is_transposed(access, state->x, axis) || !moves_only_along(nest, access, axis))
-            continue;
-        state->schedule->accesses[i].staged_axis = (int8_t)axis;
-        state->task_x = state->schedule->tile = (int16_t)tuning->tile_columns;
-        state->task_y = rows;
-        nest->tiled = true;
-    }
-}
-
-/* Loads that jump along the vector axis go through a transposed tile, if they are contiguous along
- * another parallel axis or along a short inner loop. */
-static void stage_loads(scheduler *state)
-{
-    ar_nest *nest = state->nest;
-    const ar_kernel *kernel = nest->kernel;
-    for (int i = 0; i < kernel->access_count; i++)
-        state->schedule->accesses[i].staged_axis = -1;
-    if (state->schedule->vector_level > 0 || kernel->split)
+    if (state->schedule->vector_level > 0 || kernel->level_count != 2 ||
+        !(kernel->split || (kernel->multipass && nest->points[1] > tuning->panel_run)))
         return;
-    if (kernel->level_count == 1 && ar_gather_tile_axes(nest))
-        stage_along(state, state->x - 1, tuning->tile_rows);
-    for (int axis = state->x + 1; axis < kernel->axis_count; axis++)
-        if (nest->extent[axis] < tuning->short_axis)
-            stage_along(state, axis, 1);
+    if (kernel->multipass) {
+        int64_t columns = ar_ceil_pow2(tuning->held_block_points / nest->points[1] + 1) / 2;
+        state->task_x = ar_min64(ar_clamp64(columns, tuning->task_columns, AR_MAX_HELD_COLUMNS),
+                                 nest->extent[state->x]);
+    }
+    state->schedule->by_visits = true;
+    state->visit_rows = ar_max64(tuning->visit_points / state->task_x, tuning->streams);
 }
 
-static void specialise_short_loops(ar_nest *nest)
+static void specialise_short_loops(ar_nest *nest, int vector_level)
 {
-    if (ar_total_points(nest) < (double)tuning->common.specialised_points)
+    if (ar_total_points(nest) < (double)tuning->common.specialised_points || nest->kernel->split)
         return;
     for (int level = 1; level < nest->kernel->level_count; level++) {
         const ar_level *loop = &nest->kernel->levels[level];
-        nest->literal[level] = loop->axis_count == 1 && !loop->ragged &&
-                               nest->points[level] <= tuning->common.specialised_extent;
+        nest->literal[level] |=
+            (loop->axis_count == 1 || (vector_level == 0 && nest->kernel->level_count == 2)) &&
+            !loop->ragged && nest->points[level] <= tuning->common.specialised_extent;
     }
 }
 
 /* Loads from main memory are fetched ahead, and stores too large for the cache bypass it. */
-static void find_uncached(scheduler *state)
+static void find_uncached(ar_cpu_scheduler *state)
 {
     const ar_nest *nest = state->nest;
     ar_cpu_schedule *schedule = state->schedule;
@@ -195,13 +182,14 @@ static void find_uncached(scheduler *state)
         schedule->accesses[i].uncached =
             schedule->accesses[i].staged_axis < 0 && footprint > tuning->uncached_share * cache;
     }
-    schedule->streaming = stored > cache && stores <= tuning->streaming_stores &&
+    schedule->streaming = stored > cache && !schedule->folded_axes &&
+                          !(schedule->by_visits && nest->kernel->multipass) &&
                           last_extent(nest, schedule->vector_level) >= tuning->streaming_columns;
 }
 
 /* The loads of a row's loop that walk along main memory. It is 0 if rows cannot be jammed: a store
  * would be repeated, and a guarded load is quicker in subranges (jit/emit/cpu/subranges.h). */
-static int streams_of_a_row(const scheduler *state)
+static int streams_of_a_row(const ar_cpu_scheduler *state)
 {
     const ar_kernel *kernel = state->nest->kernel;
     int streams = 0;
@@ -220,12 +208,12 @@ static int streams_of_a_row(const scheduler *state)
 
 /* Unroll and jam. One core reads main memory faster in several streams than in one, so sums along
  * long rows take several rows at once. */
-static void jam_rows(scheduler *state)
+static void jam_rows(ar_cpu_scheduler *state)
 {
     const ar_nest *nest = state->nest;
     const ar_kernel *kernel = nest->kernel;
     if (kernel->level_count != 2 || state->schedule->vector_level != 1 || kernel->multipass ||
-        kernel->levels[1].ragged || kernel->levels[1].axis_count > 1 ||
+        nest->tiled || kernel->levels[1].ragged || kernel->levels[1].axis_count > 1 ||
         nest->points[1] < tuning->jam_least_cycles * state->schedule->accumulators)
         return;
     int streams = streams_of_a_row(state);
@@ -236,7 +224,7 @@ static void jam_rows(scheduler *state)
     state->task_x = ar_min64(state->task_x * rows, nest->extent[state->x]);
 }
 
-static int64_t useful_threads(const scheduler *state)
+static int64_t useful_threads(const ar_cpu_scheduler *state)
 {
     const ar_kernel *kernel = state->nest->kernel;
     double work = ar_total_points(state->nest) * (kernel->instr_count - kernel->stage_first[1]) /
@@ -244,11 +232,12 @@ static int64_t useful_threads(const scheduler *state)
     return work > ENDLESS_WORK ? ALL_THREADS : 1 + (int64_t)work / tuning->thread_instrs;
 }
 
-static void add_params(const scheduler *state, bool backwards)
+static void add_params(const ar_cpu_scheduler *state, bool backwards)
 {
     ar_nest *nest = state->nest;
     ar_cpu_schedule *schedule = state->schedule;
     ar_add_nest_params(nest, NULL);
+    ar_specialise_panels(nest);
     schedule->backwards = ar_add_param(nest, backwards);
     schedule->splits = AR_LITERAL(1);
     if (nest->kernel->split)
@@ -256,19 +245,37 @@ static void add_params(const scheduler *state, bool backwards)
     schedule->task_x = ar_add_param(nest, state->task_x);
     schedule->task_y = ar_add_param(nest, state->task_y);
     schedule->chunk = ar_add_param(nest, state->chunk);
+    schedule->chunk_rows = (int16_t)state->chunk_rows;
+    if (schedule->by_visits)
+        schedule->visit_rows = ar_add_param(nest, state->visit_rows);
+}
+
+static void cut_into_tasks(ar_cpu_scheduler *state)
+{
+    ar_nest *nest = state->nest;
+    if (!ar_stage_reduction(state)) {
+        split_reduction(state);
+        size_tasks(state);
+        if (state->schedule->vector_level == 0 && ar_has_short_rows(nest))
+            ar_choose_panels(nest);
+        ar_stage_loads(state);
+    }
+    plan_visits(state);
+    nest->partial_bytes =
+        (size_t)(state->splits * nest->points[0] * nest->kernel->reduce_count * AR_PARTIAL_BYTES);
 }
 
 void ar_schedule_cpu(ar_nest *nest, bool backwards)
 {
-    scheduler state = {.nest = nest,
-                       .schedule = ar_nest_schedule(nest),
-                       .x = ar_last_axis(&nest->kernel->levels[0])};
+    ar_cpu_scheduler state = {.nest = nest,
+                              .schedule = ar_nest_schedule(nest),
+                              .x = ar_last_axis(&nest->kernel->levels[0])};
     nest->kernel->wide = true;
+    for (int i = 0; i < nest->kernel->access_count; i++)
+        state.schedule->accesses[i] = (ar_cpu_access){.staged_axis = -1, .panel = -1};
     choose_vectors(&state);
-    split_reduction(&state);
-    size_tasks(&state);
-    stage_loads(&state);
-    specialise_short_loops(nest);
+    cut_into_tasks(&state);
+    specialise_short_loops(nest, state.schedule->vector_level);
     find_uncached(&state);
     jam_rows(&state);
     nest->groups = useful_threads(&state);

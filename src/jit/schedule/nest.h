@@ -6,9 +6,6 @@
 #include "jit/lower/draft.h"
 #include "jit/tuning/thresholds.h"
 
-/* More than any device's arguments hold. */
-#define AR_MAX_PARAMS 1024
-
 typedef struct {
     int node; /* -1 for an INDEX */
     ar_dtype dtype;

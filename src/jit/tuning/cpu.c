@@ -18,8 +18,8 @@ const ar_cpu_thresholds ar_cpu_tuning = {
 
     /* They stay in a core's own caches: 128 KiB at most for each value. */
     .common.held_row_points = 16384,
-    /* Columns take a kernel for each pass. */
-    .common.held_columns = AR_NEVER,
+    /* That many f32 fill a vector. */
+    .common.held_columns = 8,
     /* Loading again is cheaper than carrying a value between loops, through memory. */
     .common.loads_early = false,
     /* Less data than this is still cached wherever the next kernel starts. */
@@ -67,6 +67,19 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     /* Only in a small body do the loop's own count and branch matter. */
     .unrolled_instrs = 12,
 
+    /* Such a kernel serves only one length of row, so it must be worth a compilation of its own. */
+    .panel_least_points = 16384,
+    /* An 8 x 8 matrix. */
+    .folded_points = 64,
+    /* Longer rows fill several vectors of their own. At most 64, for a mask of bits. */
+    .panel_run = 64,
+    /* Turning an element costs about a third as much as gathering it. */
+    .panel_sparsity = 3,
+    /* They lie on the stack, and should stay in the L1 cache. */
+    .panel_vectors = 512,
+    /* Panels then stay in registers. More takes too long to compile. */
+    .flattened_instrs = 200,
+
     /* Tens of microseconds, so that tasks balance and cost little to hand out. */
     .task_points = 16384,
     /* Several whole vectors, however long the loops inside are. */
@@ -80,6 +93,14 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     /* A tile of f32 takes 128 KiB, and so stays in a core's own caches. */
     .tile_columns = 256,
     .tile_rows = 128,
+    /* A smaller matrix lies in the L1 cache, and its task would cost more than its gathers. */
+    .tile_least_points = 4096,
+    /* The partial results stay much smaller than what is read. */
+    .tile_least_share = 64,
+    /* Two values of f32 that are carried between the passes take 1 MiB. */
+    .held_block_points = 1 << 17,
+    /* Enough to pay for moving the sums, and less than is fetched ahead. */
+    .visit_points = 256,
     /* A thread must get more work than it costs to wake. */
     .thread_instrs = 16384,
 

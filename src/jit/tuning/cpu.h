@@ -16,6 +16,14 @@ typedef struct {
     int64_t accumulator_vectors; /* that a reduction along the vector axis cycles over */
     int64_t unrolled_instrs;     /* the most instructions of a loop that is unrolled */
 
+    /* Short rows. */
+    int64_t panel_least_points; /* of a kernel, from which it has folded axes and panels */
+    int64_t folded_points;      /* the most of the folded axes together */
+    int64_t panel_run;          /* the most neighbouring elements that a lane has in a panel */
+    int64_t panel_sparsity;     /* elements of a run, for each one that is used */
+    int64_t panel_vectors;      /* the most in all panels together */
+    int64_t flattened_instrs;   /* the most that loops of known length are unrolled whole into */
+
     /* Tasks. */
     int64_t task_points;        /* in one task */
     int64_t task_columns;       /* the fewest in a task, if vectors run along level 0 */
@@ -24,6 +32,10 @@ typedef struct {
     int64_t many_rows;          /* from which rows within `longest_chain` are never split */
     int64_t tile_columns;       /* of a task that stages a transposed load */
     int64_t tile_rows;          /* likewise */
+    int64_t tile_least_points;  /* of the two axes, from which a long reduction stages tiles */
+    int64_t tile_least_share;   /* points of level 1 for each of its partial results */
+    int64_t held_block_points;  /* of a task that goes down its columns several times */
+    int64_t visit_points;       /* that a visit down narrow columns takes */
     int64_t thread_instrs;      /* vector instructions that are worth one more thread */
 
     /* Memory. */

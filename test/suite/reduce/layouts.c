@@ -1,4 +1,4 @@
-/* Short rows, narrow columns, odd lengths and mixed layouts, at sizes for which a GPU has schedules
+/* Short rows, narrow columns, odd lengths and mixed layouts, at sizes for which there are schedules
  * of their own. The values are small whole numbers, so every result is exact. */
 #include "support/harness.h"
 #include "support/tensor.h"
@@ -11,7 +11,7 @@ static bool on_gpu_backend(void)
     return on_backend("cuda") || on_backend("opencl");
 }
 
-/* An odd number of rows of this length that makes a kernel large: see jit/tuning/gpu.c. */
+/* An odd number of rows of this length that makes a kernel large: see jit/tuning/. */
 static int64_t many(int64_t length)
 {
     ar_device_info info;
@@ -58,7 +58,7 @@ static void assert_tiled(ar_array a)
     char *text = ar_explain(a, AR_EXPLAIN_TEXT);
     bool tiled = strstr(text, ", tiled");
     free(text);
-    assert_true(tiled || !on_gpu_backend());
+    assert_true(tiled);
 }
 
 /* The input dies in the kernel, so the result takes its place. */
@@ -73,11 +73,8 @@ static void check_passes(ar_dtype dtype, ar_shape shape, int axis)
     ar_array centred = ar_scope_end(scope, ar_sub(a, ar_sum(a, AR_KEEP_AXES(axis))));
     uint64_t before = ar_get_stats().bytes_in_use;
     ar_reset_peak();
-    int launches = launches_for(centred);
-    if (on_gpu_backend()) {
-        assert_int_equal(launches, 1);
-        assert_int_equal(ar_get_stats().peak_bytes, before);
-    }
+    assert_int_equal(launches_for(centred), 1);
+    assert_int_equal(ar_get_stats().peak_bytes, before);
     assert_equals(centred, expected);
     free(host.data);
     free(sums.data);

@@ -339,17 +339,30 @@ static void run_body(machine *m, int stage)
     }
 }
 
+/* Runs a row of the task for each point of the folded axes from `axis` on. */
+static void run_folded(machine *m, int axis)
+{
+    if (axis == m->schedule->folded_axes) {
+        m->coordinate[ar_last_axis(&m->kernel->levels[0])] = 0;
+        run_along(m, 1, m->task->nx, 0);
+        return;
+    }
+    int64_t *coordinate = &m->coordinate[axis];
+    for (*coordinate = 0; *coordinate < value_of(m, m->kernel->extent[axis]); ++*coordinate)
+        run_folded(m, axis + 1);
+}
+
 void ar_interpret(const ar_interpreter *interpreter, const ar_task *task, char *scratch)
 {
     const ar_kernel *kernel = interpreter->kernel;
-    int x = ar_last_axis(&kernel->levels[0]);
+    int y = ar_cpu_y_axis(kernel, interpreter->schedule);
     machine m = {.interpreter = interpreter,
                  .kernel = kernel,
                  .schedule = interpreter->schedule,
                  .task = task,
                  .scratch = scratch,
                  .values = (char **)scratch,
-                 .first_axis = x ? x - 1 : 0,
+                 .first_axis = y < 0 || interpreter->schedule->folded_axes ? 0 : y,
                  .tile_axis = ar_last_axis(&kernel->levels[interpreter->tile_level])};
     m.widest = (int)ar_min64(
         AR_TILE, interpreter->tile_level ? value_of(&m, kernel->extent[m.tile_axis]) : task->nx);
@@ -359,9 +372,9 @@ void ar_interpret(const ar_interpreter *interpreter, const ar_task *task, char *
         m.values[kernel->instr_count + i] = step->spread < 0 ? NULL : scratch + step->spread;
     }
     run_stage(&m, 0);
-    for (int64_t y = 0; y < task->ny; y++) {
-        m.coordinate[m.first_axis] = y;
-        m.coordinate[x] = 0;
-        run_along(&m, 1, task->nx, 0);
+    for (int64_t row = 0; row < task->ny; row++) {
+        if (y >= 0)
+            m.coordinate[y] = row;
+        run_folded(&m, 0);
     }
 }

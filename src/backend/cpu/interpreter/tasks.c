@@ -5,6 +5,8 @@
 #include "base/util.h"
 #include "jit/tuning/cpu.h"
 
+#include <string.h>
+
 typedef struct {
     const ar_context *context;
     const ar_interpreter *interpreter;
@@ -13,8 +15,8 @@ typedef struct {
     ar_native_kernel native;
     const ar_launch *launch;
     const int64_t *params;
-    int x;                          /* the last axis of level 0 */
-    int64_t nx, ny, task_x, task_y; /* ny is 1 if that is the only axis */
+    int x, y;                       /* the last axes of level 0; y may be -1 */
+    int64_t nx, ny, task_x, task_y; /* ny is then 1 */
     int64_t boxes, across, down;    /* boxes in all, and along each */
     int64_t points, splits, threads;
     size_t scratch_bytes;
@@ -27,6 +29,8 @@ typedef struct {
     int64_t x, y, outer;
 } corner;
 
+_Static_assert(AR_MAX_HELD_COLUMNS <= AR_TILE, "carried values have room for one tile a point");
+
 static int64_t value_of(const job *work, ar_ref ref)
 {
     return ar_ref_value(ref, work->params);
@@ -35,9 +39,9 @@ static int64_t value_of(const job *work, ar_ref ref)
 static int64_t origin_of(const job *work, const ar_access *access, corner at)
 {
     int64_t origin = value_of(work, access->offset) + at.x * value_of(work, access->step[work->x]);
-    if (work->x > 0)
-        origin += at.y * value_of(work, access->step[work->x - 1]);
-    for (int axis = work->x - 2; axis >= 0; axis--) {
+    if (work->y >= 0)
+        origin += at.y * value_of(work, access->step[work->y]);
+    for (int axis = work->y - 1; axis >= work->schedule->folded_axes; axis--) {
         int64_t extent = value_of(work, work->kernel->extent[axis]);
         origin += at.outer % extent * value_of(work, access->step[axis]);
         at.outer /= extent;
@@ -45,18 +49,68 @@ static int64_t origin_of(const job *work, const ar_access *access, corner at)
     return origin;
 }
 
-/* The rows of an access's staged tile, in a task of `ny` rows. */
-static int64_t staged_rows(const job *work, int access, int64_t ny)
-{
-    int axis = work->schedule->accesses[access].staged_axis;
-    return axis < work->x ? ny : value_of(work, work->kernel->extent[axis]);
-}
-
 static size_t staged_bytes(const job *work, int access)
 {
-    int64_t bytes = staged_rows(work, access, work->task_y) * ar_staged_pitch(work->schedule) *
+    int axis = work->schedule->accesses[access].staged_axis;
+    int64_t rows = value_of(work, work->kernel->extent[axis]);
+    if (work->kernel->split || axis < work->x)
+        rows = ar_min64(rows, ar_cpu_tuning.tile_rows);
+    int64_t bytes = rows * ar_staged_pitch(work->schedule) *
                     ar_dtypes[ar_kernel_accesses(work->kernel)[access].dtype].size;
     return ((size_t)bytes + 63) & ~(size_t)63;
+}
+
+/* Moves a task to box number `split` of level 1. It gets its own `params`, in which the extents
+ * of that level are those of the box, so that its loops need not know of boxes. */
+static void enter_box(const job *work, int64_t split, ar_task *task, int64_t *origin,
+                      int64_t *params)
+{
+    const ar_kernel *kernel = work->kernel;
+    int last = kernel->axis_count - 1;
+    memcpy(params, work->params, (size_t)kernel->param_count * sizeof *params);
+    task->params = params;
+    task->begin = 0;
+    task->end = 1;
+    for (int axis = last; axis > work->x; axis--) {
+        int64_t side = axis == last       ? value_of(work, work->schedule->chunk)
+                       : axis == last - 1 ? work->schedule->chunk_rows
+                                          : 1;
+        int64_t extent = value_of(work, kernel->extent[axis]), count = ar_ceil_div(extent, side);
+        int64_t first = split % count * side;
+        split /= count;
+        params[kernel->extent[axis]] = ar_min64(side, extent - first);
+        task->end *= params[kernel->extent[axis]];
+        for (int i = 0; i < kernel->access_count; i++)
+            origin[i] += first * value_of(work, ar_kernel_accesses(kernel)[i].step[axis]);
+    }
+}
+
+static int64_t extent_in_task(const job *work, const ar_task *task, int axis)
+{
+    return axis == work->x   ? task->nx
+           : axis == work->y ? task->ny
+                             : ar_ref_value(work->kernel->extent[axis], task->params);
+}
+
+/* Transposes the task's part of each staged array into `staging`, and points its access there. */
+static void stage_tiles(const job *work, const ar_task *task, char **base, int64_t *origin,
+                        char *staging)
+{
+    const ar_cpu_schedule *schedule = work->schedule;
+    int across = ar_last_axis(&work->kernel->levels[schedule->vector_level]);
+    for (int i = 0; i < work->kernel->access_count; i++) {
+        const ar_access *access = &ar_kernel_accesses(work->kernel)[i];
+        int size = ar_dtypes[access->dtype].size, down = schedule->accesses[i].staged_axis;
+        if (down < 0)
+            continue;
+        work->context->primitives->transpose(
+            staging, ar_staged_pitch(schedule), base[i] + origin[i] * size,
+            value_of(work, access->step[across]), extent_in_task(work, task, across),
+            extent_in_task(work, task, down), size);
+        base[i] = staging;
+        origin[i] = 0;
+        staging += staged_bytes(work, i);
+    }
 }
 
 /* Adds the partial results of a box pairwise into those of split 0, so that the sum is a tree. */
@@ -100,9 +154,9 @@ static void run_task(void *data, int64_t index, int thread)
     const job *work = data;
     const ar_cpu_schedule *schedule = work->schedule;
     const ar_kernel *kernel = work->kernel;
-    char *scratch = ar_cpu_scratch(thread), *staging = scratch + work->staged_at;
+    char *scratch = ar_cpu_scratch(thread);
     char *base[AR_MAX_ACCESSES], *partial[2 * AR_MAX_REDUCES];
-    int64_t origin[AR_MAX_ACCESSES], split = 0;
+    int64_t origin[AR_MAX_ACCESSES], params[AR_MAX_PARAMS], split = 0;
     /* Neighbouring boxes of one split may share cache lines, so they run one after another. */
     if (kernel->split) {
         split = index / work->boxes;
@@ -130,21 +184,16 @@ static void run_task(void *data, int64_t index, int thread)
         const ar_access *access = &ar_kernel_accesses(kernel)[i];
         base[i] = access->buffer < 0 ? NULL : work->launch->buffers[access->buffer];
         origin[i] = origin_of(work, access, at);
-        if (schedule->accesses[i].staged_axis < 0)
-            continue;
-        int size = ar_dtypes[access->dtype].size;
-        work->context->primitives->transpose(
-            staging, ar_staged_pitch(schedule), base[i] + origin[i] * size,
-            value_of(work, access->step[work->x]), task.nx, staged_rows(work, i, task.ny), size);
-        base[i] = staging;
-        origin[i] = 0;
-        staging += staged_bytes(work, i);
     }
     if (kernel->split) {
         task.end = ar_min64(task.begin + chunk, value_of(work, kernel->levels[1].size));
         locate_partials(work, &task, partial,
                         split * work->points + (at.outer * work->ny + at.y) * work->nx + at.x);
     }
+    if (schedule->chunk_rows && !work->finish)
+        enter_box(work, split, &task, origin, params);
+    if (schedule->tile && !work->finish)
+        stage_tiles(work, &task, base, origin, scratch + work->staged_at);
     if (work->native)
         work->native(&task);
     else
@@ -159,7 +208,8 @@ static size_t plan_scratch(job *work)
     work->staged_at = work->carried_at = work->native ? 0 : work->interpreter->scratch_bytes;
     if (kernel->multipass) {
         /* With room for a last vector, and never a multiple of 4096 bytes. */
-        int64_t across = schedule->vector_level == 0 ? ar_clamp64(work->task_x, 8, AR_TILE) : 1;
+        int64_t vectors = ar_ceil_div(ar_min64(work->task_x, AR_TILE), schedule->width);
+        int64_t across = schedule->vector_level == 0 ? vectors * schedule->width : 1;
         work->carried_bytes =
             ((size_t)(value_of(work, kernel->levels[1].size) * across) * 8 + 383) & ~(size_t)63;
         work->staged_at +=
@@ -183,15 +233,18 @@ static job describe_job(const ar_interpreter *interpreter, ar_native_kernel nati
                 .native = native,
                 .launch = launch,
                 .params = (const int64_t *)launch->arguments + kernel->scalar_count,
-                .x = ar_last_axis(&kernel->levels[0])};
+                .x = ar_last_axis(&kernel->levels[0]),
+                .y = ar_cpu_y_axis(kernel, schedule)};
     work.nx = value_of(&work, kernel->extent[work.x]);
-    work.ny = work.x ? value_of(&work, kernel->extent[work.x - 1]) : 1;
+    work.ny = work.y < 0 ? 1 : value_of(&work, kernel->extent[work.y]);
     work.task_x = value_of(&work, schedule->task_x);
     work.task_y = value_of(&work, schedule->task_y);
     work.across = ar_ceil_div(work.nx, work.task_x);
     work.down = ar_ceil_div(work.ny, work.task_y);
     work.points = value_of(&work, kernel->levels[0].size);
-    work.boxes = work.points / (work.nx * work.ny) * work.across * work.down;
+    work.boxes = work.across * work.down;
+    for (int axis = schedule->folded_axes; axis < work.y; axis++)
+        work.boxes *= value_of(&work, kernel->extent[axis]);
     work.splits = value_of(&work, schedule->splits);
     work.threads = ar_min64(launch->groups * (native ? 1 : ar_cpu_tuning.interpreter_slowdown),
                             ar_thread_count());

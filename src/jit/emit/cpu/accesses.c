@@ -2,6 +2,7 @@
  * tail or a guard, and otherwise lane by lane. */
 #include "jit/emit/cpu/accesses.h"
 
+#include "jit/emit/cpu/panels.h"
 #include "jit/tuning/cpu.h"
 
 static ar_dtype stored_type(const ar_cpu_writer *writer, const ar_instr *instr)
@@ -94,6 +95,24 @@ void ar_cpu_print_prefetch(const ar_cpu_writer *writer)
                                  "(u & 448) * 64 + (u & 32767) / 8), 0, 2); ");
 }
 
+/* For a contiguous access. Visits down columns fetch the rows of a later visit, and narrow
+ * columns may be all tail. */
+static void print_access_prefetch(const ar_cpu_writer *writer, const ar_instr *instr)
+{
+    const ar_kernel *kernel = writer->kernel;
+    const ar_cpu_schedule *schedule = writer->schedule;
+    if (!schedule->accesses[instr->access].uncached || (writer->tail && !schedule->by_visits))
+        return;
+    if (!schedule->by_visits) {
+        ar_cpu_print_prefetch(writer);
+        return;
+    }
+    ar_ref down = ar_cpu_step(kernel, schedule, instr->access, kernel->axis_count - 1);
+    ar_text_add(writer->out, "__builtin_prefetch(at + %d * %s * %s); ",
+                2 * ar_dtype_parts(stored_type(writer, instr)),
+                ar_ref_text(schedule->visit_rows).text, ar_ref_text(down).text);
+}
+
 /* Declares `x`, the vector at `at` in its stored type. */
 static void print_vector_load(const ar_cpu_writer *writer, const ar_instr *instr)
 {
@@ -106,8 +125,8 @@ static void print_vector_load(const ar_cpu_writer *writer, const ar_instr *instr
     const char *mask = writer->tail ? "live" : "~(vi32){0}";
     if (guarded)
         mask = ar_text_fragment(out, "%s & -v%d", mask, instr->arg[1]);
-    if (contiguous && !masked && writer->schedule->accesses[instr->access].uncached)
-        ar_cpu_print_prefetch(writer);
+    if (contiguous && !guarded)
+        print_access_prefetch(writer, instr);
     if (contiguous && ar_dtype_parts(dtype) == 1) {
         ar_text_add(out, "v%s x = load_%s%s(at%s%s); ", type, masked ? "some_" : "", type,
                     masked ? ", " : "", masked ? mask : "");
@@ -128,6 +147,12 @@ void ar_cpu_print_load(const ar_cpu_writer *writer, int value)
     ar_dtype dtype = stored_type(writer, instr);
     const char *type = ar_type_name(instr->type);
     int offset = instr->arg[0], guard = instr->arg[1];
+    if (ar_cpu_is_in_panel(writer, instr->access)) {
+        ar_text_add(out, "v%d = (v%s)", value, type);
+        ar_cpu_print_panel_vector(writer, instr->access, instr->part);
+        ar_text_add(out, ";");
+        return;
+    }
     open_access(writer, instr);
     if (offset >= 0 && !ar_cpu_is_vector(writer, offset))
         ar_text_add(out, "at += %d * (i64)v%d; ", ar_dtype_parts(dtype), offset);
@@ -145,9 +170,23 @@ void ar_cpu_print_load(const ar_cpu_writer *writer, int value)
     ar_text_add(out, "v%d = %s; } }", value, converted(out, "x", dtype, type));
 }
 
+static void print_store_to_panel(const ar_cpu_writer *writer, const ar_instr *instr)
+{
+    ar_dtype dtype = stored_type(writer, instr);
+    for (int part = 0; part < ar_dtype_parts(dtype); part++) {
+        ar_cpu_print_panel_vector(writer, instr->access, part);
+        ar_text_add(writer->out, " = (v%s)%s; ", ar_type_name(dtype),
+                    ar_cpu_operand(writer, instr->arg[part], true));
+    }
+}
+
 void ar_cpu_print_store(const ar_cpu_writer *writer, int value)
 {
     const ar_instr *instr = &writer->kernel->instrs[value];
+    if (ar_cpu_is_in_panel(writer, instr->access)) {
+        print_store_to_panel(writer, instr);
+        return;
+    }
     ar_text *out = writer->out;
     ar_dtype dtype = stored_type(writer, instr);
     const char *type = ar_type_name(dtype),

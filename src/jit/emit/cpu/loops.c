@@ -2,6 +2,7 @@
 #include "jit/emit/cpu/loops.h"
 
 #include "jit/emit/cpu/accumulators.h"
+#include "jit/emit/cpu/panels.h"
 #include "jit/emit/cpu/stages.h"
 #include "jit/emit/cpu/subranges.h"
 #include "jit/tuning/cpu.h"
@@ -18,6 +19,13 @@ static void print_head(const ar_cpu_writer *writer)
     ar_text_add(writer->out, ") %% W; n = n < stop0 ? n : stop0;\n");
 }
 
+static void print_trip(ar_cpu_writer *writer, int stage, ar_loop_mode how)
+{
+    ar_cpu_open_trip(writer);
+    ar_cpu_print_body(writer, stage, how);
+    ar_cpu_close_trip(writer);
+}
+
 /* Leaves in `n` the lanes that the tail is to take next. */
 static void print_whole_vectors(ar_cpu_writer *writer, int stage, ar_loop_mode how, bool unroll)
 {
@@ -32,7 +40,7 @@ static void print_whole_vectors(ar_cpu_writer *writer, int stage, ar_loop_mode h
         ar_text_add(out, "#pragma GCC unroll 4\n");
     ar_text_line(out, "for (; c%d + W <= %s; c%d += W) {", axis,
                  writer->subranges ? "edge" : ar_label_of("stop%d", level).text, axis);
-    ar_cpu_print_body(writer, stage, how);
+    print_trip(writer, stage, how);
     ar_text_line(out, "}");
     if (writer->subranges) {
         ar_text_line(out, "if (c%d < edge) break;", axis);
@@ -59,7 +67,7 @@ static void print_vector_loop(ar_cpu_writer *writer, int stage, ar_loop_mode how
     ar_text_line(out, "i64 n = 0, vectors = (stop%d - c%d + W - 1) / W;", level, axis);
     if (aligns)
         print_head(writer);
-    writer->subranges = ar_cpu_find_subranges(writer, stage);
+    writer->subranges = !writer->schedule->folded_axes && ar_cpu_find_subranges(writer, stage);
     ar_text_line(out, "for (;;) {");
     ar_text_line(out, "if (!n) {");
     print_whole_vectors(writer, stage, how, unroll);
@@ -67,7 +75,7 @@ static void print_vector_loop(ar_cpu_writer *writer, int stage, ar_loop_mode how
     ar_text_line(out, "}");
     ar_text_line(out, "const vi32 live = lane < (i32)n;");
     writer->tail = true;
-    ar_cpu_print_body(writer, stage, how);
+    print_trip(writer, stage, how);
     writer->tail = false;
     if (writer->subranges || aligns)
         ar_text_line(out, "c%d += n; n = 0;", axis);
@@ -150,6 +158,34 @@ void ar_cpu_open_runs(const ar_cpu_writer *writer, int stage)
     ar_text_line(out, "const i64 c%d = rest;", loop->first_axis);
 }
 
+/* Whether a loop lies inside the vector loop of level 0, and its extents are literals. */
+static bool is_known(const ar_cpu_writer *writer, int stage)
+{
+    const ar_kernel *kernel = writer->kernel;
+    int level = kernel->stage_level[stage];
+    return writer->schedule->vector_level == 0 && kernel->level_count == 2 &&
+           kernel->extent[kernel->levels[level].first_axis] < 0;
+}
+
+/* A loop for each axis, in place of the runs and their divisions. */
+static void print_known_loops(ar_cpu_writer *writer, int stage)
+{
+    const ar_kernel *kernel = writer->kernel;
+    int level = kernel->stage_level[stage];
+    const ar_level *loop = &kernel->levels[level];
+    const char *before = "0";
+    for (int axis = loop->first_axis; axis <= ar_last_axis(loop); axis++) {
+        ar_cpu_print_known_loop(writer, axis);
+        if (axis < ar_last_axis(loop))
+            before = ar_text_fragment(writer->out, "(%s + c%d) * %s", before, axis,
+                                      ar_ref_text(kernel->extent[axis + 1]).text);
+    }
+    ar_text_line(writer->out, "{");
+    ar_text_line(writer->out, "const i64 run%d = %s;", level, before);
+    ar_cpu_print_body(writer, stage, AR_LOOP_WHOLE);
+    ar_text_line(writer->out, "}");
+}
+
 static void print_loop(ar_cpu_writer *writer, int stage, ar_loop_mode how)
 {
     ar_cpu_accumulator sums[AR_MAX_REDUCES];
@@ -159,11 +195,16 @@ static void print_loop(ar_cpu_writer *writer, int stage, ar_loop_mode how)
             ar_cpu_spill(writer, &sums[i], false);
         else
             ar_cpu_declare_accumulator(writer, &sums[i]);
-        if (how == AR_LOOP_FINISH || how == AR_LOOP_ADD_ROW)
+        if (how == AR_LOOP_FINISH || how == AR_LOOP_VISIT)
             ar_cpu_move_partial(writer, &sums[i], false);
     }
-    if (how == AR_LOOP_ADD_ROW) {
+    if (how == AR_LOOP_VISIT) {
+        int axis = writer->kernel->axis_count - 1;
+        ar_text_line(writer->out, "for (i64 c%d = from; c%d < to; c%d++) {", axis, axis, axis);
         ar_cpu_print_stage(writer, stage);
+        ar_text_line(writer->out, "}");
+    } else if (how == AR_LOOP_WHOLE && is_known(writer, stage)) {
+        print_known_loops(writer, stage);
     } else if (how == AR_LOOP_WHOLE || how == AR_LOOP_PARTIAL) {
         ar_cpu_open_runs(writer, stage);
         ar_cpu_print_run(writer, stage, AR_LOOP_WHOLE);
@@ -182,8 +223,9 @@ void ar_cpu_print_body(ar_cpu_writer *writer, int stage, ar_loop_mode how)
     int end = ar_loop_end(kernel, stage);
     ar_cpu_print_stage(writer, stage);
     while (++stage < end) {
-        print_loop(writer, stage, how);
-        if (how != AR_LOOP_WHOLE && how != AR_LOOP_FINISH)
+        ar_loop_mode now = stage < writer->pass ? AR_LOOP_FINISH : how;
+        print_loop(writer, stage, now);
+        if (now != AR_LOOP_WHOLE && now != AR_LOOP_FINISH)
             return;
         stage = ar_loop_end(kernel, stage);
         ar_cpu_print_stage(writer, stage);

@@ -10,7 +10,7 @@ typedef enum {
     AR_LOOP_PARTIAL, /* runs its share, and leaves the results in memory */
     AR_LOOP_FINISH,  /* takes the totals from memory, and goes on */
     AR_LOOP_CLEAR,   /* down columns: starts the results in memory */
-    AR_LOOP_ADD_ROW, /* down columns: adds one point of level 1 to them */
+    AR_LOOP_VISIT,   /* down columns: adds the points from `from` up to `to` to them */
 } ar_loop_mode;
 
 /* Opens a block that runs once for each run along an inner level's last axis. A point's number in

@@ -2,6 +2,7 @@
  * instruction for falls back on the scalar definition, lane by lane. */
 #include "jit/emit/cpu/prelude.h"
 
+#include "jit/emit/cpu/panels.h"
 #include "jit/emit/cpu/philox.h"
 #include "jit/emit/functions.h"
 #include "jit/emit/user.h"
@@ -148,5 +149,6 @@ void ar_cpu_print_prelude(const ar_cpu_writer *writer)
         ar_text_add(out, ", %d", lane);
     ar_text_add(out, "};\n");
     print_vector_functions(writer);
+    ar_cpu_print_panel_helpers(writer);
     ar_cpu_print_vector_philox(writer);
 }

@@ -10,10 +10,12 @@ static void print_carried(const ar_cpu_writer *writer, int value, bool store)
 {
     const char *type = ar_type_name(writer->kernel->instrs[value].type);
     const ar_kernel *kernel = writer->kernel;
-    const char *at =
-        ar_text_fragment(writer->out, "(%s *)(carried + %d * carried_bytes) + (run1 + c%d)%s", type,
-                         ar_carried_number(kernel, value), ar_last_axis(&kernel->levels[1]),
-                         writer->schedule->vector_level == 0 ? " * W" : "");
+    const char *across = writer->schedule->vector_level == 0 ? " * W" : "";
+    if (writer->schedule->by_visits)
+        across = ar_text_fragment(writer->out, " * ((stop0 + W - 1) / W * W) + c%d", writer->axis);
+    const char *at = ar_text_fragment(
+        writer->out, "(%s *)(carried + %d * carried_bytes) + (run1 + c%d)%s", type,
+        ar_carried_number(kernel, value), ar_last_axis(&kernel->levels[1]), across);
     if (!ar_cpu_is_vector(writer, value) && store)
         ar_text_line(writer->out, "*(%s) = v%d;", at, value);
     else if (!ar_cpu_is_vector(writer, value))

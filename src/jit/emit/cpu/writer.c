@@ -49,9 +49,10 @@ void ar_cpu_print_position(const ar_cpu_writer *writer, int access)
     const ar_kernel *kernel = writer->kernel;
     int y = ar_last_axis(&kernel->levels[0]) - 1;
     ar_text_add(writer->out, "(0");
-    for (int axis = y < 0 ? 0 : y; axis < kernel->axis_count; axis++)
-        ar_print_term(writer->out, ar_label_of("c%d", axis).text,
-                      ar_cpu_step(kernel, writer->schedule, access, axis));
+    for (int axis = 0; axis < kernel->axis_count; axis++)
+        if (axis >= y || axis < writer->schedule->folded_axes)
+            ar_print_term(writer->out, ar_label_of("c%d", axis).text,
+                          ar_cpu_step(kernel, writer->schedule, access, axis));
     ar_text_add(writer->out, ")");
 }
 

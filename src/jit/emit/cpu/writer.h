@@ -32,6 +32,7 @@ typedef struct {
     /* What is being printed now. */
     bool tail;      /* only the first `n` lanes are real */
     bool jammed;    /* the rest of a row, after the loop that it was jammed into (jam.h) */
+    int pass;       /* down columns: the stage of the loop that the visits are for */
     bool subranges; /* the vector loop is cut into them */
     uint8_t roles[AR_MAX_INSTRS]; /* they do not hold in the tail */
 } ar_cpu_writer;

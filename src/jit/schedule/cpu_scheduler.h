@@ -1,0 +1,24 @@
+/* What the parts of the CPU's scheduler share. */
+#ifndef AR_JIT_SCHEDULE_CPU_SCHEDULER_H
+#define AR_JIT_SCHEDULE_CPU_SCHEDULER_H
+
+#include "jit/ir/cpu_schedule.h"
+#include "jit/schedule/nest.h"
+
+/* A schedule in the making, with the numbers that will become its parameters. */
+typedef struct {
+    ar_nest *nest;
+    ar_cpu_schedule *schedule;
+    int x; /* the last axis of level 0 */
+    int64_t task_x, task_y;
+    int64_t splits, chunk; /* 0 unless the kernel is split */
+    int64_t chunk_rows, visit_rows;
+} ar_cpu_scheduler;
+
+/* cpu_tiles.c. Loads that jump along the vector axis go through a transposed tile. */
+/* In a long reduction, which is then split and has its tasks sized. False if it has none. */
+bool ar_stage_reduction(ar_cpu_scheduler *state);
+/* In any other kernel, whose tasks are sized already. */
+void ar_stage_loads(ar_cpu_scheduler *state);
+
+#endif
