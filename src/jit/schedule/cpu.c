@@ -153,7 +153,10 @@ static void plan_visits(ar_cpu_scheduler *state)
                                  nest->extent[state->x]);
     }
     state->schedule->by_visits = true;
-    state->visit_rows = ar_max64(tuning->visit_points / state->task_x, tuning->streams);
+    if (kernel->multipass || state->task_x < tuning->narrow_columns)
+        state->visit_rows = ar_max64(tuning->visit_points / state->task_x, tuning->streams);
+    else
+        state->visit_rows = state->task_x >= tuning->stream_columns ? tuning->streams : 1;
 }
 
 static void specialise_short_loops(ar_nest *nest, int vector_level)
@@ -166,6 +169,22 @@ static void specialise_short_loops(ar_nest *nest, int vector_level)
             (loop->axis_count == 1 || (vector_level == 0 && nest->kernel->level_count == 2)) &&
             !loop->ragged && nest->points[level] <= tuning->common.specialised_extent;
     }
+}
+
+/* Whether every row that is stored begins and ends at the edge of a cache line. */
+static bool stores_whole_lines(const ar_nest *nest, int vector_level)
+{
+    int across = ar_last_axis(&nest->kernel->levels[vector_level]);
+    for (int i = 0; i < nest->kernel->access_count; i++) {
+        const ar_nest_access *access = &nest->accesses[i];
+        int64_t edges = access->offset | nest->extent[across];
+        for (int axis = 0; axis < nest->kernel->axis_count; axis++)
+            edges |= axis == across ? 0 : access->step[axis];
+        if (access->store && access->step[across] &&
+            (access->step[across] != 1 || edges * ar_dtypes[access->dtype].size % AR_LINE_BYTES))
+            return false;
+    }
+    return true;
 }
 
 /* Loads from main memory are fetched ahead, and stores too large for the cache bypass it. */
@@ -182,9 +201,11 @@ static void find_uncached(ar_cpu_scheduler *state)
         schedule->accesses[i].uncached =
             schedule->accesses[i].staged_axis < 0 && footprint > tuning->uncached_share * cache;
     }
-    schedule->streaming = stored > cache && !schedule->folded_axes &&
-                          !(schedule->by_visits && nest->kernel->multipass) &&
-                          last_extent(nest, schedule->vector_level) >= tuning->streaming_columns;
+    bool long_rows = last_extent(nest, schedule->vector_level) >= tuning->streaming_columns &&
+                     !(schedule->by_visits && nest->kernel->multipass);
+    schedule->streaming = stored > cache && stores <= tuning->streaming_stores &&
+                          !schedule->folded_axes &&
+                          (long_rows || stores_whole_lines(nest, schedule->vector_level));
 }
 
 /* The loads of a row's loop that walk along main memory. It is 0 if rows cannot be jammed: a store

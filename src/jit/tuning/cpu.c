@@ -101,6 +101,11 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     .held_block_points = 1 << 17,
     /* Enough to pay for moving the sums, and less than is fetched ahead. */
     .visit_points = 256,
+    /* Between these, rows share a page, which is read quickest in order. On an EPYC, 40 MB are
+     * summed in 2.1 ms by single rows and 3.2 ms by fours with 256 columns, and in 3.6 and 1.9 ms
+     * with 4,096. */
+    .narrow_columns = 64,
+    .stream_columns = 1024,
     /* A thread must get more work than it costs to wake. */
     .thread_instrs = 16384,
 

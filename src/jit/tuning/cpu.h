@@ -4,6 +4,8 @@
 
 #include "jit/tuning/thresholds.h"
 
+#define AR_LINE_BYTES 64
+
 typedef struct {
     ar_thresholds common;
 
@@ -36,6 +38,8 @@ typedef struct {
     int64_t tile_least_share;   /* points of level 1 for each of its partial results */
     int64_t held_block_points;  /* of a task that goes down its columns several times */
     int64_t visit_points;       /* that a visit down narrow columns takes */
+    int64_t narrow_columns;     /* the fewest columns that are not narrow */
+    int64_t stream_columns;     /* from which each row of a visit is a stream of its own */
     int64_t thread_instrs;      /* vector instructions that are worth one more thread */
 
     /* Memory. */
@@ -46,7 +50,7 @@ typedef struct {
     int prefetch_bytes;       /* how far ahead an uncached load is fetched */
     unsigned page_prefetch_vendors; /* bit v: ar_vendor v fetches ahead across pages instead... */
     int page_prefetch_streams;      /* ...in a kernel with at most this many uncached loads */
-    int64_t streaming_columns;      /* the shortest row whose stores may bypass the caches */
+    int64_t streaming_columns;      /* the shortest unaligned row whose stores bypass the caches */
     int streaming_stores;           /* the most stores of a kernel that may */
 
     /* The two tiers. */

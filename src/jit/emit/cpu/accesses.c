@@ -95,15 +95,15 @@ void ar_cpu_print_prefetch(const ar_cpu_writer *writer)
                                  "(u & 448) * 64 + (u & 32767) / 8), 0, 2); ");
 }
 
-/* For a contiguous access. Visits down columns fetch the rows of a later visit, and narrow
- * columns may be all tail. */
+/* For a contiguous access. A block of held columns is narrow, so the rows of a later visit are
+ * fetched. Narrow columns may be all tail. */
 static void print_access_prefetch(const ar_cpu_writer *writer, const ar_instr *instr)
 {
     const ar_kernel *kernel = writer->kernel;
     const ar_cpu_schedule *schedule = writer->schedule;
     if (!schedule->accesses[instr->access].uncached || (writer->tail && !schedule->by_visits))
         return;
-    if (!schedule->by_visits) {
+    if (!schedule->by_visits || !kernel->multipass) {
         ar_cpu_print_prefetch(writer);
         return;
     }
@@ -111,6 +111,31 @@ static void print_access_prefetch(const ar_cpu_writer *writer, const ar_instr *i
     ar_text_add(writer->out, "__builtin_prefetch(at + %d * %s * %s); ",
                 2 * ar_dtype_parts(stored_type(writer, instr)),
                 ar_ref_text(schedule->visit_rows).text, ar_ref_text(down).text);
+}
+
+/* The later passes of a kernel find their data in the cache, and would leave main memory idle. So
+ * the second one fetches what the next row or block of columns will load, and what this one will
+ * store. */
+void ar_cpu_print_next_prefetches(const ar_cpu_writer *writer)
+{
+    const ar_kernel *kernel = writer->kernel;
+    const ar_cpu_schedule *schedule = writer->schedule;
+    if (writer->tail || (schedule->vector_level == 0 && !schedule->by_visits))
+        return;
+    for (int i = 0; i < kernel->instr_count; i++) {
+        const ar_instr *instr = &kernel->instrs[i];
+        bool stores = instr->op == AR_OP_STORE;
+        if (instr->access < 0 || instr->part || !schedule->accesses[instr->access].uncached ||
+            ar_cpu_lane_step(writer, instr) != AR_LITERAL(1) || (stores && schedule->streaming))
+            continue;
+        ar_label down = ar_ref_text(
+            ar_cpu_step(kernel, schedule, instr->access, ar_last_axis(&kernel->levels[0])));
+        ar_print_indent(writer->out);
+        open_access(writer, instr);
+        ar_text_add(writer->out, "__builtin_prefetch(at + %d * %s, 0, 2); }\n",
+                    stores ? 0 : ar_dtype_parts(stored_type(writer, instr)),
+                    schedule->by_visits ? "stop0" : down.text);
+    }
 }
 
 /* Declares `x`, the vector at `at` in its stored type. */

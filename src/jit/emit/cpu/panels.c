@@ -5,7 +5,6 @@
 #include "jit/tuning/cpu.h"
 
 #define PIECE_BYTES 16
-#define LINE_BYTES 64
 
 static const char helpers[] = {
 #include "jit/emit/prelude/cpu_panels.kernel.inc"
@@ -124,8 +123,8 @@ static void print_prefetch(const ar_cpu_writer *writer, int number)
         return;
     int bytes = writer->width * literal(access->step[writer->axis]) * ar_dtypes[access->dtype].size;
     ar_text_line(writer->out, "EACH(line, %d) __builtin_prefetch((char *)at + %d + line * %d);",
-                 (int)ar_ceil_div(bytes, LINE_BYTES), ar_cpu_tuning.prefetch_bytes + bytes,
-                 LINE_BYTES);
+                 (int)ar_ceil_div(bytes, AR_LINE_BYTES), ar_cpu_tuning.prefetch_bytes + bytes,
+                 AR_LINE_BYTES);
 }
 
 static void move_panel(const ar_cpu_writer *writer, int number, const char *verb)

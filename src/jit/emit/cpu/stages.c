@@ -1,9 +1,13 @@
 /* Prints the instructions of a stage by their roles, and moves the values that it carries. */
 #include "jit/emit/cpu/stages.h"
 
+#include "jit/emit/cpu/accesses.h"
 #include "jit/emit/cpu/accumulators.h"
 #include "jit/emit/cpu/statements.h"
 #include "jit/emit/cpu/subranges.h"
+
+/* The stage of that loop in a multipass kernel. */
+#define SECOND_PASS 4
 
 /* A value that a later pass over the row needs waits in scratch memory (jit/ir/cpu_task.h). */
 static void print_carried(const ar_cpu_writer *writer, int value, bool store)
@@ -38,6 +42,8 @@ static bool uses(const ar_kernel *kernel, int stage, int value)
 void ar_cpu_print_stage(const ar_cpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
+    if (kernel->multipass && stage == SECOND_PASS)
+        ar_cpu_print_next_prefetches(writer);
     for (int i = 0; i < kernel->stage_first[stage]; i++)
         if (kernel->instrs[i].carried && uses(kernel, stage, i))
             print_carried(writer, i, false);
