@@ -119,6 +119,7 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     .jam_least_groups = 2,
     /* Far enough to hide the latency of main memory. */
     .prefetch_bytes = 2048,
+    .prefetch_rows = 16,
     /* That too makes several streams of one. Large sums and matrix-vector products gain 10 to 25%
      * by it on a Xeon, and lose about as much on an EPYC. */
     .page_prefetch_vendors = 1 << AR_VENDOR_INTEL,

@@ -48,6 +48,7 @@ typedef struct {
     int64_t jam_least_cycles; /* of the accumulators, that a row needs to be jammed */
     int64_t jam_least_groups; /* of jammed rows, that a kernel needs */
     int prefetch_bytes;       /* how far ahead an uncached load is fetched */
+    int prefetch_rows;        /* likewise, a transposed one */
     unsigned page_prefetch_vendors; /* bit v: ar_vendor v fetches ahead across pages instead... */
     int page_prefetch_streams;      /* ...in a kernel with at most this many uncached loads */
     int64_t streaming_columns;      /* the shortest unaligned row whose stores bypass the caches */

@@ -1,5 +1,6 @@
 /* Loops that only move data: loads, stores, ramps and transposes. */
 #include "backend/cpu/loops/loops.h"
+#include "jit/tuning/cpu.h"
 
 #ifdef __AVX2__
 #include <immintrin.h>
@@ -83,9 +84,14 @@ INLINE void transpose_sized(char *to, i64 to_pitch, const char *from, i64 from_p
     for (i64 x0 = 0; x0 < nx; x0 += block) {
         i64 y = 0, x1 = x0 + block < nx ? x0 + block : nx;
 #ifdef __AVX2__
-        for (; (size == 4 || size == 8) && x0 + block <= nx && y + block <= ny; y += block)
+        /* The rows of a tile are too short for the processor to fetch ahead by itself. */
+        i64 ahead = ar_cpu_tuning.prefetch_rows;
+        for (; (size == 4 || size == 8) && x0 + block <= nx && y + block <= ny; y += block) {
+            for (int i = 0; y * size % AR_LINE_BYTES == 0 && i < block; i++)
+                __builtin_prefetch(from + ((x0 + i + ahead) * from_pitch + y) * size, 0, 2);
             turn_block(to + (y * to_pitch + x0) * size, to_pitch * size,
                        from + (x0 * from_pitch + y) * size, from_pitch * size, size);
+        }
 #endif
         for (; y < ny; y++)
             for (i64 x = x0; x < x1; x++)
