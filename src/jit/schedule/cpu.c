@@ -64,7 +64,7 @@ static int choose_vector_level(ar_nest *nest, int x)
         last_extent(nest, contiguous) >= (contiguous ? tuning->short_axis : tuning->tiny_axis))
         return contiguous;
     /* Columns that fill over half a vector are quicker than gathers down them. */
-    if (x == 0 && contiguous == 0 && kernel->level_count == 2 &&
+    if (x == 0 && contiguous == 0 && ar_is_large(nest) && kernel->level_count == 2 &&
         2 * nest->extent[x] > choose_width(nest, 0))
         return 0;
     if (x > 0 && nest->extent[x] < tuning->tiny_axis && nest->extent[x - 1] >= tuning->short_axis) {

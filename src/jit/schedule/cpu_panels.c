@@ -12,7 +12,7 @@
 #include "jit/schedule/cpu_panels.h"
 
 #include "base/util.h"
-#include "jit/ir/cpu_schedule.h"
+#include "jit/schedule/cpu_scheduler.h"
 #include "jit/tuning/cpu.h"
 
 #include <string.h>
@@ -39,7 +39,7 @@ static bool can_be_turned(const ar_nest_access *access)
 bool ar_has_short_rows(const ar_nest *nest)
 {
     const ar_kernel *kernel = nest->kernel;
-    if (ar_total_points(nest) < (double)tuning->panel_least_points || kernel->level_count > 2)
+    if (!ar_is_large(nest) || kernel->level_count > 2)
         return false;
     if (kernel->level_count == 1)
         return true;

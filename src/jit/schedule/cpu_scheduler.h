@@ -15,6 +15,13 @@ typedef struct {
     int64_t chunk_rows, visit_rows;
 } ar_cpu_scheduler;
 
+/* Smaller work may run as commands instead, which add in the order of the plainest schedules
+ * (backend/cpu/interpreter/commands.c). Nor is it worth a compilation for each length of row. */
+static inline bool ar_is_large(const ar_nest *nest)
+{
+    return ar_total_points(nest) > (double)nest->thresholds->direct.most_points;
+}
+
 /* cpu_tiles.c. Loads that jump along the vector axis go through a transposed tile. */
 /* In a long reduction, which is then split and has its tasks sized. False if it has none. */
 bool ar_stage_reduction(ar_cpu_scheduler *state);

@@ -76,7 +76,7 @@ bool ar_stage_reduction(ar_cpu_scheduler *state)
     ar_nest *nest = state->nest;
     ar_kernel *kernel = nest->kernel;
     if (kernel->level_count != 2 || kernel->multipass || kernel->levels[1].ragged ||
-        nest->points[1] < tuning->short_axis)
+        nest->points[1] < tuning->short_axis || !ar_is_large(nest))
         return false;
     int x = state->x, last = kernel->axis_count - 1;
     int across = state->schedule->vector_level ? last : x, found = find_other_axis(state, across);

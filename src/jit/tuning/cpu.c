@@ -67,8 +67,6 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     /* Only in a small body do the loop's own count and branch matter. */
     .unrolled_instrs = 12,
 
-    /* Such a kernel serves only one length of row, so it must be worth a compilation of its own. */
-    .panel_least_points = 16384,
     /* An 8 x 8 matrix. */
     .folded_points = 64,
     /* Longer rows fill several vectors of their own. At most 64, for a mask of bits. */

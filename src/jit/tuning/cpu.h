@@ -19,12 +19,11 @@ typedef struct {
     int64_t unrolled_instrs;     /* the most instructions of a loop that is unrolled */
 
     /* Short rows. */
-    int64_t panel_least_points; /* of a kernel, from which it has folded axes and panels */
-    int64_t folded_points;      /* the most of the folded axes together */
-    int64_t panel_run;          /* the most neighbouring elements that a lane has in a panel */
-    int64_t panel_sparsity;     /* elements of a run, for each one that is used */
-    int64_t panel_vectors;      /* the most in all panels together */
-    int64_t flattened_instrs;   /* the most that loops of known length are unrolled whole into */
+    int64_t folded_points;    /* the most of the folded axes together */
+    int64_t panel_run;        /* the most neighbouring elements that a lane has in a panel */
+    int64_t panel_sparsity;   /* elements of a run, for each one that is used */
+    int64_t panel_vectors;    /* the most in all panels together */
+    int64_t flattened_instrs; /* the most that loops of known length are unrolled whole into */
 
     /* Tasks. */
     int64_t task_points;        /* in one task */
