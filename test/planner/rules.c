@@ -8,7 +8,7 @@ enum { BODIES = 8192 };
 static bool is_rewritten(void)
 {
     ar_rewritten result;
-    assert_true(ar_rewrite(&graph, &result));
+    assert_true(ar_rewrite(&graph, &cpu, &result));
     bool changed = result.origins;
     assert_true(changed || result.graph.nodes == graph.nodes);
     ar_free_rewritten(&result);

@@ -50,10 +50,9 @@ static ar_target restrain(ar_target target, int restraint)
 static ar_status plan_graph(const ar_graph *graph, const ar_target *target, ar_policy policy,
                             ar_plan *plan, ar_error *error)
 {
-    ar_target restrained = restrain(*target, policy.restraint);
     int budget = AR_INLINE_BUDGET >> 2 * policy.restraint;
     ar_planner planner = {.graph = graph,
-                          .target = &restrained,
+                          .target = target,
                           .checked = policy.checked,
                           .join_instrs = AR_MAX_INSTRS >> 2 * policy.restraint,
                           .facts = calloc((size_t)graph->count, sizeof(ar_fact))};
@@ -95,8 +94,9 @@ ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy
     if (policy.validated)
         AR_TRY(ar_validate_graph(graph, "the recorded graph", error));
     ar_rewritten rewritten;
-    ar_status status = ar_rewrite(graph, &rewritten)
-                           ? plan_rewritten(&rewritten, target, policy, plan, error)
+    ar_target restrained = restrain(*target, policy.restraint);
+    ar_status status = ar_rewrite(graph, &restrained, &rewritten)
+                           ? plan_rewritten(&rewritten, &restrained, policy, plan, error)
                            : AR_FAIL_MEMORY(error);
     ar_free_rewritten(&rewritten);
     return status;

@@ -104,7 +104,7 @@ bool ar_give_slot(ar_assembler *state, int slot)
 static bool can_overwrite(const ar_nest *nest, const ar_nest_access *store, int node)
 {
     const ar_kernel *kernel = nest->kernel;
-    if (kernel->stage_level[store->stage] != kernel->level_count - 1)
+    if (store->accumulates || kernel->stage_level[store->stage] != kernel->level_count - 1)
         return false;
     for (int i = 0; i < kernel->access_count; i++) {
         const ar_nest_access *load = &nest->accesses[i];

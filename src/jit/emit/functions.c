@@ -108,7 +108,7 @@ int ar_list_functions(const ar_kernel *kernel, ar_function_use uses[AR_MAX_INSTR
     int count = 0;
     for (int i = 0; i < kernel->instr_count; i++) {
         const ar_instr *instr = &kernel->instrs[i];
-        ar_op op = instr->op == AR_OP_REDUCE ? instr->combine : instr->op;
+        ar_op op = instr->op == AR_OP_REDUCE || instr->accumulates ? instr->combine : instr->op;
         if (op >= AR_SCALAR_OP_COUNT && op != AR_OP_CAST)
             continue;
         uses[count] = (ar_function_use){(uint8_t)op, ar_operand_type(kernel, instr), instr->type};

@@ -59,6 +59,13 @@ typedef struct {
     int64_t typical_run; /* the length of run that the kernel is scheduled for */
 } ar_segment_attributes;
 
+/* Only a rewritten graph has these. The terms are a matrix, and the schedule decides which of them
+ * each part takes. */
+typedef struct {
+    ar_op combine;
+    int32_t axis; /* the one that is reduced */
+} ar_partials_attributes;
+
 typedef struct {
     uint64_t number; /* tells the function from all others */
     char text[];
@@ -95,6 +102,7 @@ typedef union {
     ar_update_slice_attributes update_slice;
     ar_dynamic_update_attributes dynamic_update;
     ar_segment_attributes segment;
+    ar_partials_attributes partials;
     ar_function_attributes function;
     ar_opaque_attributes opaque;
     ar_result_attributes result;

@@ -65,7 +65,7 @@ typedef struct {
     bool mirrored;      /* tiles (i, j) and (j, i) run side by side */
     bool scalar_tail;   /* a map's last group takes single points, as the vectors leave some over */
     ar_ref row_gap;     /* if a parameter, the points between a thread's vectors in level 0 */
-    ar_ref root_groups; /* the groups that level 0 needs */
+    ar_ref root_groups; /* the groups that level 0 needs; if it is two-way, the trips */
     ar_ref splits;      /* the groups that share level 1 */
     ar_ref finishing;   /* if a parameter, it is 1 in a second launch that adds up their results */
     ar_ref backwards;   /* 1 to take the groups in reverse order */

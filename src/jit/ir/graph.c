@@ -26,6 +26,8 @@ size_t ar_graph_attribute_bytes(const ar_graph *graph, int node)
         return ar_dynamic_update_bytes(graph->nodes[graph->nodes[node].input[1]].rank);
     case AR_OP_SEGMENT:
         return sizeof attributes->segment;
+    case AR_OP_PARTIALS:
+        return sizeof attributes->partials;
     case AR_OP_FUNCTION:
         return sizeof attributes->function + strlen(attributes->function.text) + 1;
     case AR_OP_OPAQUE:

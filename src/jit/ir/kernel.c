@@ -31,7 +31,7 @@ ar_label ar_name_kernel(const ar_kernel *kernel)
     ar_label ops = {""};
     for (int i = 0, count = 0; i < kernel->instr_count && count <= NAMED_OPS; i++) {
         const ar_instr *instr = &kernel->instrs[i];
-        bool reduces = instr->op == AR_OP_REDUCE;
+        bool reduces = instr->op == AR_OP_REDUCE || instr->accumulates;
         ar_op op = reduces ? instr->combine : instr->op;
         if ((!reduces && op > AR_OP_CAST && op != AR_OP_FUNCTION && op != AR_OP_VARIATE) ||
             named[reduces][op])

@@ -9,6 +9,10 @@
  *     softmax          -1 0 1 0 1 0 1 0
  *     nearest centre   -1 0 1 2 1 0
  *
+ * A two-way kernel reduces over level 0 as well. That level is dealt out to parts, which are groups
+ * or tasks, and each part leaves a row of partial results for a later kernel to combine. A store in
+ * level 1 that `accumulates` combines arg[0], times arg[1] if there is one, into its part's row.
+ *
  * A kernel holds structure alone. Extents, strides and offsets are references to its parameters,
  * unless they are small literals, so one kernel serves many sizes. Its arguments are `scalar_count`
  * values of 8 bytes, and then those parameters.
@@ -61,9 +65,10 @@ typedef struct {
     int16_t access;
     uint8_t op, type, combine, part;
     uint8_t stage;
-    uint8_t levels;  /* bit t: it varies with the loop of level t */
-    uint8_t carried; /* in a multipass kernel, a later pass over the row uses it */
-    uint8_t unused[7];
+    uint8_t levels;      /* bit t: it varies with the loop of level t */
+    uint8_t carried;     /* in a multipass kernel, a later pass over the row uses it */
+    uint8_t accumulates; /* a STORE of a two-way kernel */
+    uint8_t unused[6];
 } ar_instr;
 
 /* An affine position: offset + the sum of step[axis] * coordinate[axis], in elements. */
@@ -89,6 +94,7 @@ typedef struct ar_kernel {
     ar_level levels[AR_MAX_LEVELS];
     ar_ref extent[AR_MAX_AXES];
     bool multipass; /* level 1 has several loops, and values carried between them */
+    bool two_way;   /* it has two levels of one axis each, and counts as multipass */
 
     /* What a launch passes to it. */
     int16_t buffer_count, scalar_count, param_count;

@@ -22,6 +22,7 @@ const ar_op_row ar_ops[AR_OP_COUNT] = {
     [AR_OP_DYNAMIC_UPDATE] = {"dynamic_update", 0, 0},
     [AR_OP_GATHER] = {"gather", 0, 2},
     [AR_OP_SEGMENT] = {"segment_sum", 0, 0},
+    [AR_OP_PARTIALS] = {"partials", 0, 0},
     [AR_OP_VARIATE] = {"variate", 0, 200},
     [AR_OP_FUNCTION] = {"function", 0, 32},
     [AR_OP_LIST] = {"list", 0, 0},

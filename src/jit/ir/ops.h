@@ -33,6 +33,7 @@ typedef enum {
     AR_OP_DYNAMIC_UPDATE, /* base, update, start: likewise, at strides from an integer start */
     AR_OP_GATHER,         /* source, indices: rows of the source; the indices are in range */
     AR_OP_SEGMENT,        /* body, pointers: sums of runs of rows */
+    AR_OP_PARTIALS,       /* terms: partial results of reducing them, a row for each part */
     AR_OP_OPAQUE,         /* work that a template does: see template.h */
     AR_OP_RESULT,         /* one output of an OPAQUE node */
 
@@ -106,7 +107,7 @@ static inline bool ar_op_is_elementwise(ar_op op)
 static inline bool ar_op_is_boundary(ar_op op)
 {
     return op == AR_OP_REDUCE || op == AR_OP_SEGMENT || op == AR_OP_OPAQUE ||
-           op == AR_OP_DYNAMIC_UPDATE;
+           op == AR_OP_DYNAMIC_UPDATE || op == AR_OP_PARTIALS;
 }
 
 /* The bits that a reduction starts from, in a compute type. */

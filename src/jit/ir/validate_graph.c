@@ -96,6 +96,16 @@ static const char *check_reduce(const ar_graph *graph, int n)
     return NULL;
 }
 
+static const char *check_partials(const ar_graph *graph, int n)
+{
+    const ar_graph_node *node = &graph->nodes[n], *terms = input_of(graph, n, 0);
+    const ar_partials_attributes *how = &ar_graph_attributes(graph, n)->partials;
+    AR_REQUIRE(node->rank == 2 && terms->rank == 2 && node->dtype == terms->dtype &&
+                   ar_graph_dims(graph, n)[1] == ar_graph_dims(graph, node->input[0])[!how->axis],
+               "its rows are not results of reducing its terms");
+    return ar_op_combines(how->combine) ? NULL : "its op cannot combine";
+}
+
 static const char *check_view(const ar_graph *graph, int n)
 {
     const ar_graph_node *node = &graph->nodes[n];
@@ -226,6 +236,8 @@ static const char *check_kind(const ar_graph *graph, int n)
         return check_random(graph, n);
     case AR_OP_REDUCE:
         return check_reduce(graph, n);
+    case AR_OP_PARTIALS:
+        return check_partials(graph, n);
     case AR_OP_VIEW:
     case AR_OP_DYNAMIC_SLICE:
     case AR_OP_UPDATE_SLICE:

@@ -54,6 +54,7 @@ typedef struct {
 typedef struct {
     int instr_count, access_count, position_count, guard_count, memo_count, scalar_count;
     int reduce_count;
+    int64_t parts, partial_bytes; /* of a two-way kernel, and what each accumulates; or 0 */
     int level_count;
     uint64_t level_axes[AR_MAX_LEVELS];
     enum { AR_DRAFT_OK, AR_DRAFT_UNFIT, AR_DRAFT_NO_MEMORY } state;
@@ -142,6 +143,13 @@ void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level);
 ar_overlap ar_find_overlap(const ar_draft *draft, int anchor, int array);
 /* Whether each anchor in pieces can still overwrite its base. */
 bool ar_can_overwrite_bases(const ar_draft *draft);
+
+/* partials.c */
+/* Makes the kernel a two-way one that accumulates the terms of a PARTIALS node. */
+void ar_lower_partials(ar_draft *draft, int node, int terms);
+/* Whether a draft of two levels is two-way, or is likely to become so, and must not get a third.
+ * `node` is the anchor that is being placed. */
+bool ar_keeps_two_levels(const ar_draft *draft, int node);
 
 /* expand.c: graph ops that take several instructions. */
 ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value *operands);

@@ -10,6 +10,8 @@
  * Trying all would make planning quadratic. */
 #define NEAR_TRIES 3
 #define LATE_TRIES 2
+/* The newest kernels among which the two halves of a two-way one look for each other. */
+#define TWO_WAY_TRIES 8
 /* Fewer parallel points than this leave a device idle. */
 #define FEW_POINTS 1024
 
@@ -66,6 +68,13 @@ static domain domain_of(const ar_planner *planner, int n)
 {
     const ar_graph *graph = planner->graph;
     const ar_graph_node *node = &graph->nodes[n];
+    if (node->op == AR_OP_PARTIALS) {
+        const int64_t *terms = ar_graph_dims(graph, node->input[0]);
+        return (domain){.count = 2,
+                        .extent = {terms[0], terms[1]},
+                        .reduced = ar_bit(!ar_graph_attributes(graph, n)->partials.axis),
+                        .pointers = -1};
+    }
     int shaped = node->op == AR_OP_REDUCE ? node->input[0] : n;
     if (ar_is_in_pieces(&planner->facts[n]))
         shaped = graph->nodes[planner->facts[n].first_piece].input[1];
@@ -110,7 +119,7 @@ static bool matches(const ar_draft *draft, uint64_t axes, const domain *wanted, 
  * that pays only if the kernel stays parallel enough, or the new loop is long enough to be split
  * over groups. Only level 1 can be split so, which is why a long reduction must not be pushed below
  * it. */
-static bool add_level(ar_draft *draft, uint64_t reduced)
+static bool add_level(ar_draft *draft, int node, uint64_t reduced)
 {
     ar_draft_mark *now = &draft->now;
     uint64_t parallel = now->level_axes[0] & ~reduced;
@@ -121,6 +130,8 @@ static bool add_level(ar_draft *draft, uint64_t reduced)
         if (ar_points_of(draft, parallel) < FEW_POINTS && ar_points_of(draft, reduced) <= limit)
             return false;
         if (draft->pointers < 0 && ar_points_of(draft, now->level_axes[1]) > limit)
+            return false;
+        if (ar_keeps_two_levels(draft, node))
             return false;
         now->level_axes[2] = now->level_axes[1];
     }
@@ -139,7 +150,7 @@ static void place(ar_draft *draft, int node, const domain *wanted)
         axes |= draft->now.level_axes[level];
         if (!matches(draft, axes, wanted, &reduced))
             continue;
-        if (reduced && level == 0 && add_level(draft, reduced))
+        if (reduced && level == 0 && add_level(draft, node, reduced))
             level = 1;
         if (reduced && (level == 0 || reduced != draft->now.level_axes[level]))
             break;
@@ -229,7 +240,10 @@ static ar_status assign(ar_planner *planner, int node)
     int near_end = after < 0 ? 0 : after + NEAR_TRIES;
     for (int d = (int)ar_max64(after, 0); d < count; d++) {
         if (d >= near_end)
-            d = (int)ar_max64(d, count - LATE_TRIES);
+            d = (int)ar_max64(d, count - TWO_WAY_TRIES);
+        if (d >= near_end && d < count - LATE_TRIES && !planner->drafts[d]->now.parts &&
+            planner->graph->nodes[node].op != AR_OP_PARTIALS)
+            continue;
         size_t early = d < count - 1 ? temporary_bytes(planner, node) : 0;
         if (!has_room_for(planner->drafts[d], early))
             continue;

@@ -294,6 +294,12 @@ void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level)
         return;
     }
     ar_op op = draft->planner->graph->nodes[node].op;
+    if (op == AR_OP_PARTIALS) {
+        ar_position all = ar_dense_position(draft, domain);
+        int terms = draft->planner->graph->nodes[node].input[0];
+        ar_lower_partials(draft, node, lower(draft, terms, ar_position_number(draft, &all)).re);
+        return;
+    }
     bool reduces = op == AR_OP_REDUCE || op == AR_OP_SEGMENT;
     ar_position dense =
         ar_dense_position(draft, reduces ? domain & ~draft->now.level_axes[level] : domain);

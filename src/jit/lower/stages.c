@@ -27,7 +27,7 @@ static bool allows_several_passes(const ar_draft *draft)
         return false;
     const ar_target *target = draft->planner->target;
     uint64_t outer = draft->now.level_axes[0], row = draft->now.level_axes[1];
-    if (outer < (row & (0 - row)))
+    if (outer < (row & (0 - row)) || draft->now.parts)
         return ar_points_of(draft, row) <= ar_row_limit(target);
     uint64_t after = outer;
     for (int axis = 0; row >> axis; axis++)

@@ -9,15 +9,14 @@ static const struct {
     ar_op op;
     void (*apply)(ar_rewriter *rewriter, int node);
 } rules[] = {
-    {AR_OP_VIEW, ar_cancel_views},
-    {AR_OP_OPAQUE, ar_absorb_transposes},
-    {AR_OP_RESULT, ar_fuse_scatter},
-    {AR_OP_REDUCE, ar_split_components},
+    {AR_OP_VIEW, ar_cancel_views},      {AR_OP_OPAQUE, ar_absorb_transposes},
+    {AR_OP_RESULT, ar_fuse_scatter},    {AR_OP_REDUCE, ar_split_components},
+    {AR_OP_REDUCE, ar_reduce_two_ways},
 };
 
-bool ar_rewrite(const ar_graph *graph, ar_rewritten *result)
+bool ar_rewrite(const ar_graph *graph, const ar_target *target, ar_rewritten *result)
 {
-    ar_rewriter rewriter = {.given = graph, .graph = *graph};
+    ar_rewriter rewriter = {.given = graph, .target = target, .graph = *graph};
     *result = (ar_rewritten){.graph = *graph};
     for (int n = 0; n < graph->count && !rewriter.failed; n++) {
         rewriter.matched = n;

@@ -1,10 +1,12 @@
 /* The rewrite stage, the planner's first: it replaces parts of a flat graph with cheaper ones that
- * have the same value. It sees nothing but the graph, so a plan depends on the program alone, and a
- * plan that is found in the cache costs no rewriting. */
+ * have the same value. It sees nothing but the graph and the target, so a plan depends on the
+ * program alone, and a plan that is found in the cache costs no rewriting. */
 #ifndef AR_JIT_REWRITE_REWRITE_H
 #define AR_JIT_REWRITE_REWRITE_H
 
 #include "jit/ir/graph.h"
+
+#include <arrayrt/backend.h>
 
 typedef struct {
     ar_graph graph;
@@ -14,7 +16,7 @@ typedef struct {
 } ar_rewritten;
 
 /* False if memory ran out. Free the result either way. */
-bool ar_rewrite(const ar_graph *graph, ar_rewritten *result);
+bool ar_rewrite(const ar_graph *graph, const ar_target *target, ar_rewritten *result);
 void ar_free_rewritten(ar_rewritten *result);
 
 /* The given graph's number for a node of the rewritten one. It passes on -1. */

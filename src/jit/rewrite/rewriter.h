@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     const ar_graph *given;
+    const ar_target *target;
     /* As it is now, without `order`. Adding a node moves its arrays, so a rule copies whatever it
      * reads across that. */
     ar_graph graph;

@@ -19,4 +19,8 @@ void ar_fuse_scatter(ar_rewriter *rewriter, int result);
 /* A reduction of weighted short vectors becomes one for each component. */
 void ar_split_components(ar_rewriter *rewriter, int reduce);
 
+/* two_way.c */
+/* A reduction of a matrix that is also reduced along its other axis shares that read. */
+void ar_reduce_two_ways(ar_rewriter *rewriter, int reduce);
+
 #endif

@@ -59,7 +59,7 @@ static int choose_vector_level(ar_nest *nest, int x)
     const ar_kernel *kernel = nest->kernel;
     int contiguous = ar_contiguous_level(nest);
     if (kernel->multipass)
-        return choose_multipass_level(nest, x);
+        return kernel->two_way ? 1 : choose_multipass_level(nest, x);
     if (kernel->levels[contiguous].ragged ||
         last_extent(nest, contiguous) >= (contiguous ? tuning->short_axis : tuning->tiny_axis))
         return contiguous;
@@ -80,7 +80,7 @@ static int choose_vector_level(ar_nest *nest, int x)
 static void choose_vectors(ar_cpu_scheduler *state)
 {
     ar_cpu_schedule *schedule = state->schedule;
-    if (ar_has_short_rows(state->nest))
+    if (!state->nest->kernel->two_way && ar_has_short_rows(state->nest))
         schedule->folded_axes = (int16_t)ar_fold_short_axes(state->nest);
     int level = schedule->folded_axes ? 0 : choose_vector_level(state->nest, state->x);
     schedule->vector_level = (int16_t)level;
@@ -299,6 +299,8 @@ void ar_schedule_cpu(ar_nest *nest, bool backwards)
     specialise_short_loops(nest, state.schedule->vector_level);
     find_uncached(&state);
     jam_rows(&state);
+    if (nest->parts)
+        state.task_x = ar_ceil_div(nest->points[0], nest->parts);
     nest->groups = useful_threads(&state);
     add_params(&state, backwards);
 }

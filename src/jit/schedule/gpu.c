@@ -6,6 +6,7 @@
 #include "jit/schedule/arguments.h"
 #include "jit/schedule/gpu_maps.h"
 #include "jit/schedule/gpu_reductions.h"
+#include "jit/schedule/gpu_two_way.h"
 #include "jit/tuning/gpu.h"
 
 /* Room above the largest 32-bit position, for trips that overhang the end. */
@@ -15,7 +16,7 @@ static void settle_launch(const ar_gpu_scheduler *scheduler)
 {
     ar_nest *nest = scheduler->nest;
     ar_gpu_schedule *schedule = scheduler->schedule;
-    nest->groups = scheduler->root_groups * scheduler->splits;
+    nest->groups = nest->parts ? nest->parts : scheduler->root_groups * scheduler->splits;
     nest->group_size = 1;
     nest->literal[0] = nest->points[0] == 1;
     for (int level = 0; level < nest->kernel->level_count; level++) {
@@ -78,6 +79,8 @@ void ar_schedule_gpu(ar_nest *nest, bool backwards)
     }
     if (nest->kernel->level_count == 1)
         ar_gpu_schedule_map(&scheduler);
+    else if (nest->kernel->two_way)
+        ar_gpu_schedule_two_way(&scheduler);
     else
         ar_gpu_schedule_reduction(&scheduler);
     settle_launch(&scheduler);

@@ -62,6 +62,7 @@ static void add_access(const ar_draft *draft, ar_nest *nest, ar_instr *instr, in
                          ? instr->type
                          : ar_dtype_stored(draft->planner->graph->nodes[from->node].dtype),
             .store = from->store,
+            .accumulates = instr->accumulates,
             .plain = position->dynamic < 0 && position->guard < 0,
             .offset = position->offset};
         memcpy(to->step, position->step, sizeof to->step);
@@ -242,11 +243,13 @@ bool ar_make_nest(ar_draft *draft, size_t schedule_bytes, ar_nest *nest)
     kernel->stage_count = (int16_t)ar_assign_stages(draft, stage_level);
     kernel->schedule_bytes = (int32_t)schedule_bytes;
     kernel->checked = draft->planner->checked;
-    kernel->multipass = kernel->stage_count > 2 * kernel->level_count;
+    kernel->two_way = draft->now.parts > 0;
+    kernel->multipass = kernel->two_way || kernel->stage_count > 2 * kernel->level_count;
     memcpy(kernel->stage_level, stage_level, (size_t)kernel->stage_count * sizeof *stage_level);
     memset(&nest->extent, 0, sizeof *nest - offsetof(ar_nest, extent));
     nest->target = draft->planner->target;
     nest->thresholds = ar_thresholds_of(nest->target);
+    nest->parts = draft->now.parts;
     nest->kernel = NULL;
     if (!settle_stages(draft, kernel, nest->thresholds->loads_early, stage_of)) {
         free(kernel);

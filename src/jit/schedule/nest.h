@@ -9,7 +9,7 @@
 typedef struct {
     int node; /* -1 for an INDEX */
     ar_dtype dtype;
-    bool store;
+    bool store, accumulates;
     bool plain; /* neither guarded nor with a loaded offset */
     int stage;  /* the last that uses it */
     int64_t offset;
@@ -26,6 +26,7 @@ typedef struct {
     int64_t extent[AR_MAX_AXES];
     int64_t points[AR_MAX_LEVELS]; /* for a ragged level, those of a typical loop */
     int64_t largest;               /* elements of the largest array or range that it indexes */
+    int64_t parts;                 /* of a two-way kernel */
     /* What a scheduler decides, besides the kernel's schedule. */
     bool literal[AR_MAX_LEVELS]; /* the kernel is specialised on this level's extents */
     bool tiled;

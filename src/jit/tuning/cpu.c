@@ -39,6 +39,15 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     .common.specialised_extent = 32,
     /* A launch costs a few microseconds at most, even if it has to wake the workers. */
     .common.launch_elements = 1 << 14,
+    /* A smaller matrix is read the second time from a core's own caches. */
+    .common.two_way_points = 1 << 17,
+    /* Vectors run along the rows, so shorter ones are better read twice in other ways. */
+    .common.two_way_columns = 32,
+    /* They stay in a core's own caches, beside the row. */
+    .common.held_partial_bytes = 256 << 10,
+    /* A part's results are written and read once, which should be little beside its rows. */
+    .common.part_rows = 64,
+    .common.least_part_rows = 16,
     /* Sorted blocks cost a sort, and then little more for a longer window. */
     .common.long_rank_window = 128,
     /* For an f32 result on an AMD EPYC, reading the box and sliding it take 67 and 91 ns at 7 x 7,
@@ -104,6 +113,9 @@ const ar_cpu_thresholds ar_cpu_tuning = {
      * with 4,096. */
     .narrow_columns = 64,
     .stream_columns = 1024,
+    /* Enough to balance on many cores. With very few, two reads on all cores would be quicker. */
+    .two_way_tasks = 128,
+    .two_way_least_tasks = 16,
     /* A thread must get more work than it costs to wake. */
     .thread_instrs = 16384,
 

@@ -41,6 +41,10 @@ typedef struct {
     int64_t stream_columns;     /* from which each row of a visit is a stream of its own */
     int64_t thread_instrs;      /* vector instructions that are worth one more thread */
 
+    /* Kernels that reduce a matrix both ways. */
+    int64_t two_way_tasks;       /* that one should have... */
+    int64_t two_way_least_tasks; /* ...and that it must */
+
     /* Memory. */
     double uncached_share;    /* of the cache: a larger array is taken to come from main memory */
     int64_t streams;          /* of loads that a reduction should have, by jamming rows */

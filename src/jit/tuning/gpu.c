@@ -44,6 +44,14 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     .common.specialised_extent = 32,
     /* A launch takes 2 to 4 us on an H200, in which it reads and writes about as many f32. */
     .common.launch_elements = 1 << 20,
+    /* A smaller matrix takes no longer to read than a launch. */
+    .common.two_way_points = 8192,
+    .common.two_way_columns = 2,
+    /* They and the row together take four fifths of the registers that a full group has. */
+    .common.held_partial_bytes = 104,
+    /* A part's results are written and read once, which should be little beside its rows. */
+    .common.part_rows = 64,
+    .common.least_part_rows = 8,
     /* Sorted blocks cost a sort, and then little more for a longer window. */
     .common.long_rank_window = 32,
     /* The box slides over a tile one position at a time, which suits no GPU. */
@@ -153,6 +161,13 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     .unsplit_trips = 4,
     .partial_terms = 32,
     .least_fill_gain = 4,
+
+    /* Whole waves, whether a compute unit has room for 1, 2, 3, 4 or 6 of them. */
+    .two_way_groups = 12,
+    /* Nothing is loaded while a row is being combined, so the loads must come in large batches. */
+    .two_way_thread_bytes = 64,
+    /* A warp then reads a run of at least 128 bytes. */
+    .two_way_strided_rows = 32,
     /* One group adds them up while the device idles, and waits for the cache every few. */
     .thread_partials = 64,
     .partials_in_flight = 32,

@@ -70,6 +70,11 @@ typedef struct {
     int64_t least_fill_gain; /* so does one that would not get this many times the groups */
     int64_t thread_partials; /* for one thread to add up, past which there is one wave of groups */
     int64_t partials_in_flight; /* the most that it loads at once */
+
+    /* Kernels that reduce a matrix both ways. */
+    int64_t two_way_groups;       /* the most, for each compute unit */
+    int64_t two_way_thread_bytes; /* of the matrix, that a thread should load in one trip */
+    int64_t two_way_strided_rows; /* the fewest in a trip, if memory runs down the columns */
 } ar_gpu_thresholds;
 
 extern const ar_gpu_thresholds ar_gpu_tuning;

@@ -45,6 +45,13 @@ typedef struct {
     int64_t specialised_extent; /* the longest such extent */
     int64_t launch_elements;    /* of a pass over an array that takes as long as one more launch */
 
+    /* Kernels that reduce a matrix both ways (two_way.h). */
+    int64_t two_way_points;     /* the fewest; on a GPU, for each compute unit */
+    int64_t two_way_columns;    /* the fewest */
+    int64_t held_partial_bytes; /* the most that one thread accumulates */
+    int64_t part_rows;          /* that a part should take... */
+    int64_t least_part_rows;    /* ...and that it must */
+
     /* Choices of the array functions. */
     int64_t long_rank_window;    /* elements, from which a rank filter goes through sorted blocks */
     int64_t large_rank_box;      /* likewise of two or three axes, through sorted tiles */

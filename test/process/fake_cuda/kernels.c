@@ -110,6 +110,7 @@ static void large_kernels_of_awkward_shapes(void **state)
     ar_array rows = stored(AR_F32, AR_SHAPE(40001, 29)), a = stored(AR_F32, AR_SHAPE(1001, 1001));
     assert_compiles(ar_sub(rows, ar_sum(rows, AR_KEEP_AXES(1))));
     assert_compiles(ar_sum(rows, AR_AXES(0)));
+    assert_compiles(ar_matmul(ar_sum(rows, AR_AXES(1)), rows));
     assert_compiles(ar_sub(a, ar_max(a, AR_KEEP_AXES(0))));
     assert_compiles(ar_sum(ar_mul(a, ar_transpose(a)), AR_ALL_AXES));
     assert_compiles(ar_sum(ar_mul(a, ar_transpose(a)), AR_AXES(1)));

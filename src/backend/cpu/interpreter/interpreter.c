@@ -97,7 +97,11 @@ static void run_access(machine *m, int value, char *out, int n)
         return;
     }
     char *first = m->task->base[instr->access] + position * size_of(dtype);
-    if (instr->op == AR_OP_STORE) {
+    if (instr->accumulates) {
+        ar_accumulator_for(primitives, m->kernel,
+                           instr)(first, NULL, m->values[step->operand[0]],
+                                  instr->arg[1] < 0 ? NULL : m->values[step->operand[1]], n, n);
+    } else if (instr->op == AR_OP_STORE) {
         for (int64_t i = 0; i < parts; i++)
             primitives->store[part](first + i * size_of(part), stride * parts,
                                     m->values[step->operand[i]], n);

@@ -2,6 +2,7 @@
 #include "backend/cpu/interpreter/tasks.h"
 
 #include "backend/cpu/common/threads.h"
+#include "backend/cpu/interpreter/two_way.h"
 #include "base/util.h"
 #include "jit/tuning/cpu.h"
 
@@ -194,10 +195,15 @@ static void run_task(void *data, int64_t index, int thread)
         enter_box(work, split, &task, origin, params);
     if (schedule->tile && !work->finish)
         stage_tiles(work, &task, base, origin, scratch + work->staged_at);
+    int64_t columns = kernel->two_way ? value_of(work, kernel->levels[1].size) : 0;
+    if (columns)
+        ar_begin_part(work->interpreter, columns, scratch + work->staged_at, base);
     if (work->native)
         work->native(&task);
     else
         ar_interpret(work->interpreter, &task, scratch);
+    if (columns)
+        ar_end_part(kernel, columns, base, work->launch->buffers, index);
 }
 
 /* Scratch memory holds the interpreter's tiles, the carried values, and the staged tiles. */
@@ -216,6 +222,8 @@ static size_t plan_scratch(job *work)
             work->carried_bytes * (size_t)work->interpreter->steps[kernel->instr_count - 1].carried;
     }
     size_t bytes = work->staged_at;
+    if (kernel->two_way)
+        bytes += ar_part_bytes(kernel, value_of(work, kernel->levels[1].size));
     for (int i = 0; schedule->tile && i < kernel->access_count; i++)
         if (schedule->accesses[i].staged_axis >= 0)
             bytes += staged_bytes(work, i);

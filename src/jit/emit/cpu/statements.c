@@ -95,6 +95,22 @@ static void print_philox(const ar_cpu_writer *writer, int value)
     ar_text_add(writer->out, "%su32 v%d = q%d.w[%d];", prefix, value, owner, instr->part);
 }
 
+/* A task's partial results have room for a last whole vector, so a tail needs no mask. */
+static void print_accumulation(const ar_cpu_writer *writer, const ar_instr *store)
+{
+    ar_text *out = writer->out;
+    const char *type = ar_type_name(store->type);
+    const char *at = ar_text_fragment(out, "b%d + c%d", store->access, writer->axis);
+    const char *sum = ar_text_fragment(out, "load_%s(%s)", type, at);
+    const char *term = ar_cpu_operand(writer, store->arg[0], true);
+    if (store->arg[1] >= 0)
+        sum = ar_text_fragment(out, "vfma_%s(%s, %s, %s)", type, term,
+                               ar_cpu_operand(writer, store->arg[1], true), sum);
+    else
+        sum = ar_cpu_apply(writer, store->combine, store->type, true, sum, term);
+    ar_text_add(out, "store_%s(%s, %s);", type, at, sum);
+}
+
 void ar_cpu_print_instr(const ar_cpu_writer *writer, int value)
 {
     const ar_instr *instr = &writer->kernel->instrs[value];
@@ -102,7 +118,9 @@ void ar_cpu_print_instr(const ar_cpu_writer *writer, int value)
     if (instr->op == AR_OP_LIST)
         return;
     ar_print_indent(out);
-    if (instr->op == AR_OP_STORE) {
+    if (instr->accumulates) {
+        print_accumulation(writer, instr);
+    } else if (instr->op == AR_OP_STORE) {
         ar_cpu_print_store(writer, value);
     } else if (instr->op == AR_OP_PHILOX) {
         print_philox(writer, value);

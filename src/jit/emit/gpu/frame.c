@@ -8,6 +8,7 @@
 #include "jit/emit/gpu/reductions.h"
 #include "jit/emit/gpu/staging.h"
 #include "jit/emit/gpu/statements.h"
+#include "jit/emit/gpu/two_way.h"
 #include "jit/emit/user.h"
 
 static void print_prelude(ar_gpu_writer *writer)
@@ -22,7 +23,7 @@ static void print_prelude(ar_gpu_writer *writer)
     if (kernel->checked)
         ar_print_checker(out, target);
     ar_text_add(out, "typedef %s idx;\n", kernel->wide ? "i64" : "i32");
-    if (kernel->reduce_count)
+    if (kernel->reduce_count || kernel->two_way)
         ar_print_teamwork(out, target);
     ar_print_functions(out, kernel, target);
     ar_text_add(out, "typedef struct {");
@@ -64,7 +65,7 @@ static void print_locals(ar_gpu_writer *writer)
     const ar_kernel *kernel = writer->kernel;
     const ar_gpu_schedule *schedule = writer->schedule;
     ar_text *out = writer->out;
-    if (kernel->reduce_count)
+    if (kernel->reduce_count || kernel->two_way)
         ar_text_line(out, "SHARED u64 scratch[%d]; SHARED u32 arrived;", 2 * schedule->group_size);
     ar_gpu_declare_staging(writer);
     for (int i = 0; i < kernel->param_count; i++)
@@ -75,7 +76,7 @@ static void print_locals(ar_gpu_writer *writer)
     if (kernel->split)
         ar_text_line(out, "const idx root = group %% (u32)p%d, split = group / (u32)p%d;",
                      schedule->root_groups, schedule->root_groups);
-    else
+    else if (!kernel->two_way)
         ar_text_line(out, "const idx root = group;");
     for (int level = 0; level < kernel->level_count; level++)
         ar_text_line(out, "const idx lane%d = thread / %d %% %d;", level,
@@ -142,7 +143,7 @@ static void print_levels(ar_gpu_writer *writer, const char *first)
         ar_gpu_print_coordinates(writer, 0, first, ar_ref_text(kernel->levels[0].size).text);
     if (writer->schedule->staging == AR_STAGED_ROWS)
         ar_gpu_stage_loads(writer);
-    if (kernel->multipass)
+    if (kernel->multipass && !kernel->two_way)
         ar_gpu_print_coordinates(writer, 1, "0", ar_ref_text(kernel->levels[1].size).text);
     int opened[AR_MAX_LEVELS] = {0};
     for (int stage = 1; stage < kernel->stage_count; stage++) {
@@ -190,9 +191,13 @@ void ar_emit_gpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *
     print_signature(&writer);
     print_locals(&writer);
     ar_gpu_print_stage(&writer, 0);
+    if (kernel->two_way)
+        ar_gpu_open_part(&writer);
     if (writer.schedule->scalar_tail)
         print_with_tail(writer, first);
     else
         print_levels(&writer, first);
+    if (kernel->two_way)
+        ar_gpu_close_part(&writer);
     ar_text_line(out, "}");
 }

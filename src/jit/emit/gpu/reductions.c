@@ -184,6 +184,13 @@ static void share(ar_gpu_writer *writer, const accumulator *sum, int threads, in
     }
 }
 
+void ar_gpu_share_across(ar_gpu_writer *writer, int value, ar_copy copy, int level)
+{
+    accumulator sum = accumulator_at(writer, value, copy);
+    share(writer, &sum, writer->schedule->levels[level].threads,
+          writer->schedule->levels[level].stride);
+}
+
 /* The places in memory where the group `split` leaves the variables of accumulator n. */
 static void partials(const ar_gpu_writer *writer, const accumulators *all, int n,
                      const accumulator *sum, const char *split, const char *cell[2])

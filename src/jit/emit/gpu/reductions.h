@@ -11,5 +11,7 @@ void ar_gpu_accumulate(ar_gpu_writer *writer, int reduce, ar_copy copy);
 /* After it: leaves the totals in every thread that shares the loop. In a split kernel, only the
  * group that has the totals goes on to store. */
 void ar_gpu_end_reductions(ar_gpu_writer *writer, int stage);
+/* Leaves in one copy of an accumulator its total over the threads that share a level. */
+void ar_gpu_share_across(ar_gpu_writer *writer, int value, ar_copy copy, int level);
 
 #endif

@@ -6,6 +6,7 @@
 #include "jit/emit/gpu/accesses.h"
 #include "jit/emit/gpu/reductions.h"
 #include "jit/emit/gpu/staging.h"
+#include "jit/emit/gpu/two_way.h"
 #include "jit/emit/user.h"
 #include "jit/emit/variates.h"
 
@@ -113,6 +114,8 @@ static void print_instr(ar_gpu_writer *writer, int value)
         ar_copy copy = ar_gpu_copy(writer, levels, number);
         if (instr->op == AR_OP_REDUCE)
             ar_gpu_accumulate(writer, value, copy);
+        else if (instr->accumulates)
+            ar_gpu_accumulate_partial(writer, value, copy);
         else if (instr->op == AR_OP_STORE)
             ar_gpu_print_store(writer, instr, copy);
         else if (instr->op == AR_OP_PHILOX)

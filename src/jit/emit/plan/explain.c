@@ -17,7 +17,11 @@ static void print_summary(ar_text *out, const ar_step *step)
     for (int level = 1; level < kernel->level_count; level++)
         ar_text_add(out, ", reducing %s%" PRId64, kernel->levels[level].ragged ? "about " : "",
                     step->points[level]);
-    ar_text_add(out, "%s%s", kernel->split ? ", split" : "", step->tiled ? ", tiled" : "");
+    ar_text_add(out, "%s%s",
+                kernel->split     ? ", split"
+                : kernel->two_way ? ", two-way"
+                                  : "",
+                step->tiled ? ", tiled" : "");
 }
 
 static bool writes(const ar_step *step, int buffer)
@@ -38,7 +42,7 @@ static void print_instr(ar_text *out, const ar_step *step, int value)
     if (instr->op != AR_OP_STORE)
         ar_text_add(out, "v%d = ", value);
     ar_text_add(out, "%s", ar_ops[instr->op].name);
-    if (instr->op == AR_OP_REDUCE)
+    if (instr->op == AR_OP_REDUCE || instr->accumulates)
         ar_text_add(out, " %s", ar_ops[instr->combine].name);
     ar_text_add(out, " %s", ar_dtypes[instr->type].name);
     if (instr->op == AR_OP_CONST)
