@@ -50,17 +50,7 @@ def array(
     return with_rank(x, ndmin) if ndmin else x
 
 
-def asanyarray(
-    a: object,
-    dtype: DTypeLike | None = None,
-    order: Order = None,
-    *,
-    device: DeviceLike | None = None,
-    copy: bool | None = None,
-    like: ArrayLike | None = None,
-) -> Array:
-    """The same as asarray, since Array has no subclasses."""
-    return asarray(a, dtype, order, device=device, copy=copy, like=like)
+asanyarray = asarray  # Array has no subclasses
 
 
 def ascontiguousarray(a: object, dtype: DTypeLike | None = None, *, like: ArrayLike | None = None) -> Array:

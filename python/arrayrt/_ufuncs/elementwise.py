@@ -89,9 +89,7 @@ def round(a: ArrayLike, decimals: int = 0, out: Out = None) -> Array:
     return result if out is None else store(result, out)
 
 
-def around(a: ArrayLike, decimals: int = 0, out: Out = None) -> Array:
-    """The same as round."""
-    return round(a, decimals, out)
+around = round
 
 
 def fix(x: ArrayLike, out: Out = None) -> Array:
