@@ -14,7 +14,7 @@ set(above_the_backends contractions convolve_values create distributions einsum 
 run_only_if_long([[\0.cpu-compiled]] ${above_the_backends} random_graphs)
 run_only_if_long([[\0.opencl]] ${above_the_backends} floats halves layouts matmul memory_limit operands powers short_rows special_values views)
 set(mostly_large convolve_values factorisations fft fft_axes filters halves histogram large_copies layouts matmul
-    matrix_market matrix_market_save memory npy random random_graphs reduce scans sort sparse_algebra)
+    matrix_market matrix_market_save memory npy random random_graphs random_loops reduce scans sort sparse_algebra)
 run_only_if_long([[\0.cpu-direct]] ${mostly_large})
 run_only_if_long([[examples.\0.opencl]] bilateral heat kmeans monte_carlo_pi pca poisson)
 run_only_if_long([[fake_cuda.\0]] sm_60 sm_70 scans.sm_75 sorts_52 sorts_75)

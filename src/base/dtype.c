@@ -82,3 +82,14 @@ uint64_t ar_bits_of_double(ar_dtype compute, double value)
         return (uint64_t)(int64_t)value;
     }
 }
+
+uint64_t ar_saturate(double value, ar_dtype dtype)
+{
+    if (value != value)
+        return 0;
+    if (value <= (double)ar_dtype_lowest(dtype))
+        return (uint64_t)ar_dtype_lowest(dtype);
+    if (value >= (double)ar_dtype_highest(dtype))
+        return ar_dtype_highest(dtype);
+    return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
+}

@@ -95,6 +95,17 @@ static inline int ar_dtype_precision(ar_dtype dtype)
 int64_t ar_dtype_lowest(ar_dtype dtype);
 uint64_t ar_dtype_highest(ar_dtype dtype);
 
+/* A number as an integer type has it: cut towards 0, and clamped to the range. NaN gives 0. */
+uint64_t ar_saturate(double value, ar_dtype dtype);
+
+/* The low bits that a real type takes, extended by their sign if it is a signed integer. */
+static inline uint64_t ar_extend_bits(ar_dtype dtype, uint64_t bits)
+{
+    int spare = 64 - 8 * ar_dtypes[dtype].size;
+    return ar_dtype_is(dtype, AR_KIND_SIGNED) ? (uint64_t)((int64_t)(bits << spare) >> spare)
+                                              : bits << spare >> spare;
+}
+
 /* The common type, or AR_NO_DTYPE for u64 with a signed type. */
 ar_dtype ar_promote(ar_dtype a, ar_dtype b);
 

@@ -15,6 +15,9 @@ foreach(source IN LISTS sources)
     endforeach()
 endforeach()
 
+# Loops whose arrays are of the sizes at which work passes between commands and plans.
+ar_add_command_test(random_loops.cpu-direct.small COMMAND test_random_loops 0 16 16384 60 ENVIRONMENT ${cpu-direct})
+
 # On a GPU, the programs whose small work is the most varied.
 foreach(name index_lists indexing special_values strided update_loops update_programs views)
     ar_add_test(${name}.cuda-direct ${name} ${cuda} AR_DIRECT=1)

@@ -405,9 +405,10 @@ void run_random_loop(loop_options options, loop_outcome *outcome)
 {
     loop run = {options, outcome, .random = scrambled(options.seed),
                 .rows = options.elements / COLUMNS};
-    run.host = malloc((size_t)(options.elements + COLUMNS) * sizeof *run.host);
+    int64_t count = options.elements + COLUMNS + (int64_t)COLUMNS * COLUMNS;
+    run.host = malloc((size_t)count * sizeof *run.host);
     assert_non_null(run.host);
-    for (int64_t i = 0; run.host && i < options.elements + COLUMNS; i++)
+    for (int64_t i = 0; run.host && i < count; i++)
         run.host[i] = (double)(i * 7919 % 1009) / 1009;
     outcome->value_count = 0;
     ar_reset_peak();

@@ -35,4 +35,9 @@ typedef struct {
  * if memory ran out. */
 ar_formula *ar_make_formula(ar_formula_key key);
 
+/* evaluate.c. Runs it on one element of each operand, as bits of their compute types. False if it
+ * is long, or has a step that needs the maths library. */
+bool ar_evaluate_formula(const ar_formula *formula, const uint64_t inputs[AR_FORMULA_INPUTS],
+                         uint64_t result[2]);
+
 #endif

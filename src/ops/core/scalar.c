@@ -78,17 +78,6 @@ ar_array ar_complex(double real, double imag)
                        ar_bits_of_double(AR_F64, imag));
 }
 
-static uint64_t saturate(double value, ar_dtype dtype)
-{
-    if (value != value)
-        return 0;
-    if (value <= (double)ar_dtype_lowest(dtype))
-        return (uint64_t)ar_dtype_lowest(dtype);
-    if (value >= (double)ar_dtype_highest(dtype))
-        return ar_dtype_highest(dtype);
-    return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
-}
-
 /* The bits that a kernel holds a number in, once it is rounded to a float type. */
 static uint64_t float_bits(ar_dtype dtype, double value)
 {
@@ -115,7 +104,7 @@ static bool convert_float(ar_call *call, const ar_node *weak, ar_dtype dtype, ui
         return ar_raise(call, AR_ERR_TYPE, "a complex scalar cannot become %s",
                         ar_dtypes[dtype].name);
     else if (ar_dtype_is(dtype, AR_KINDS_INTEGER))
-        bits[0] = saturate(parts[0], dtype);
+        bits[0] = ar_saturate(parts[0], dtype);
     else
         for (int i = 0; i < 2; i++)
             bits[i] = float_bits(dtype, parts[i]);

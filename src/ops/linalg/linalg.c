@@ -99,6 +99,10 @@ static bool suits_routine(const ar_node *a, const ar_node *b, ar_dtype dtype)
     if (!ar_dtype_is(dtype, AR_KINDS_INEXACT) || !a->size || !b->size || k == 1 ||
         !ar_find_routine(a->device, AR_ROUTINE_GEMM))
         return false;
+    /* The direct tier runs a sum among other small steps, where a routine would need a plan. */
+    if (a->device->runs_directly && a->size == m * k && b->size == k * n &&
+        (double)a->size * (double)n <= TINY_PRODUCT)
+        return false;
     if (b->size == k * n)
         return a->size > k && n > 1;
     return m > 1 && n > 1 && (a->size == m * k || (double)m * (double)k * (double)n > TINY_PRODUCT);

@@ -1,5 +1,6 @@
 /* The end of a call: handles to its results or its error, and the flushes that have become due. */
 #include "unified/call/call.h"
+#include "unified/call/fold.h"
 #include "unified/call/scope.h"
 #include "unified/device/loans.h"
 #include "unified/eval/budget.h"
@@ -51,6 +52,8 @@ ar_array ar_finish(ar_call *call, ar_node *result)
 {
     if (call->reads_changing)
         evaluate_now(call, (ar_node *[]){result}, 1);
+    else if (!call->error && ar_may_fold(result))
+        result = ar_fold(call, result);
     ar_array array = ar_publish(call, result);
     bool due = !call->error && array.bits != AR_NO_MEMORY_HANDLE.bits &&
                ar_flush_is_due(result, AR_RECORD_DEPTH);

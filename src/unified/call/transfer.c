@@ -1,5 +1,6 @@
 /* The parts of a call that wait for a device. */
 #include "unified/call/call.h"
+#include "unified/call/fold.h"
 #include "unified/device/staging.h"
 #include "unified/device/stream.h"
 #include "unified/device/timeline.h"
@@ -145,6 +146,8 @@ bool ar_download(ar_call *call, ar_node *node, void *data)
 bool ar_start_download(ar_call *call, ar_node *node, void *data, ar_event *done)
 {
     node = stored_form(node);
+    if (!call->error && !done && ar_may_fold(node) && ar_read_known(node, data))
+        return true;
     if (!ar_make_bundle(call, node, NULL, NULL) || !ar_realize(call, &node, 1))
         return false;
     transfer copy = {data, ar_bytes_of(node), node->buffer, done};

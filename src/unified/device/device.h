@@ -41,6 +41,14 @@ typedef struct {
     uint64_t reached;
 } ar_timeline;
 
+/* A copy on the host of an array on a GPU. See direct/elements.h. */
+#define AR_MIRRORS 4
+
+typedef struct {
+    uint64_t serial; /* of the array's node */
+    char *elements;  /* or null */
+} ar_mirror;
+
 struct ar_device {
     const ar_plugin *plugin;
     const ar_backend *backend;
@@ -53,6 +61,7 @@ struct ar_device {
     ar_target target;    /* its `memory_bytes` follows the limit, under both locks */
     uint64_t real_bytes; /* of memory */
     double work_quantum; /* the work, as cost.h counts it, of about a tenth of a second */
+    bool runs_directly;  /* AR_DIRECT has not turned the direct tier off */
     ar_pool pool;
     ar_device *next; /* opened before it */
 
@@ -64,7 +73,9 @@ struct ar_device {
     size_t named_peak;  /* since the last flush */
     double recorded_work; /* since the backlog was last looked at, less what has run */
     struct ar_loan *ended_loans;
-    bool running_commands; /* of the direct tier, on nodes that are not in `flat` */
+    ar_mirror mirrors[AR_MIRRORS]; /* newest first */
+    int element_waits;             /* reads of single elements since the last was made */
+    bool running_commands;         /* of the direct tier, on nodes that are not in `flat` */
 
     /* Under this lock, which ar_enter_device takes for every call on the context. */
     pthread_mutex_t lock;

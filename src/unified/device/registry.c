@@ -214,6 +214,8 @@ static ar_status open_new(ar_plugin *plugin, int id, ar_error *error)
     device->plugin = plugin;
     device->backend = plugin->backend;
     device->id = id;
+    const char *direct = getenv("AR_DIRECT");
+    device->runs_directly = !direct || strcmp(direct, "0") != 0;
     pthread_mutex_init(&device->lock, NULL);
     ar_pool_init(&device->pool, device->backend, device->context,
                  ar_label_of("%s:%d", plugin->name, id));

@@ -7,7 +7,6 @@
 #include "unified/direct/translator.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A device's. It is made at the first flush, and lasts as long as the device. */
 struct ar_direct {
@@ -23,8 +22,7 @@ static struct ar_direct *start(ar_device *device)
     struct ar_direct *direct = calloc(1, sizeof *direct);
     if (!direct)
         return NULL;
-    const char *wanted = getenv("AR_DIRECT");
-    direct->usable = !(wanted && strcmp(wanted, "0") == 0) && ar_can_run_commands(device);
+    direct->usable = device->runs_directly && ar_can_run_commands(device);
     direct->survey.costs = &ar_thresholds_of(&device->target)->direct;
     return direct;
 }

@@ -87,6 +87,10 @@ static int64_t points_of(const ar_survey *survey, const ar_node *node, ar_estima
         return reduce_points(node, estimate);
     case AR_OP_UPDATE_SLICE:
         return node->input[1]->size + copied_points(node->input[0]);
+    case AR_OP_CAST: /* a scatter puts one to the same type on a target that is lazy */
+        return node->input[0]->op == AR_OP_UPDATE_SLICE && node->input[0]->dtype == node->dtype
+                   ? 0
+                   : node->size;
     case AR_OP_SCALAR:
     case AR_OP_INDEX:
     case AR_OP_GATHER:

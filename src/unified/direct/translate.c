@@ -109,6 +109,10 @@ static ar_place translate_member(ar_translator *translator)
     case AR_OP_VIEW:
     case AR_OP_DYNAMIC_SLICE:
         return translate_view(translator);
+    case AR_OP_CAST:
+        if (member->node->dtype == member->node->input[0]->dtype)
+            return ar_locate(translator, member->node->input[0]);
+        return translate_elementwise(translator);
     case AR_OP_INDEX:
         return translate_index(translator);
     case AR_OP_GATHER:
@@ -128,11 +132,12 @@ static ar_place translate_member(ar_translator *translator)
     }
 }
 
-/* A member that outlives the flush has a buffer to itself, which no later one may update. */
+/* A member that outlives the flush has a buffer to itself, which no later one may update. It
+ * is copied there if it is a constant, or shares its block. */
 static ar_place keep(ar_translator *translator, ar_place place)
 {
     ar_node *node = translator->member->node;
-    if (place.bits || place.strides) {
+    if (place.bits || place.strides || translator->storage->blocks[place.block].newest >= 0) {
         ar_place own = ar_room_for_member(translator);
         ar_copy_elements(translator, node, &own, &place);
         place = own;

@@ -4,6 +4,7 @@
 
 #include "base/util.h"
 #include "unified/device/log.h"
+#include "unified/direct/elements.h"
 #include "unified/eval/backlog.h"
 #include "unified/eval/flatten.h"
 #include "unified/eval/flush.h"
@@ -53,6 +54,19 @@ static ar_node *named_target(const ar_node *node)
     return target->handles ? target : NULL;
 }
 
+/* Whether the way down through the inputs that seem deepest is that long. It mostly is, and then
+ * the depths need not be counted again. */
+static bool has_long_chain(const ar_node *node, int length)
+{
+    for (; length > 0 && node->input[0]; length--) {
+        const ar_node *deepest = node->input[0];
+        for (int i = 1; i < 3 && node->input[i]; i++)
+            deepest = node->input[i]->depth > deepest->depth ? node->input[i] : deepest;
+        node = deepest;
+    }
+    return length == 0;
+}
+
 /* A depth is counted when a node is recorded, and part of that chain may have run since. */
 static void recount_depths(ar_device *device, ar_node *const *nodes, int count)
 {
@@ -86,7 +100,10 @@ static void cut_chains(ar_device *device, ar_node *const *nodes, int count, int 
     for (int i = 0; i < count && held < AR_MAX_OPERANDS; i++)
         if ((cuts[held] = place_to_cut(device, nodes[i], depth)))
             cuts[held++]->refs++;
-    if (held)
+    bool doubtful = false;
+    for (int i = 0; i < held; i++)
+        doubtful |= !has_long_chain(cuts[i], depth / 2);
+    if (doubtful)
         recount_depths(device, cuts, held);
     for (int i = 0; i < held; i++) {
         if (cuts[i]->depth < depth / 2) {
@@ -94,6 +111,7 @@ static void cut_chains(ar_device *device, ar_node *const *nodes, int count, int 
             continue;
         }
         cuts[i]->depth = 0; /* so that a failure is not repeated at every op */
+        ar_update_mirror(cuts[i]);
         cuts[deep++] = cuts[i];
     }
     flush_quietly(device, cuts, deep);

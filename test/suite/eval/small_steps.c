@@ -80,7 +80,7 @@ static void dots_and_updates_of_a_large_array_need_no_plan_and_no_copy(void **st
     assert_is_model(factorise_block(scope, a), 1e-13);
     assert_int_equal(ar_get_stats().plans, before.plans);
     assert_in_range(ar_get_stats().launches - before.launches, 1,
-                    on_backend("cpu") ? 20 : BLOCK * BLOCK / 3);
+                    on_backend("cpu") ? 40 : BLOCK * BLOCK / 3);
     assert_nothing_was_copied(before);
     ar_scope_end(scope, AR_NONE);
 }
@@ -197,6 +197,19 @@ static void sums_on_the_cpu_add_in_the_order_of_their_kernels(void **state)
     }
 }
 
+static void functions_on_the_cpu_give_the_bits_of_their_kernels(void **state)
+{
+    (void)state;
+    static ar_array (*const functions[])(ar_array) = {
+        ar_exp, ar_expm1, ar_log, ar_sin, ar_tanh, ar_sqrt, ar_rsqrt, ar_sigmoid, ar_tgamma};
+    if (!is_interpreted())
+        skip();
+    for (int n = 0; n < 2 * COUNT(functions); n++) {
+        ar_array a = uneven(n % 2 ? AR_F32 : AR_F64, AR_SHAPE(3, 23));
+        assert_same_as_planned(functions[n / 2](a), functions[n / 2](a));
+    }
+}
+
 static ar_array polynomial(ar_array x)
 {
     ar_array sum = x;
@@ -279,6 +292,7 @@ int main(void)
         TEST(indices_gather_and_scatter_in_order),
         TEST(each_kind_of_command_gives_the_bits_of_a_plan),
         TEST(sums_on_the_cpu_add_in_the_order_of_their_kernels),
+        TEST(functions_on_the_cpu_give_the_bits_of_their_kernels),
         TEST(work_that_repeats_is_planned_where_fusing_is_quicker),
         TEST(small_random_graphs_match_the_reference)};
     return RUN_TESTS(tests);

@@ -26,6 +26,8 @@ static ar_index line(bool column, int k)
 static void a_line_that_moves_is_one_launch_of_one_plan_and_takes_no_memory(void **state)
 {
     (void)state;
+    if (!plans_small_work())
+        skip();
     for (int column = 0; column < 2; column++) {
         ar_scope scope = ar_scope_begin();
         ar_array a = numbered();
@@ -53,7 +55,7 @@ static void a_slice_that_overlaps_its_source_is_right(void **state)
     ar_array a = numbered();
     a = ar_set_slice(a, AR_INDEX(AR_RANGE(21, 41)), ar_slice(a, AR_INDEX(AR_RANGE(20, 40))));
     assert_ok(AR_SWEEP(scope, a));
-    assert_int_equal(launches_for(a), 2);
+    assert_in_range(launches_for(a), plans_small_work() ? 2 : 1, 2);
     assert_near(read_double(ar_sum(ar_sub(numbered(), a), AR_ALL_AXES)), 20 * COLUMNS * COLUMNS, 0);
     ar_scope_end(scope, AR_NONE);
 }

@@ -60,6 +60,8 @@ static int gemms_for(ar_array c)
 static void a_stack_and_a_matrix_are_one_gemm(void **state)
 {
     (void)state;
+    if (!plans_small_work())
+        skip();
     ar_array stack = operand(AR_F32, AR_SHAPE(3, 4, 4)), wide = operand(AR_F32, AR_SHAPE(2, 4));
     ar_array tall = operand(AR_F32, AR_SHAPE(1, 1, 4, 2));
     int one = gemms_for(ar_matmul(wide, operand(AR_F32, AR_SHAPE(4, 2))));

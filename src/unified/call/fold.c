@@ -1,0 +1,78 @@
+#include "unified/call/fold.h"
+
+#include "unified/device/debug.h"
+#include "unified/direct/elements.h"
+#include "unified/eval/budget.h"
+
+/* On the CPU, a chain of updates of single elements is run once it is this deep and is read from.
+ * Later ones can then be applied as they come. */
+#define SETTLED_DEPTH 24
+/* An array is mirrored after this many waits for single elements, if it is no larger than takes
+ * about as long to copy. */
+#define WAITS_PER_MIRROR 16
+#define MOST_MIRRORED_BYTES ((size_t)1 << 20)
+
+/* A failure only leaves the array unseen. */
+static void mirror(const ar_call *outer, ar_node *array)
+{
+    ar_call call = {.name = outer->name};
+    array->device->element_waits = 0;
+    void *elements = ar_download_copy(&call, array);
+    if (elements)
+        ar_add_mirror(array, elements);
+    ar_release_made(&call);
+}
+
+static bool is_worth_mirroring(const ar_node *array)
+{
+    return array->device->element_waits >= WAITS_PER_MIRROR && array->size > 1 &&
+           ar_bytes_of(array) <= MOST_MIRRORED_BYTES && ar_dtypes[array->dtype].compute != AR_F32 &&
+           (array->buffer ? !array->buffer->external : ar_is_run_of_element_updates(array));
+}
+
+/* Lets the host see an array that is being read an element at a time, if that is due. */
+static bool bring_into_sight(ar_call *call, ar_node *result, ar_node *array)
+{
+    bool is_host = array->device->target.is_host;
+    bool due = is_host ? array->depth >= SETTLED_DEPTH && ar_is_run_of_element_updates(array)
+                       : is_worth_mirroring(array);
+    if (!due || !array->handles || !ar_make_bundle(call, result, NULL, NULL))
+        return false;
+    if (is_host)
+        ar_flush_for_budget(&array, 1, SETTLED_DEPTH);
+    else
+        mirror(call, array);
+    return true;
+}
+
+ar_node *ar_fold(ar_call *call, ar_node *result)
+{
+    if (result->op == AR_OP_SCALAR || !ar_node_pending(result) || result->handles || ar_get_debug())
+        return result;
+    ar_scalar_attributes value;
+    ar_node *blocker;
+    if (!ar_know_element(result, &value, &blocker) &&
+        !(blocker && bring_into_sight(call, result, blocker) &&
+          ar_know_element(result, &value, &blocker)))
+        return result;
+    ar_node *scalar = ar_make_node(call, AR_OP_SCALAR, result->dtype, result->rank, result->dims,
+                                   sizeof value, result->device, (ar_node *[3]){NULL});
+    if (scalar)
+        ar_attributes(scalar)->scalar = value;
+    return scalar;
+}
+
+bool ar_read_known(ar_node *node, void *data)
+{
+    ar_scalar_attributes value;
+    ar_node *blocker;
+    if (ar_device_is_lost(node->device) || ar_get_debug())
+        return false;
+    bool known =
+        (node->op == AR_OP_SCALAR || node->buffer) && ar_know_element(node, &value, &blocker);
+    if (known)
+        ar_store_element(node->dtype, &value, data);
+    else if (node->device->element_waits < WAITS_PER_MIRROR)
+        node->device->element_waits++;
+    return known;
+}

@@ -1,0 +1,119 @@
+/* Single elements that the host works out as they are recorded. */
+#include "support/draw.h"
+#include "support/harness.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LENGTH = 5000, STEPS = 400 };
+
+static ar_array at(ar_array a, int64_t i)
+{
+    return ar_slice(a, AR_INDEX(AR_AT(i)));
+}
+
+static bool is_less(ar_array a, ar_array b)
+{
+    return read_double(ar_less(a, b)) != 0;
+}
+
+/* It starts at the border, where an update is recorded in another way. */
+static void a_loop_that_branches_on_elements_soon_launches_nothing(void **state)
+{
+    (void)state;
+    static int32_t model[LENGTH], actual[LENGTH];
+    for (int i = 0; i < LENGTH; i++)
+        model[i] = (int32_t)(draw() % 1000) - 500;
+    ar_scope scope = ar_scope_begin();
+    ar_array a = ar_add(ar_from_host(model, AR_I32, AR_SHAPE(LENGTH)), ar_int(0));
+    uint64_t launches = 0;
+    for (int i = 1; i < STEPS; i++) {
+        if (i == STEPS / 4)
+            launches = ar_get_stats().launches;
+        bool falls = is_less(at(a, i), at(a, i - 1));
+        assert_int_equal(falls, model[i] < model[i - 1]);
+        model[i] = falls ? model[i - 1] - 7 : model[i] + 1;
+        ar_array next = falls ? ar_sub(at(a, i - 1), ar_int(7)) : ar_add(at(a, i), ar_int(1));
+        a = ar_set_slice(a, AR_INDEX(AR_AT(i)), next);
+        assert_ok(AR_SWEEP(scope, a));
+    }
+    /* A GPU still has the updates to make. */
+    assert_in_range(ar_get_stats().launches - launches, 0, on_backend("cpu") ? 0 : STEPS / 8);
+    assert_ok(ar_to_host(a, actual, sizeof actual));
+    assert_memory_equal(actual, model, sizeof actual);
+    ar_scope_end(scope, AR_NONE);
+}
+
+static void an_update_never_shows_in_what_came_before(void **state)
+{
+    (void)state;
+    static double values[LENGTH] = {[100] = 1, [101] = 2};
+    ar_array old = ar_from_host(values, AR_F64, AR_SHAPE(LENGTH));
+    for (int i = 0; i < 40; i++)
+        assert_values(at(old, 100), 1);
+    ar_array first = ar_set_slice(old, AR_INDEX(AR_AT(100)), ar_int(5));
+    assert_near(read_double(at(first, 101)), 2, 0);
+    assert_near(read_double(at(old, 100)), 1, 0);
+    ar_array reader = ar_slice(old, AR_INDEX(AR_RANGE(100, 102)));
+    assert_ok(ar_release(old));
+    assert_near(read_double(at(first, 100)), 5, 0);
+    assert_near(read_double(at(reader, 0)), 1, 0);
+    assert_values(reader, 1, 2);
+}
+
+static const double samples[] = {0,    1,     -1,  3,     -7.5,     100, 127,
+                                 -128, 70000, 5e9, -3e19, INFINITY, NAN};
+
+static void assert_elements_agree(ar_array whole, int i, ar_array folded)
+{
+    if (ar_check(whole) != AR_OK)
+        return;
+    int parts = ar_isdtype(ar_dtype_of(whole), AR_DTYPES_COMPLEX_FLOATING) ? 2 : 1;
+    double *all = read_doubles(whole), *one = read_doubles(folded);
+    for (int part = 0; part < parts; part++)
+        assert_near(one[part], all[i * parts + part], 0);
+    free(all);
+    free(one);
+}
+
+static void an_element_has_the_value_that_it_would_in_an_array(void **state)
+{
+    (void)state;
+    static ar_array (*const ops[])(ar_array, ar_array) = {ar_add,
+                                                          ar_sub,
+                                                          ar_mul,
+                                                          ar_div,
+                                                          ar_floor_divide,
+                                                          ar_pow,
+                                                          ar_minimum,
+                                                          ar_less_equal,
+                                                          ar_remainder,
+                                                          ar_bitwise_xor,
+                                                          ar_lcm,
+                                                          ar_equal,
+                                                          ar_bitwise_left_shift,
+                                                          ar_bitwise_right_shift};
+    if (!is_interpreted())
+        skip();
+    ar_array wide = upload_doubles(samples, AR_F64, AR_SHAPE(COUNT(samples)));
+    for (ar_dtype dtype = AR_BOOL; dtype <= AR_BF16; dtype++)
+        for (int i = 0; i < COUNT(samples); i++) {
+            ar_scope scope = ar_scope_begin();
+            ar_array a = ar_astype(wide, dtype), b = ar_roll(a, AR_AXES(0), AR_SHAPE(1 + i % 5));
+            assert_ok(AR_EVAL(a, b));
+            for (int op = 0; op < COUNT(ops); op++)
+                assert_elements_agree(ops[op](a, b), i, ops[op](at(a, i), at(b, i)));
+            for (ar_dtype to = AR_BOOL; to <= AR_BF16; to++)
+                assert_elements_agree(ar_astype(a, to), i, ar_astype(at(a, i), to));
+            ar_scope_end(scope, AR_NONE);
+        }
+}
+
+int main(void)
+{
+    setenv("AR_DIRECT", "1", 1);
+    const struct CMUnitTest tests[] = {TEST(a_loop_that_branches_on_elements_soon_launches_nothing),
+                                       TEST(an_update_never_shows_in_what_came_before),
+                                       TEST(an_element_has_the_value_that_it_would_in_an_array)};
+    return RUN_TESTS(tests);
+}
