@@ -7,8 +7,7 @@
 
 /* Bool and signed integers accumulate in i64, unsigned ones in u64. f16 and bf16 accumulate in
  * f32, and are rounded once. A product of floats overflows or underflows only if its true value
- * does. One of over 224 takes a few launches, and one of complex numbers a launch for each factor
- * of about 2 in their count. */
+ * does. One of complex numbers takes a launch for each factor of about 2 in their count. */
 AR_API ar_array ar_sum(ar_array a, ar_axes axes);
 AR_API ar_array ar_prod(ar_array a, ar_axes axes);
 /* The same of elements that are cast to `dtype` first, and with a result of that type. It may not
@@ -31,5 +30,15 @@ AR_API ar_array ar_all(ar_array a, ar_axes axes);
 AR_API ar_array ar_any(ar_array a, ar_axes axes);
 /* As i64. NaN counts. */
 AR_API ar_array ar_count_nonzero(ar_array a, ar_axes axes);
+
+/* log(sum(exp(a))), with no overflow on the way, and with every digit of a result near the largest
+ * element. No elements give minus infinity, and a complex result is the principal one. Here and in
+ * the next two, integers give f64, and f16 and bf16 are worked on as f32. */
+AR_API ar_array ar_logsumexp(ar_array a, ar_axes axes);
+/* exp(a) / sum(exp(a)), and its logarithm, in the shape of `a`. They are computed from a - max(a),
+ * so no elements is an error. Where that largest is not finite, all results are NaN, except that
+ * the logarithm for an element below an infinite one is minus infinity. */
+AR_API ar_array ar_softmax(ar_array a, ar_axes axes);
+AR_API ar_array ar_log_softmax(ar_array a, ar_axes axes);
 
 #endif

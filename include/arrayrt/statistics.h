@@ -6,8 +6,8 @@
 #include <arrayrt/types.h>
 
 /* sum(|a - mean|^2) / (n - correction), and its root: 0 is the correction for a population, and 1
- * for a sample. They are real, and NaN unless the divisor is positive. The mean is found first, so
- * a large one costs no accuracy. Here and in ar_cov and ar_corrcoef the values are scaled, so only
+ * for a sample. They are real, and NaN unless the divisor is positive. A large mean costs no
+ * accuracy. Here and in ar_cov and ar_corrcoef the values are scaled, so only
  * a result that is out of range overflows or underflows. */
 AR_API ar_array ar_var(ar_array a, ar_axes axes, double correction);
 AR_API ar_array ar_std(ar_array a, ar_axes axes, double correction);

@@ -251,6 +251,47 @@ static value *reduce(graph *g, value *a)
     return add(g, functions[how](a->array, ar_make_axes(count, axes, keep)), x);
 }
 
+/* Of `count` terms that lie `step` apart. */
+static double statistic_of(bool is_std, const double complex *terms, int64_t count, int64_t step)
+{
+    double mean = 0, top = -INFINITY, sum = 0;
+    for (int64_t i = 0; i < count; i++) {
+        mean += creal(terms[i * step]) / (double)count;
+        top = fmax(top, creal(terms[i * step]));
+    }
+    for (int64_t i = 0; i < count; i++)
+        sum += is_std ? pow(creal(terms[i * step]) - mean, 2) : exp(creal(terms[i * step]) - top);
+    return is_std ? sqrt(sum / (double)count) : top + log(sum);
+}
+
+/* These are no whole numbers. So unless only bits are compared, the graph goes on with how far off
+ * they are, which rounds down to 0. */
+static value *statistic(graph *g, value *a)
+{
+    ar_shape shape = a->host.shape;
+    ar_dtype dtype = ar_dtype_of(a->array);
+    if (!shape.rank || (dtype != AR_F32 && dtype != AR_F64) || a->bound > 1e4)
+        return a;
+    int axis = (int)pick(g, shape.rank);
+    int64_t strides[AR_MAX_RANK], count = shape.dims[axis], kind = pick(g, 3);
+    tensor_strides(&a->host, strides);
+    shape.dims[axis] = 1;
+    tensor x = tensor_new(shape);
+    for (int64_t i = 0, step = strides[axis]; i < x.size; i++)
+        x.data[i] =
+            statistic_of(kind, a->host.data + i / step * step * count + i % step, count, step);
+    ar_axes axes = AR_KEEP_AXES(axis);
+    ar_array result =
+        kind ? (kind == 1 ? ar_std : ar_nanstd)(a->array, axes, 0) : ar_logsumexp(a->array, axes);
+    if (!g->options.rounding) {
+        ar_array expected = ar_real(ar_from_host(x.data, AR_C128, shape));
+        ar_array error = ar_abs(ar_sub(result, ar_astype(expected, dtype)));
+        result = ar_floor(ar_div(error, ar_num(1e-4 * a->bound)));
+        memset(x.data, 0, (size_t)x.size * sizeof *x.data);
+    }
+    return add(g, result, x);
+}
+
 /* Every point against every one of a few others, to be reduced again. */
 static value *pairwise(graph *g, value *a)
 {
@@ -346,8 +387,9 @@ static void release_and_evaluate(graph *g, ar_scope scope, const value *current)
 uint64_t run_random_graph(uint64_t seed, graph_options options)
 {
     static value *(*const moves[])(graph *, value *) = {
-        binary, binary,  binary, binary, binary, binary, unary,  unary,    permute,       permute,
-        slice,  reshape, concat, reduce, reduce, reduce, reduce, pairwise, sparse_product};
+        binary, binary,  binary,  binary,   binary,         binary,   unary,
+        unary,  permute, permute, slice,    reshape,        concat,   reduce,
+        reduce, reduce,  reduce,  pairwise, sparse_product, statistic};
     static graph g;
     g = (graph){.options = options, .state = seed * 0x9E3779B97F4A7C15u};
     ar_scope scope = ar_scope_begin();

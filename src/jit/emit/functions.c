@@ -2,6 +2,7 @@
  * compiled from. */
 #include "jit/emit/functions.h"
 
+#include "jit/emit/compounds.h"
 #include "jit/emit/emit.h"
 #include "jit/emit/philox.h"
 #include "jit/emit/variates.h"
@@ -151,6 +152,7 @@ void ar_print_functions(ar_text *out, const ar_kernel *kernel, const ar_target *
         ar_print_function(out, uses[i], target);
     ar_print_philox(out, kernel, target);
     ar_print_variates(out, kernel, target);
+    ar_print_compounds(out, kernel, target, 1);
     if (kernel->reduce_count)
         ar_print_arg_macros(out);
 }

@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     uint64_t axes; /* bit d: axis d of the input is reduced */
     ar_op combine;
-    int32_t unused;
+    int32_t skips_nan; /* not 0 if a VARIANCE or STD leaves out NaN */
 } ar_reduce_attributes;
 
 /* Element (i, j, ...) is the input's at row-major position offset + i * strides[0] + ... */

@@ -78,6 +78,12 @@ static inline const ar_gpu_schedule *ar_gpu_schedule_of(const ar_kernel *kernel)
     return ar_kernel_schedule(kernel);
 }
 
+/* The words of 8 bytes of shared memory in which a thread passes on an accumulator. */
+static inline int ar_scratch_words(const ar_kernel *kernel)
+{
+    return ar_most_fields(kernel) > 2 ? ar_most_fields(kernel) : 2;
+}
+
 /* The points that a group covers in one trip. */
 static inline int ar_trip_points(const ar_gpu_level *mapping)
 {

@@ -15,6 +15,16 @@ int ar_loop_reductions(const ar_kernel *kernel, int stage, int found[AR_MAX_REDU
     return count;
 }
 
+int ar_most_fields(const ar_kernel *kernel)
+{
+    int most = 0;
+    for (int i = 0; i < kernel->instr_count; i++)
+        if (kernel->instrs[i].op == AR_OP_REDUCE &&
+            ar_compound_fields(kernel->instrs[i].combine) > most)
+            most = ar_compound_fields(kernel->instrs[i].combine);
+    return most;
+}
+
 int ar_block_owner(const ar_kernel *kernel, int value)
 {
     const ar_instr *instr = &kernel->instrs[value];

@@ -58,7 +58,9 @@ typedef int16_t ar_ref;
  *           or 0 without calling it if arg[0] is 0
  *   REDUCE  combines arg[0] over its loop, and has its value once the loop has closed. For ADD,
  *           arg[1] is a second factor; for ARGMIN and ARGMAX, the position to give. arg[2] and
- *           arg[3] are the bounds of a ragged loop. `bits` numbers the reductions. */
+ *           arg[3] are the bounds of a ragged loop. `bits` numbers the reductions.
+ *           A compound one (compounds.h) is a REDUCE for each field `part`, one after another. It
+ *           leaves out the terms where arg[1], if there is one, is 0. */
 typedef struct {
     uint64_t bits;
     int16_t arg[4]; /* -1 where there is none */
@@ -149,6 +151,15 @@ static inline ar_dtype ar_reduce_type(const ar_kernel *kernel, const ar_instr *r
 {
     return kernel->instrs[reduce->arg[0]].type;
 }
+
+/* The bits that a reduction's value starts from. */
+static inline uint64_t ar_reduce_start(const ar_kernel *kernel, const ar_instr *reduce)
+{
+    return reduce->part ? 0 : ar_reduce_identity(reduce->combine, ar_reduce_type(kernel, reduce));
+}
+
+/* The most fields of a compound reduction in the kernel, or 0 if it has none. */
+int ar_most_fields(const ar_kernel *kernel);
 
 /* Whether an instruction shifts an INDEX right by a constant, so that neighbours agree on it. */
 static inline bool ar_shifts_position(const ar_kernel *kernel, const ar_instr *instr)

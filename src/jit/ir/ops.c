@@ -34,7 +34,15 @@ const ar_op_row ar_ops[AR_OP_COUNT] = {
     [AR_OP_ARGMIN] = {"argmin", 0, 0},
     [AR_OP_ARGMAX] = {"argmax", 0, 0},
     [AR_OP_PHILOX] = {"philox", 0, 0},
-};
+    [AR_OP_VARIANCE] = {"variance", 0, 8},
+    [AR_OP_STD] = {"std", 0, 8},
+    [AR_OP_NORM] = {"norm", 0, 6},
+    [AR_OP_PRODUCT] = {"product", 0, 12},
+    [AR_OP_LOGSUMEXP] = {"logsumexp", 0, 20},
+    [AR_OP_EXP_SUM] = {"exp_sum", 0, 20},
+    [AR_OP_SQUARES_ABOUT] = {"squares_about", 0, 8},
+#define ROW(op, name, ...) [AR_OP_##op] = {#name, 0, 0},
+    AR_COMPOUNDS(ROW)};
 
 bool ar_op_is_compare(ar_op op)
 {
@@ -82,8 +90,22 @@ ar_dtype ar_op_result(ar_op op, ar_dtype type)
     return ar_op_is_compare(op) ? AR_I32 : type;
 }
 
+static const struct {
+    int fields;
+    double start[2]; /* in f32 and f64 */
+} compounds[AR_OP_COUNT] = {
+#define COMPOUND(op, name, fields, ...) [AR_OP_##op] = {fields, {__VA_ARGS__}},
+    AR_COMPOUNDS(COMPOUND)};
+
+int ar_compound_fields(ar_op op)
+{
+    return compounds[op].fields;
+}
+
 uint64_t ar_reduce_identity(ar_op combine, ar_dtype type)
 {
+    if (compounds[combine].fields)
+        return ar_bits_of_double(type, compounds[combine].start[type == AR_F64]);
     if (combine == AR_OP_ADD || combine == AR_OP_MUL)
         return ar_bits_of_double(type, combine == AR_OP_MUL);
     bool least = combine == AR_OP_MIN || combine == AR_OP_ARGMIN;

@@ -4,6 +4,7 @@
 #define AR_JIT_IR_OPS_H
 
 #include "base/dtype.h"
+#include "jit/ir/compounds.h"
 #include "jit/ir/variates.h"
 
 typedef enum {
@@ -47,7 +48,20 @@ typedef enum {
     AR_OP_ARGMIN,
     AR_OP_ARGMAX,
 
-    AR_OP_COUNT
+    /* Those that only graphs have, the statistics. Each gives real floats, whatever it reduces. */
+    AR_OP_VARIANCE,      /* a second input, if there is one, is the correction */
+    AR_OP_STD,           /* likewise */
+    AR_OP_NORM,          /* the root of the sum of squares */
+    AR_OP_PRODUCT,       /* of real floats, which leaves the range only if its result does */
+    AR_OP_LOGSUMEXP,     /* of real numbers */
+    AR_OP_EXP_SUM,       /* the sum of exp(x - the largest x), likewise */
+    AR_OP_SQUARES_ABOUT, /* the sum of (x - c)^2; the second input, c, is a multiple of the sum */
+
+/* Those that only kernels have. */
+#define AR_COMPOUND_OP(op, ...) AR_OP_##op,
+    AR_COMPOUNDS(AR_COMPOUND_OP)
+
+        AR_OP_COUNT
 } ar_op;
 
 /* Each factor of a POWER may add an ULP to its error, or two if it is complex. */
@@ -88,11 +102,33 @@ static inline bool ar_op_is_arg(ar_op op)
     return op == AR_OP_ARGMIN || op == AR_OP_ARGMAX;
 }
 
-/* Whether a reduction can combine its terms with the op. */
+static inline bool ar_op_is_statistic(ar_op op)
+{
+    return op >= AR_OP_VARIANCE && op <= AR_OP_SQUARES_ABOUT;
+}
+
+/* Whether sums of squares of this type's values can leave the range that they are worked on in. */
+static inline bool ar_squares_may_overflow(ar_dtype dtype)
+{
+    return ar_dtype_is(dtype, AR_KINDS_INEXACT) && dtype != AR_F16;
+}
+
+/* The fields of a compound accumulator, or 0 if the op is none. */
+int ar_compound_fields(ar_op op);
+
+/* Whether a reduction can combine its terms with the op, in graphs and kernels alike. */
 static inline bool ar_op_combines(ar_op op)
 {
     return op == AR_OP_ADD || op == AR_OP_MUL || op == AR_OP_MIN || op == AR_OP_MAX ||
            ar_op_is_arg(op);
+}
+
+/* The type of a graph's reduction of terms of a type. */
+static inline ar_dtype ar_reduce_result(ar_op combine, ar_dtype terms)
+{
+    return ar_op_is_arg(combine)         ? AR_I64
+           : ar_op_is_statistic(combine) ? ar_dtypes[ar_dtype_inexact(terms)].part
+                                         : terms;
 }
 
 /* Whether each element of a node depends only on its operands' at the same place. A user's function
@@ -110,7 +146,8 @@ static inline bool ar_op_is_boundary(ar_op op)
            op == AR_OP_DYNAMIC_UPDATE || op == AR_OP_PARTIALS;
 }
 
-/* The bits that a reduction starts from, in a compute type. */
+/* The bits that a reduction, or the first field of a compound one, starts from, in a compute type.
+ */
 uint64_t ar_reduce_identity(ar_op combine, ar_dtype type);
 
 #endif

@@ -81,11 +81,13 @@ static const char *check_elementwise(const ar_graph *graph, int n)
 static const char *check_reduce(const ar_graph *graph, int n)
 {
     const ar_graph_node *node = &graph->nodes[n];
-    AR_REQUIRE(input_count(node) == 1, "it has the wrong number of inputs");
-    const ar_graph_node *input = input_of(graph, n, 0);
     const ar_reduce_attributes *reduce = &ar_graph_attributes(graph, n)->reduce;
-    AR_REQUIRE(ar_op_combines(reduce->combine), "its op cannot combine");
-    AR_REQUIRE(node->dtype == (ar_op_is_arg(reduce->combine) ? AR_I64 : input->dtype),
+    bool statistic = ar_op_is_statistic(reduce->combine);
+    AR_REQUIRE(input_count(node) == 1 || (statistic && input_count(node) == 2),
+               "it has the wrong number of inputs");
+    const ar_graph_node *input = input_of(graph, n, 0);
+    AR_REQUIRE(statistic || ar_op_combines(reduce->combine), "its op cannot combine");
+    AR_REQUIRE(node->dtype == ar_reduce_result(reduce->combine, input->dtype),
                "its type does not follow from its input's");
     int64_t terms = 1;
     for (int axis = 0; axis < input->rank; axis++)

@@ -102,9 +102,14 @@ static const char *check_kind(const ar_kernel *kernel, const ar_instr *instr)
                    "it does not choose between values of its own type");
         return NULL;
     case AR_OP_REDUCE:
-        AR_REQUIRE(instr->arg[0] >= 0 && ar_op_combines(instr->combine) &&
+        AR_REQUIRE(instr->arg[0] >= 0 &&
+                       (ar_op_combines(instr->combine) ||
+                        instr->part < ar_compound_fields(instr->combine)) &&
                        instr->bits < (uint64_t)kernel->reduce_count,
                    "it has no term, op or number");
+        AR_REQUIRE(!instr->part ||
+                       (instr[-1].combine == instr->combine && instr[-1].part == instr->part - 1),
+                   "it does not follow the field before it");
         return ar_instr_level(kernel, instr) > 0 ? NULL : "it lies in no reducing loop";
     default:
         return check_scalar_op(kernel, instr);

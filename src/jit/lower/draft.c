@@ -238,17 +238,39 @@ void ar_build_store(ar_draft *draft, int node, int position, ar_value value)
 
 int ar_build_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int level)
 {
-    if (draft->now.reduce_count == AR_MAX_REDUCES)
-        return ar_draft_unfit(draft);
     ar_dtype type = ar_value_type(draft, arguments[ar_op_is_arg(combine)]);
     ar_instr instr = make(AR_OP_REDUCE, type, arguments[0], arguments[1], arguments[2]);
     instr.arg[3] = (int16_t)arguments[3];
     instr.combine = (uint8_t)combine;
-    instr.bits = (uint64_t)draft->now.reduce_count++;
-    uint64_t outer = 0;
+    uint64_t outer = 0, over = draft->now.level_axes[level];
+    int first = draft->now.instr_count, fields = (int)ar_max64(1, ar_compound_fields(combine));
+    for (int i = arguments[0]; i < first; i++) {
+        instr.bits = draft->instrs[i].instr.bits;
+        if (draft->instrs[i].over == over &&
+            memcmp(&draft->instrs[i].instr, &instr, offsetof(ar_instr, stage)) == 0)
+            return i;
+    }
+    if (draft->now.reduce_count + fields > AR_MAX_REDUCES)
+        return ar_draft_unfit(draft);
     for (int t = 0; t < level; t++)
         outer |= draft->now.level_axes[t];
-    return append(draft, instr, outer, draft->now.level_axes[level]);
+    for (; instr.part < fields; instr.part++) {
+        instr.bits = (uint64_t)draft->now.reduce_count++;
+        append(draft, instr, outer, over);
+    }
+    return draft->now.state == AR_DRAFT_OK ? first : 0;
+}
+
+/* A float sum of products takes both factors, for a fused multiply-add. */
+int ar_build_sum(ar_draft *draft, int value, const int bounds[2], int level)
+{
+    int arguments[4] = {value, AR_NO_VALUE, bounds[0], bounds[1]};
+    const ar_instr *term = &draft->instrs[value].instr;
+    if (term->op == AR_OP_MUL && ar_dtype_is(term->type, AR_KIND_FLOAT)) {
+        arguments[0] = term->arg[0];
+        arguments[1] = term->arg[1];
+    }
+    return ar_build_reduce(draft, AR_OP_ADD, arguments, level);
 }
 
 /* An instruction has four operands, so the values go into a chain of LIST instructions. All of them

@@ -103,7 +103,10 @@ int ar_build_variate(ar_draft *draft, ar_variate variate, ar_dtype type, const i
 int ar_build_position(ar_draft *draft, ar_dtype type, const ar_position *position);
 ar_value ar_build_load(ar_draft *draft, int node, int position);
 void ar_build_store(ar_draft *draft, int node, int position, ar_value value);
+/* A compound one gives its first field, and the others are the values after that. */
 int ar_build_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int level);
+/* The bounds are those of a ragged loop, or AR_NO_VALUE. */
+int ar_build_sum(ar_draft *draft, int value, const int bounds[2], int level);
 /* One part of a FUNCTION node. The first value says whether to call it. */
 int ar_build_function(ar_draft *draft, int node, int part, const int *values, int count);
 /* Whether the kernel keeps within its own limits and the device's. */
@@ -150,6 +153,9 @@ void ar_lower_partials(ar_draft *draft, int node, int terms);
 /* Whether a draft of two levels is two-way, or is likely to become so, and must not get a third.
  * `node` is the anchor that is being placed. */
 bool ar_keeps_two_levels(const ar_draft *draft, int node);
+
+/* statistics.c. A REDUCE node whose op is a statistic, given the values of its inputs. */
+int ar_lower_statistic(ar_draft *draft, int node, ar_value term, int second, int level);
 
 /* expand.c: graph ops that take several instructions. */
 ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value *operands);

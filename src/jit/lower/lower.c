@@ -200,33 +200,26 @@ static ar_value lower(ar_draft *draft, int node, int position)
     return value;
 }
 
-/* A float sum of products takes both factors, for a fused multiply-add. */
-static int sum_part(ar_draft *draft, int value, const int bounds[2], int level)
-{
-    int arguments[4] = {value, AR_NO_VALUE, bounds[0], bounds[1]};
-    const ar_instr *term = &draft->instrs[value].instr;
-    if (term->op == AR_OP_MUL && ar_dtype_is(term->type, AR_KIND_FLOAT)) {
-        arguments[0] = term->arg[0];
-        arguments[1] = term->arg[1];
-    }
-    return ar_build_reduce(draft, AR_OP_ADD, arguments, level);
-}
-
 static ar_value sum(ar_draft *draft, ar_value value, const int bounds[2], int level)
 {
-    ar_value total = real_value(sum_part(draft, value.re, bounds, level));
+    ar_value total = real_value(ar_build_sum(draft, value.re, bounds, level));
     if (value.im >= 0)
-        total.im = sum_part(draft, value.im, bounds, level);
+        total.im = ar_build_sum(draft, value.im, bounds, level);
     return total;
 }
 
-static ar_value lower_reduce(ar_draft *draft, int n, uint64_t domain, int level)
+static ar_value lower_reduce(ar_draft *draft, int n, int own, uint64_t domain, int level)
 {
     const ar_graph *graph = draft->planner->graph;
     ar_op combine = ar_graph_attributes(graph, n)->reduce.combine;
     int input = graph->nodes[n].input[0];
     ar_position all = ar_dense_position(draft, domain);
     ar_value value = lower(draft, input, ar_position_number(draft, &all));
+    if (ar_op_is_statistic(combine)) {
+        int second = graph->nodes[n].input[1];
+        second = second < 0 ? AR_NO_VALUE : lower(draft, second, own).re;
+        return real_value(ar_lower_statistic(draft, n, value, second, level));
+    }
     if (combine == AR_OP_ADD)
         return sum(draft, value, (int[]){AR_NO_VALUE, AR_NO_VALUE}, level);
     int arguments[4] = {value.re, AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE};
@@ -304,7 +297,7 @@ void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level)
     ar_position dense =
         ar_dense_position(draft, reduces ? domain & ~draft->now.level_axes[level] : domain);
     int own = ar_position_number(draft, &dense);
-    ar_value value = op == AR_OP_REDUCE    ? lower_reduce(draft, node, domain, level)
+    ar_value value = op == AR_OP_REDUCE    ? lower_reduce(draft, node, own, domain, level)
                      : op == AR_OP_SEGMENT ? lower_segment(draft, node, own, level)
                                            : compute(draft, node, own);
     if (reduces)

@@ -174,6 +174,9 @@ void ar_split_components(ar_rewriter *rewriter, int reduce)
                      .size = ar_graph_size(graph, terms),
                      .reduced = ar_graph_attributes(graph, reduce)->reduce.axes,
                      .most_components = MOST_PARTS / ar_dtype_parts(graph->nodes[terms].dtype)};
+    /* A statistic takes several of a kernel's reductions by itself. */
+    if (ar_op_is_statistic(ar_graph_attributes(graph, reduce)->reduce.combine))
+        return;
     if (found.size < LEAST_WEIGHTS || points_of(&found, found.reduced) < LEAST_TERMS ||
         !find_weights(graph, &found, terms) || !found.component_axes)
         return;

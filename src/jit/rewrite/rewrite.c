@@ -9,9 +9,9 @@ static const struct {
     ar_op op;
     void (*apply)(ar_rewriter *rewriter, int node);
 } rules[] = {
-    {AR_OP_VIEW, ar_cancel_views},      {AR_OP_OPAQUE, ar_absorb_transposes},
-    {AR_OP_RESULT, ar_fuse_scatter},    {AR_OP_REDUCE, ar_split_components},
-    {AR_OP_REDUCE, ar_reduce_two_ways},
+    {AR_OP_VIEW, ar_cancel_views},       {AR_OP_OPAQUE, ar_absorb_transposes},
+    {AR_OP_RESULT, ar_fuse_scatter},     {AR_OP_REDUCE, ar_find_statistics},
+    {AR_OP_REDUCE, ar_split_components}, {AR_OP_REDUCE, ar_reduce_two_ways},
 };
 
 bool ar_rewrite(const ar_graph *graph, const ar_target *target, ar_rewritten *result)

@@ -15,6 +15,10 @@ void ar_absorb_transposes(ar_rewriter *rewriter, int opaque);
 /* The result of a scatter with no indices becomes a DYNAMIC_UPDATE. */
 void ar_fuse_scatter(ar_rewriter *rewriter, int result);
 
+/* statistics.c */
+/* A sum that waits for a maximum or a mean of the same array shares a pass with it. */
+void ar_find_statistics(ar_rewriter *rewriter, int reduce);
+
 /* components.c */
 /* A reduction of weighted short vectors becomes one for each component. */
 void ar_split_components(ar_rewriter *rewriter, int reduce);

@@ -87,6 +87,8 @@ static void choose_vectors(ar_cpu_scheduler *state)
     schedule->width = (int16_t)choose_width(state->nest, level);
     /* A ragged loop waits on its gathers and not on adding, so one vector of them will do. */
     int64_t vectors = state->nest->kernel->levels[level].ragged ? 1 : tuning->accumulator_vectors;
+    while (vectors > 1 && vectors * ar_most_fields(state->nest->kernel) > tuning->field_vectors)
+        vectors /= 2;
     schedule->accumulators = (int16_t)(level > 0 ? vectors * schedule->width : 1);
 }
 
@@ -237,7 +239,8 @@ static void jam_rows(ar_cpu_scheduler *state)
         nest->tiled || kernel->levels[1].ragged || kernel->levels[1].axis_count > 1 ||
         nest->points[1] < tuning->jam_least_cycles * state->schedule->accumulators)
         return;
-    int streams = streams_of_a_row(state);
+    /* A compound accumulator would spend its turns on moving its fields. */
+    int streams = ar_most_fields(kernel) ? 0 : streams_of_a_row(state);
     int64_t rows = streams ? tuning->streams / streams : 0;
     if (rows < 2 || nest->extent[state->x] < tuning->jam_least_groups * rows)
         return;

@@ -133,7 +133,9 @@ static int16_t groups_of_a_wave(const ar_gpu_scheduler *scheduler)
 static int64_t splits_to_fill(const ar_gpu_scheduler *scheduler)
 {
     int64_t units = scheduler->nest->target->compute_units, team = team_size(scheduler);
-    int64_t splits = tuning->busy_groups * units / scheduler->root_groups;
+    int64_t groups =
+        ar_most_fields(scheduler->nest->kernel) ? tuning->compound_groups : tuning->busy_groups;
+    int64_t splits = groups * units / scheduler->root_groups;
     if (splits <= tuning->thread_partials * team)
         return splits;
     return ar_min64(splits, groups_of_a_wave(scheduler) * units / scheduler->root_groups);

@@ -28,7 +28,9 @@ static void stage(ar_gpu_scheduler *scheduler, ar_staging how, const bool *wante
 {
     ar_nest *nest = scheduler->nest;
     ar_gpu_schedule *schedule = scheduler->schedule;
-    int64_t kept = nest->kernel->reduce_count ? AR_PARTIAL_BYTES * (scheduler->group_size + 1) : 0;
+    int64_t kept = nest->kernel->reduce_count
+                       ? 8 * (scheduler->group_size + 1) * ar_scratch_words(nest->kernel)
+                       : 0;
     int64_t room = (int64_t)nest->target->shared_bytes - kept, taken = 0;
     nest->tiled = true;
     schedule->staging = (int16_t)how;

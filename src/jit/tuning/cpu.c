@@ -22,6 +22,8 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     .common.held_columns = 8,
     /* Loading again is cheaper than carrying a value between loops, through memory. */
     .common.loads_early = false,
+    /* On a core of an EPYC, 100 MB of f32 then take 34 ms, and 30 ms when they are stored. */
+    .common.repeats_exponentials = false,
     /* Less data than this is still cached wherever the next kernel starts. */
     .common.reversal_share = 0.5,
     /* A smaller transposed read touches so few cache lines that it needs no tile. */
@@ -73,6 +75,8 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     .narrow_per_wide = 3,
     /* They hide the latency of adding. */
     .accumulator_vectors = 4,
+    /* Their steps need the rest of the 16 registers. */
+    .field_vectors = 6,
     /* Only in a small body do the loop's own count and branch matter. */
     .unrolled_instrs = 12,
 

@@ -16,6 +16,7 @@ typedef struct {
     int64_t inner_weight;    /* how many times more an instruction counts in the next loop in */
     int64_t narrow_per_wide; /* 32-bit instructions for each 64-bit one, to get 32-bit lanes */
     int64_t accumulator_vectors; /* that a reduction along the vector axis cycles over */
+    int64_t field_vectors;       /* the most that the fields of a compound one take in all */
     int64_t unrolled_instrs;     /* the most instructions of a loop that is unrolled */
 
     /* Short rows. */

@@ -27,6 +27,8 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     .common.held_columns = 8,
     /* All of a thread's loads then wait for memory together. */
     .common.loads_early = true,
+    /* That is three passes over memory in place of five, and the arithmetic hides behind them. */
+    .common.repeats_exponentials = true,
     /* Less data than this is still in the L2 cache wherever the next kernel starts. */
     .common.reversal_share = 0.5,
     /* Most of a tile's threads would idle on anything smaller. */
@@ -157,6 +159,9 @@ const ar_gpu_thresholds ar_gpu_tuning = {
 
     /* Several waves of groups, so that the compute units end at about the same time. */
     .busy_groups = 16,
+    /* Merging those of a group costs as much as a hundred terms for each thread. Two, three or six
+     * such groups fit a compute unit, so these are whole waves. */
+    .compound_groups = 6,
     /* A split costs a round through memory for the partial results. */
     .unsplit_trips = 4,
     .partial_terms = 32,

@@ -65,6 +65,7 @@ typedef struct {
 
     /* Splitting a reduction between groups to fill the device. */
     int64_t busy_groups;     /* for each compute unit, to aim for */
+    int64_t compound_groups; /* likewise, for a kernel with a compound accumulator */
     int64_t unsplit_trips;   /* a loop of no more trips stays whole */
     int64_t partial_terms;   /* the fewest that a part takes, for each reduction of the kernel */
     int64_t least_fill_gain; /* so does one that would not get this many times the groups */

@@ -34,6 +34,7 @@ typedef struct {
     int64_t held_row_points;    /* of a row, that one thread holds between passes over it */
     int64_t held_columns;       /* the fewest that are held side by side, for passes down them */
     bool loads_early;           /* loads go in the first stage that can have them, not the last */
+    bool repeats_exponentials;  /* a softmax takes them twice, in place of storing them */
     double reversal_share;      /* of the cache: kernels with more data alternate direction */
     int64_t tile_least_columns; /* the least extents of a transposed read that is tiled */
     int64_t tile_least_rows;

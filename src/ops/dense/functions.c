@@ -19,7 +19,7 @@ static ar_node *candidates(ar_job *job, ar_norm_order order)
 
 static ar_node *frobenius(ar_call *call, ar_node *a)
 {
-    return ar_reshaped(call, ar_length(call, a, 3 * ar_bit(a->rank - 2)), a->rank - 2, a->dims);
+    return ar_length(call, &(ar_reduction){a, 3 * ar_bit(a->rank - 2), false});
 }
 
 static ar_node *norm_of(ar_job *job, ar_norm_order order)

@@ -1,11 +1,9 @@
-/* Products of floats. A tree's partial products may leave the range where the result does not, so
- * significands are multiplied and exponents added. That changes no bit otherwise. */
+/* Products of complex numbers. A tree's partial products may leave the range where the result does
+ * not, so significands are multiplied and exponents added. That changes no bit otherwise. */
 #include "base/util.h"
 #include "ops/core/views.h"
 #include "ops/reduce/reduce.h"
 
-/* Real runs are a multiple of this long, for whole vectors. Complex ones halve without a rest. */
-#define RUN_STEP 16
 /* The exponents of this many numbers add up within an i32. */
 #define FEW_FACTORS (1 << 20)
 
@@ -16,7 +14,7 @@ typedef struct {
 
 /* A kernel's accumulators are real, so complex numbers are multiplied as a tree: each half by the
  * other, with the odd ones out kept aside. */
-static ar_node *complex_product(ar_call *call, ar_node *node, int axis)
+static ar_node *by_halves(ar_call *call, ar_node *node, int axis)
 {
     ar_node *aside = NULL;
     while (node && node->dims[axis] > 1) {
@@ -33,20 +31,16 @@ static ar_node *complex_product(ar_call *call, ar_node *node, int axis)
 
 static ar_node *plain_product(ar_call *call, ar_node *node, uint64_t mask)
 {
-    if (node && !ar_dtype_is(node->dtype, AR_KIND_COMPLEX))
-        return ar_reduce_in_kernel(call, AR_OP_MUL, node, mask, true);
     for (int axis = 0; mask >> axis; axis++)
         if (mask & ar_bit(axis))
-            node = complex_product(call, node, axis);
+            node = by_halves(call, node, axis);
     return node;
 }
 
-/* How many significands have a product in range. Each is within half a bit of 1, or a whole bit if
- * it is complex. */
+/* How many significands have a product in range. Each is within a bit of 1. */
 static int64_t longest_run(ar_dtype dtype)
 {
-    int64_t single = ar_dtype_is(dtype, AR_KIND_COMPLEX) ? 64 : 224;
-    return ar_dtypes[dtype].part == AR_F32 ? single : 8 * single;
+    return dtype == AR_C64 ? 64 : 512;
 }
 
 static ar_node *like(ar_call *call, ar_op op, ar_dtype dtype, ar_node *node, ar_node *second)
@@ -98,9 +92,7 @@ static scaled shorten(ar_call *call, scaled factors, uint64_t mask, bool many)
         shape.dims[axis] = 1;
     }
     int64_t longest = longest_run(factors.value->dtype), count = ar_ceil_div(length, longest);
-    int64_t step = ar_dtype_is(factors.value->dtype, AR_KIND_COMPLEX) ? longest : RUN_STEP;
-    int64_t runs[4] = {ar_shape_size(last, shape.dims), count,
-                       count > 1 ? ar_ceil_div(length, count * step) * step : length,
+    int64_t runs[4] = {ar_shape_size(last, shape.dims), count, count > 1 ? longest : length,
                        ar_shape_size(shape.rank - last - 1, shape.dims + last + 1)};
     factors =
         (scaled){in_runs(call, factors.value, runs, 1), in_runs(call, factors.exponent, runs, 0)};
@@ -110,7 +102,7 @@ static scaled shorten(ar_call *call, scaled factors, uint64_t mask, bool many)
                     ar_reshaped(call, factors.exponent, shape.rank, shape.dims)};
 }
 
-ar_node *ar_float_product(ar_call *call, ar_node *node, uint64_t mask)
+ar_node *ar_complex_product(ar_call *call, ar_node *node, uint64_t mask)
 {
     int64_t count = ar_reduced_count(node, mask);
     if (count <= 2 || !node->size)

@@ -25,15 +25,18 @@ static int reduced_shape(const ar_node *node, uint64_t mask, bool keep, int64_t 
     return rank;
 }
 
-ar_node *ar_reduce_in_kernel(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep)
+ar_node *ar_reduce_in_kernel(ar_call *call, ar_op combine, const ar_reduction *asked,
+                             ar_node *second)
 {
+    ar_node *node = asked->node;
     int64_t dims[AR_MAX_RANK];
-    int rank = reduced_shape(node, mask, keep, dims);
+    int rank = reduced_shape(node, asked->mask, asked->keep, dims);
     ar_node *result =
-        ar_make_node(call, AR_OP_REDUCE, ar_op_is_arg(combine) ? AR_I64 : node->dtype, rank, dims,
-                     sizeof(ar_reduce_attributes), node->device, (ar_node *[3]){node});
+        ar_make_node(call, AR_OP_REDUCE, ar_reduce_result(combine, node->dtype), rank, dims,
+                     sizeof(ar_reduce_attributes), node->device, (ar_node *[3]){node, second});
     if (result)
-        ar_attributes(result)->reduce = (ar_reduce_attributes){.axes = mask, .combine = combine};
+        ar_attributes(result)->reduce =
+            (ar_reduce_attributes){.axes = asked->mask, .combine = combine};
     return result;
 }
 
@@ -53,9 +56,11 @@ ar_node *ar_reduce(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, b
         return ar_fill_int(call, node->device, combine == AR_OP_MUL, dtype, rank, dims);
     if (count == 1)
         return ar_reshaped(call, node, rank, dims);
-    if (combine == AR_OP_MUL && ar_dtype_is(dtype, AR_KINDS_INEXACT))
-        return ar_reshaped(call, ar_float_product(call, node, mask), rank, dims);
-    return ar_reduce_in_kernel(call, combine, node, mask, keep);
+    if (combine == AR_OP_MUL && ar_dtype_is(dtype, AR_KIND_COMPLEX))
+        return ar_reshaped(call, ar_complex_product(call, node, mask), rank, dims);
+    if (combine == AR_OP_MUL && ar_dtype_is(dtype, AR_KIND_FLOAT) && count > 2)
+        combine = AR_OP_PRODUCT;
+    return ar_reduce_in_kernel(call, combine, &(ar_reduction){node, mask, keep}, NULL);
 }
 
 bool ar_read_reduction(ar_call *call, ar_array a, int kinds, const ar_axes *axes, ar_reduction *out)

@@ -20,8 +20,6 @@ int64_t ar_reduced_count(const ar_node *node, uint64_t mask);
 ar_array ar_finish_reduction(ar_call *call, const ar_reduction *asked, ar_node *kept,
                              ar_dtype dtype);
 
-/* A REDUCE node and no more. Each result has at least two elements to combine. */
-ar_node *ar_reduce_in_kernel(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep);
 /* ar_reduce with MIN, MAX, ARGMIN or ARGMAX, leaving out NaN. */
 ar_node *ar_nan_extreme(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep);
 /* How many elements are not 0, as `dtype`. The reduced axes stay. */
@@ -29,15 +27,15 @@ ar_node *ar_counted(ar_call *call, ar_node *node, uint64_t mask, ar_dtype dtype)
 /* |node|^2, without a root. */
 ar_node *ar_squared_size(ar_call *call, ar_node *node);
 
-/* norm.c. The 2-norm of floats or complex numbers that are no halves. The reduced axes stay. */
-ar_node *ar_length(ar_call *call, ar_node *node, uint64_t mask);
-/* Whether sums of squares of this type's values can leave the range that they are worked on in. */
-static inline bool ar_squares_may_overflow(ar_dtype dtype)
-{
-    return ar_dtype_is(dtype, AR_KINDS_INEXACT) && dtype != AR_F16;
-}
+/* A REDUCE node and no more, in the shape asked for. Each result has at least two elements to
+ * combine. `second` is null, or the second input of a statistic (jit/ir/ops.h). */
+ar_node *ar_reduce_in_kernel(ar_call *call, ar_op combine, const ar_reduction *asked,
+                             ar_node *second);
 
-/* product.c. Of at least two floats or complex numbers for each result. The reduced axes stay. */
-ar_node *ar_float_product(ar_call *call, ar_node *node, uint64_t mask);
+/* norm.c. The 2-norm, in the real type that the node's gives. */
+ar_node *ar_length(ar_call *call, const ar_reduction *asked);
+
+/* product.c. Of at least two complex numbers for each result. The reduced axes stay. */
+ar_node *ar_complex_product(ar_call *call, ar_node *node, uint64_t mask);
 
 #endif

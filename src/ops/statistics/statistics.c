@@ -81,8 +81,8 @@ static ar_node *deviations(ar_call *call, const sample *s, ar_node **scale)
 {
     *scale = NULL;
     if (!s->any_size)
-        return where_present(call, s, ar_apply(call, AR_OP_SUB, s->values, mean(call, s)));
-    ar_node *values = where_present(call, s, s->values);
+        return ar_apply(call, AR_OP_SUB, s->values, mean(call, s));
+    ar_node *values = s->values;
     ar_node *down = ar_weak_num(call, 0x1p-40), *up = ar_weak_num(call, 0x1p40);
     ar_node *sum = total(call, values, s->mask);
     ar_node *lowered = total(call, ar_scaled_up(call, values, down), s->mask);
@@ -93,8 +93,7 @@ static ar_node *deviations(ar_call *call, const sample *s, ar_node **scale)
     sum = ar_select(call, fits, ar_scaled_up(call, sum, inverse),
                     ar_scaled_up(call, lowered, ar_apply(call, AR_OP_MUL, inverse, up)));
     ar_node *centre = divided(call, sum, s->count);
-    return where_present(call, s,
-                         ar_apply(call, AR_OP_SUB, ar_scaled_up(call, s->values, inverse), centre));
+    return ar_apply(call, AR_OP_SUB, ar_scaled_up(call, values, inverse), centre);
 }
 
 static ar_node *per_degree_of_freedom(ar_call *call, const sample *s, ar_node *node,
@@ -105,42 +104,47 @@ static ar_node *per_degree_of_freedom(ar_call *call, const sample *s, ar_node *n
     return divided(call, node, ar_select(call, positive, degrees, ar_weak_num(call, NAN)));
 }
 
-/* The deviations would sum to 0 but for the mean's rounding. What they do sum to takes that error
- * out again (Chan, Golub and LeVeque's corrected two-pass algorithm). */
-static ar_node *variance(ar_call *call, const sample *s, ar_node *deviation, double correction)
+/* Of one element or none. An element that is not finite differs from itself by NaN. */
+static ar_node *no_spread(ar_call *call, const ar_reduction *asked, double correction)
 {
-    ar_node *squares = total(call, ar_squared_size(call, deviation), s->mask);
-    ar_node *error = divided(call, total(call, deviation, s->mask), s->count);
-    ar_node *excess = ar_apply(call, AR_OP_MUL, ar_squared_size(call, error), s->count);
-    squares = ar_apply(call, AR_OP_SUB, squares, excess);
-    squares = ar_apply(call, AR_OP_MAX, squares, ar_weak_int(call, 0));
-    return per_degree_of_freedom(call, s, squares, correction);
+    ar_node *node = to_work_on(call, asked->node);
+    ar_node *squares = ar_squared_size(call, ar_apply(call, AR_OP_SUB, node, node));
+    bool defined = ar_reduced_count(asked->node, asked->mask) == 1 && correction < 1;
+    return ar_apply(call, AR_OP_ADD, total(call, squares, asked->mask),
+                    ar_weak_num(call, defined ? 0 : NAN));
 }
 
 static ar_array spread(const char *function, ar_array a, const ar_axes *axes, double correction,
-                       bool skip_nan, bool root)
+                       bool skip_nan, ar_op statistic)
 {
     ar_call call = ar_begin(function);
     ar_reduction asked;
     if (!ar_read_reduction(&call, a, AR_KINDS_ANY, axes, &asked))
         return ar_finish(&call, NULL);
-    sample s = sample_of(&call, asked.node, asked.mask, skip_nan);
-    ar_node *scale, *result = variance(&call, &s, deviations(&call, &s, &scale), correction);
-    result = root ? ar_apply(&call, AR_OP_SQRT, result, NULL) : ar_scaled_up(&call, result, scale);
-    result = ar_scaled_up(&call, result, scale);
-    return ar_finish_reduction(&call, &asked, result, real_result(asked.node));
+    ar_dtype real = real_result(asked.node);
+    if (ar_reduced_count(asked.node, asked.mask) < 2)
+        return ar_finish_reduction(&call, &asked, no_spread(&call, &asked, correction), real);
+    ar_node *second = correction
+                          ? ar_fill(&call, asked.node->device, ar_weak_num(&call, correction),
+                                    ar_dtype_widened(real), 0, NULL)
+                          : NULL;
+    ar_node *result = call.error ? NULL : ar_reduce_in_kernel(&call, statistic, &asked, second);
+    if (result)
+        ar_attributes(result)->reduce.skips_nan =
+            skip_nan && ar_dtype_is(asked.node->dtype, AR_KINDS_INEXACT);
+    return ar_finish(&call, result);
 }
 
-#define SPREAD(name, skip_nan, root)                                                               \
+#define SPREAD(name, skip_nan, statistic)                                                          \
     ar_array name(ar_array a, ar_axes axes, double correction)                                     \
     {                                                                                              \
-        return spread(#name, a, &axes, correction, skip_nan, root);                                \
+        return spread(#name, a, &axes, correction, skip_nan, AR_OP_##statistic);                   \
     }
 
-SPREAD(ar_var, false, false)
-SPREAD(ar_std, false, true)
-SPREAD(ar_nanvar, true, false)
-SPREAD(ar_nanstd, true, true)
+SPREAD(ar_var, false, VARIANCE)
+SPREAD(ar_std, false, STD)
+SPREAD(ar_nanvar, true, VARIANCE)
+SPREAD(ar_nanstd, true, STD)
 
 static ar_array plain_mean(const char *function, ar_array a, const ar_axes *axes, bool skip_nan)
 {

@@ -9,6 +9,8 @@ static inline double ar_work_of(const ar_node *node)
 {
     if (node->op == AR_OP_OPAQUE)
         return ar_attributes(node)->opaque.work;
+    if (node->op == AR_OP_REDUCE && ar_op_is_statistic(ar_attributes(node)->reduce.combine))
+        return (double)node->input[0]->size * ar_ops[ar_attributes(node)->reduce.combine].cost;
     if (node->op == AR_OP_REDUCE || node->op == AR_OP_SEGMENT)
         return (double)node->input[0]->size;
     return (double)node->size * ar_ops[node->op].cost;

@@ -33,6 +33,23 @@ static bool print_long_rows(int64_t rows, int64_t length)
     return read;
 }
 
+/* Compound accumulators, along rows and down columns, with tails and partial results. */
+static bool print_statistics(ar_dtype dtype, int axis)
+{
+    ar_scope scope = ar_scope_begin();
+    ar_rng rng = ar_rng_seed(2);
+    ar_array a = ar_normal(&rng, dtype, axis ? AR_SHAPE(3, 50021) : AR_SHAPE(3001, 45));
+    ar_axes along = AR_AXES(axis);
+    bool read = ar_eval(a) == AR_OK;
+    ar_array all[] = {ar_std(a, along, 1), ar_logsumexp(a, along),
+                      ar_prod(ar_exp(ar_mul(a, ar_num(0.01))), along)};
+    read = read && ar_eval_many(3, all) == AR_OK;
+    for (int i = 0; i < 3; i++)
+        read = read && print_hash(all[i]);
+    ar_scope_end(scope, AR_NONE);
+    return read;
+}
+
 /* These call the C library's maths from their loops, and not its vector routines. */
 static bool print_variates(void)
 {
@@ -55,6 +72,7 @@ int main(int argc, char **argv)
         printf("%" PRIu64 " %016" PRIx64 "\n", seed,
                run_random_graph(seed, (graph_options){.most_elements = 400000, .rounding = true}));
     bool read = print_long_rows(1031, 4099) && print_long_rows(11, 400003) &&
-                print_long_rows(33001, 131) && print_variates();
+                print_long_rows(33001, 131) && print_variates() && print_statistics(AR_F32, 1) &&
+                print_statistics(AR_F64, 0);
     return read ? EXIT_SUCCESS : EXIT_FAILURE;
 }

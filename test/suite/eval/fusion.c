@@ -85,13 +85,13 @@ static ar_array standardize(ar_array a, int axis)
     return ar_div(d, ar_sqrt(ar_mean(ar_mul(d, d), AR_KEEP_AXES(axis))));
 }
 
-static void standardizing_rows_is_one_launch_and_columns_three(void **state)
+static void standardizing_rows_is_one_launch_and_columns_two(void **state)
 {
     (void)state;
     ar_array a = input(AR_SHAPE(8192, 256));
     for (int axis = 0; axis < 2; axis++) {
         ar_array z = standardize(a, axis);
-        assert_fused(z, axis ? 1 : 1 + 2 * split_launches());
+        assert_fused(z, axis ? 1 : 1 + split_launches());
         assert_near(read_double(ar_mean(ar_square(z), AR_ALL_AXES)), 1, 1e-5);
     }
 }
@@ -240,7 +240,7 @@ int main(void)
                                        TEST(a_squared_distance_stores_no_temporary),
                                        TEST(results_that_share_work_share_a_kernel),
                                        TEST(softmax_is_one_launch),
-                                       TEST(standardizing_rows_is_one_launch_and_columns_three),
+                                       TEST(standardizing_rows_is_one_launch_and_columns_two),
                                        TEST(the_nearest_centre_never_stores_the_distances),
                                        TEST(forces_between_all_pairs_store_nothing_for_a_pair),
                                        TEST(weighted_components_reduce_as_stored_ones_do),

@@ -12,6 +12,14 @@ typedef void (*ar_map)(void *out, const void *a, const void *b, const void *c, i
 typedef void (*ar_accumulate)(void *sums, void *positions, const void *a, const void *b, int n,
                               int lanes);
 
+/* For a compound accumulator, each of whose fields is an array. */
+typedef struct {
+    /* Takes term i into accumulator i % lanes, unless there is a `present` and it has 0 there. */
+    void (*step)(char *const *fields, const void *terms, const int32_t *present, int n, int lanes);
+    /* Takes the n accumulators that begin at `from` into those that begin at `to`. */
+    void (*merge)(char *const *fields, int64_t to, int64_t from, int n);
+} ar_compound_loops;
+
 /* Where n elements lie, in parts of the stored type. `offsets` (i32, or i64 if `wide`) are scaled
  * by `scale`. Those whose `guard` is 0 are not read. Both lists may be null. */
 typedef struct {
@@ -35,6 +43,7 @@ typedef struct {
     ar_map maps[AR_OPERAND_FORMS][AR_OP_SELECT + 1][AR_DTYPE_COUNT];
     ar_map casts[AR_DTYPE_COUNT][AR_DTYPE_COUNT];
     ar_accumulate accumulate[AR_OP_COUNT][AR_DTYPE_COUNT][2]; /* last: the positions are i64 */
+    ar_compound_loops compounds[AR_OP_COUNT][2];              /* last: it is of f64 */
     ar_sparse_dot sparse_dot[AR_DTYPE_COUNT];
     /* By the type of a stored part. They convert to and from its compute type. */
     void (*load[AR_DTYPE_COUNT])(void *out, const ar_source *source, int n);

@@ -143,6 +143,24 @@ static void spread(const machine *m, int value)
         m->scratch + step->spread, bits, 0, m->widest);
 }
 
+/* The first field of a compound reduction does the work of all, whose values are their homes. */
+static void accumulate(const machine *m, int value)
+{
+    const ar_instr *instr = &m->kernel->instrs[value];
+    const ar_interpreted *step = &m->interpreter->steps[value];
+    const ar_primitives *primitives = m->interpreter->primitives;
+    const void *terms = m->values[step->operand[0]];
+    const void *second = step->operand[1] < 0 ? NULL : m->values[step->operand[1]];
+    int n = ar_instr_level(m->kernel, instr) >= m->interpreter->tile_level ? m->n : 1;
+    if (!ar_compound_fields(instr->combine))
+        ar_accumulator_for(primitives, m->kernel, instr)(m->scratch + step->home,
+                                                         m->scratch + step->positions, terms,
+                                                         second, n, accumulators_of(m, instr));
+    else if (!instr->part)
+        ar_compound_for(primitives, instr)
+            ->step(m->values + value, terms, second, n, accumulators_of(m, instr));
+}
+
 static void run_instr(machine *m, int value)
 {
     const ar_instr *instr = &m->kernel->instrs[value];
@@ -158,11 +176,7 @@ static void run_instr(machine *m, int value)
     } else if (instr->access >= 0) {
         run_access(m, value, out, n);
     } else if (instr->op == AR_OP_REDUCE) {
-        ar_accumulator_for(primitives, m->kernel, instr)(
-            m->scratch + step->home, m->scratch + step->positions, values[operand[0]],
-            operand[1] < 0 ? NULL : values[operand[1]],
-            ar_instr_level(m->kernel, instr) >= m->interpreter->tile_level ? m->n : 1,
-            accumulators_of(m, instr));
+        accumulate(m, value);
         return;
     } else if (instr->op == AR_OP_PHILOX) {
         primitives->philox((uint32_t *)out, (const uint32_t *)values[operand[0]],
@@ -249,9 +263,8 @@ static void begin_reduction(const machine *m, int value)
     const ar_interpreted *step = &m->interpreter->steps[value];
     const ar_primitives *primitives = m->interpreter->primitives;
     ar_dtype type = ar_reduce_type(m->kernel, instr);
-    primitives->ramp[size_of(type) / 8](m->scratch + step->home,
-                                        ar_reduce_identity(instr->combine, type), 0,
-                                        accumulators_of(m, instr));
+    primitives->ramp[size_of(type) / 8](m->scratch + step->home, ar_reduce_start(m->kernel, instr),
+                                        0, accumulators_of(m, instr));
     if (ar_op_is_arg(instr->combine))
         primitives->ramp[size_of(instr->type) / 8](m->scratch + step->positions,
                                                    ar_dtype_highest(instr->type), 0,
@@ -263,13 +276,16 @@ static void fold_lanes(const machine *m, int value)
     const ar_instr *instr = &m->kernel->instrs[value];
     const ar_interpreted *step = &m->interpreter->steps[value];
     char *sums = m->scratch + step->home, *positions = m->scratch + step->positions;
-    ar_accumulate accumulate = ar_accumulator_for(m->interpreter->primitives, m->kernel, instr);
+    const ar_primitives *primitives = m->interpreter->primitives;
     for (int half = accumulators_of(m, instr) / 2; !step->vector && half > 0; half /= 2)
-        accumulate(sums, positions,
-                   sums + (ptrdiff_t)half * size_of(ar_reduce_type(m->kernel, instr)),
-                   ar_op_is_arg(instr->combine) ? positions + (ptrdiff_t)half * size_of(instr->type)
-                                                : NULL,
-                   half, half);
+        if (!ar_compound_fields(instr->combine))
+            ar_accumulator_for(primitives, m->kernel, instr)(
+                sums, positions, sums + (ptrdiff_t)half * size_of(ar_reduce_type(m->kernel, instr)),
+                ar_op_is_arg(instr->combine) ? positions + (ptrdiff_t)half * size_of(instr->type)
+                                             : NULL,
+                half, half);
+        else if (!instr->part)
+            ar_compound_for(primitives, instr)->merge(m->values + value, 0, half, half);
 }
 
 /* Moves a reduction's result to its place among the partial ones or, when finishing, back. */

@@ -45,4 +45,10 @@ static inline ar_accumulate ar_accumulator_for(const ar_primitives *primitives,
     return primitives->accumulate[reduce->combine][ar_reduce_type(kernel, reduce)][wide];
 }
 
+static inline const ar_compound_loops *ar_compound_for(const ar_primitives *primitives,
+                                                       const ar_instr *reduce)
+{
+    return &primitives->compounds[reduce->combine][reduce->type == AR_F64];
+}
+
 #endif

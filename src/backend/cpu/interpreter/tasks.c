@@ -114,22 +114,35 @@ static void stage_tiles(const job *work, const ar_task *task, char **base, int64
     }
 }
 
+/* Takes a row of partial results into another. A compound reduction is given by its last field. */
+static void merge_partials(const job *work, const ar_task *task, const ar_instr *reduce, int64_t to,
+                           int64_t from)
+{
+    const ar_primitives *primitives = work->context->primitives;
+    int count = ar_compound_fields(reduce->combine), n = (int)task->nx;
+    if (count) {
+        char *fields[AR_MOST_FIELDS];
+        for (int i = 0; i < count; i++)
+            fields[i] = task->partial[2 * (reduce->bits - reduce->part + i)];
+        ar_compound_for(primitives, reduce)->merge(fields, to, from, n);
+        return;
+    }
+    int64_t size = ar_dtypes[ar_reduce_type(work->kernel, reduce)].size,
+            index_size = ar_dtypes[reduce->type].size;
+    char *sums = task->partial[2 * reduce->bits], *positions = task->partial[2 * reduce->bits + 1];
+    ar_accumulator_for(primitives, work->kernel, reduce)(
+        sums + to * size, positions + to * index_size, sums + from * size,
+        ar_op_is_arg(reduce->combine) ? positions + from * index_size : NULL, n, n);
+}
+
 /* Adds the partial results of a box pairwise into those of split 0, so that the sum is a tree. */
 static void combine_partials(const job *work, const ar_task *task, const ar_instr *reduce)
 {
-    ar_accumulate accumulate = ar_accumulator_for(work->context->primitives, work->kernel, reduce);
-    int64_t size = ar_dtypes[ar_reduce_type(work->kernel, reduce)].size,
-            index_size = ar_dtypes[reduce->type].size;
     for (int64_t y = 0; y < task->ny; y++)
         for (int64_t count = work->splits; count > 1; count = (count + 1) / 2)
             for (int64_t split = 0; split < count / 2; split++) {
-                int64_t to = split * work->points + y * task->pitch,
-                        from = to + (count + 1) / 2 * work->points;
-                char *sums = task->partial[2 * reduce->bits],
-                     *positions = task->partial[2 * reduce->bits + 1];
-                accumulate(sums + to * size, positions + to * index_size, sums + from * size,
-                           ar_op_is_arg(reduce->combine) ? positions + from * index_size : NULL,
-                           (int)task->nx, (int)task->nx);
+                int64_t to = split * work->points + y * task->pitch;
+                merge_partials(work, task, reduce, to, to + (count + 1) / 2 * work->points);
             }
 }
 
@@ -145,7 +158,8 @@ static void locate_partials(const job *work, const ar_task *task, char **partial
             partial[2 * reduce->bits + which] =
                 memory + (2 * (int64_t)reduce->bits + which) * 8 * work->splits * work->points +
                 first * ar_dtypes[which ? reduce->type : ar_reduce_type(kernel, reduce)].size;
-        if (work->finish && ar_instr_level(kernel, reduce) == 1)
+        bool last = reduce->part + 1 >= ar_compound_fields(reduce->combine);
+        if (work->finish && last && ar_instr_level(kernel, reduce) == 1)
             combine_partials(work, task, reduce);
     }
 }

@@ -65,6 +65,7 @@ typedef double f64;
 void FOR_ISA(ar_fill_maps)(ar_primitives *table);
 void FOR_ISA(ar_fill_exp)(ar_primitives *table);
 void FOR_ISA(ar_fill_reductions)(ar_primitives *table);
+void FOR_ISA(ar_fill_compounds)(ar_primitives *table);
 void FOR_ISA(ar_fill_moves)(ar_primitives *table);
 void FOR_ISA(ar_fill_random)(ar_primitives *table);
 void FOR_ISA(ar_fill_variates)(ar_primitives *table);

@@ -11,6 +11,7 @@ static void fill(void)
     FOR_ISA(ar_fill_maps)(&table);
     FOR_ISA(ar_fill_exp)(&table);
     FOR_ISA(ar_fill_reductions)(&table);
+    FOR_ISA(ar_fill_compounds)(&table);
     FOR_ISA(ar_fill_moves)(&table);
     FOR_ISA(ar_fill_random)(&table);
     FOR_ISA(ar_fill_variates)(&table);

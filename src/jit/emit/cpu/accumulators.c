@@ -1,6 +1,8 @@
 /* Declares, updates and folds the accumulators of a CPU kernel, in the interpreter's order. */
 #include "jit/emit/cpu/accumulators.h"
 
+#include "jit/emit/compounds.h"
+
 static ar_cpu_accumulator accumulator_of(const ar_cpu_writer *writer, int value)
 {
     const ar_kernel *kernel = writer->kernel;
@@ -41,8 +43,9 @@ static ar_label type_of(const ar_cpu_accumulator *sum, int which)
 void ar_cpu_declare_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum)
 {
     for (int i = 0; i < sum->count; i++) {
-        ar_label identity = ar_constant_text(
-            sum->type[i], ar_reduce_identity(i ? AR_OP_MIN : sum->instr->combine, sum->type[i]));
+        ar_label identity =
+            ar_constant_text(sum->type[i], i ? ar_reduce_identity(AR_OP_MIN, sum->type[i])
+                                             : ar_reduce_start(writer->kernel, sum->instr));
         ar_label seed = variable(sum, i, sum->cycle);
         const char *start = identity.text;
         if (sum->vector)
@@ -108,27 +111,78 @@ void ar_cpu_rotate_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumul
     }
 }
 
+/* The variables at `number` of a compound reduction, given its first field. */
+static ar_compound compound_at(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum,
+                               int number)
+{
+    ar_compound all = {sum->instr, sum->vector, {NULL}};
+    for (int i = 0; i < ar_compound_fields(sum->instr->combine); i++) {
+        ar_cpu_accumulator field = accumulator_of(writer, sum->value + i);
+        all.fields[i] = ar_text_fragment(writer->out, "%s", variable(&field, 0, number).text);
+    }
+    return all;
+}
+
+/* `with[1]` says which terms count, or is null. */
+static void step_compound(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum,
+                          const char *const with[2])
+{
+    ar_text *out = writer->out;
+    ar_compound into = compound_at(writer, sum, 0);
+    const char *live = with[1] ? with[1] : "1";
+    if (sum->vector)
+        live = ar_text_fragment(out, "CONVERT(%s & -%s, mask_%s)",
+                                writer->tail ? "live" : "~(vi32){0}", live,
+                                ar_type_name(sum->type[0]));
+    ar_text_line(out, "%s", ar_compound_prepare(out, &into, with[0], live));
+    ar_text_line(out, "%s", ar_compound_step(out, &into, with[0], live));
+}
+
 void ar_cpu_accumulate(const ar_cpu_writer *writer, int value)
 {
     ar_cpu_accumulator sum = accumulator_of(writer, value);
     const char *with[2] = {ar_cpu_operand(writer, sum.instr->arg[0], sum.vector)};
+    bool masked = writer->tail && !ar_cpu_is_vector(writer, value);
     if (sum.instr->arg[1] >= 0)
         with[1] = ar_cpu_operand(writer, sum.instr->arg[1], sum.vector);
-    combine(writer, &sum, 0, with, writer->tail && !ar_cpu_is_vector(writer, value));
+    if (!ar_compound_fields(sum.instr->combine))
+        combine(writer, &sum, 0, with, masked);
+    else if (!sum.instr->part)
+        step_compound(writer, &sum, with);
     ar_cpu_rotate_accumulator(writer, &sum);
 }
 
-/* The first variable of the cycle, with each lane taken from the one whose number differs in `bit`.
- */
-static const char *swapped_lanes(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum,
-                                 int which, int bit)
+/* A variable, with each lane taken from the one whose number differs in `bit`, if that is not 0. */
+static const char *swapped_lanes(const ar_cpu_writer *writer, const char *name, ar_dtype type,
+                                 int bit)
 {
-    ar_label name = variable(sum, which, 0);
+    if (!bit)
+        return name;
     const char *lanes = "";
     for (int lane = 0; lane < writer->width; lane++)
         lanes = ar_text_fragment(writer->out, "%s,%d", lanes, lane ^ bit);
-    return ar_text_fragment(writer->out, "SHUFFLE(i%d, %s, %s%s)",
-                            8 * ar_dtypes[sum->type[which]].size, name.text, name.text, lanes);
+    return ar_text_fragment(writer->out, "SHUFFLE(i%d, %s, %s%s)", 8 * ar_dtypes[type].size, name,
+                            name, lanes);
+}
+
+/* Takes the variables at `from`, with their lanes swapped by `bit`, into those at `to`. The first
+ * field of a compound reduction does that for all. */
+static void merge(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum, int to, int from,
+                  int bit)
+{
+    int fields = ar_compound_fields(sum->instr->combine);
+    if (!fields) {
+        ar_label names[2] = {variable(sum, 0, from), variable(sum, 1, from)};
+        const char *with[2] = {NULL};
+        for (int i = 0; i < sum->count; i++)
+            with[i] = swapped_lanes(writer, names[i].text, sum->type[i], bit);
+        combine(writer, sum, to, with, false);
+    } else if (!sum->instr->part) {
+        ar_compound into = compound_at(writer, sum, to), other = compound_at(writer, sum, from);
+        for (int i = 0; i < fields; i++)
+            other.fields[i] = swapped_lanes(writer, other.fields[i], sum->type[0], bit);
+        ar_text_line(writer->out, "%s", ar_compound_merge(writer->out, &into, other.fields));
+    }
 }
 
 void ar_cpu_conclude_accumulator(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum,
@@ -137,17 +191,10 @@ void ar_cpu_conclude_accumulator(const ar_cpu_writer *writer, const ar_cpu_accum
     bool along =
         sum->vector && !ar_cpu_is_vector(writer, sum->value); /* its lanes are of one result */
     for (int half = sum->cycle / 2; fold && half > 0; half /= 2)
-        for (int k = 0; k < half; k++) {
-            ar_label value = variable(sum, 0, k + half), position = variable(sum, 1, k + half);
-            const char *with[2] = {value.text, sum->count == 2 ? position.text : NULL};
-            combine(writer, sum, k, with, false);
-        }
-    for (int half = writer->width / 2; fold && along && half > 0; half /= 2) {
-        const char *with[2] = {NULL};
-        for (int i = 0; i < sum->count; i++)
-            with[i] = swapped_lanes(writer, sum, i, half);
-        combine(writer, sum, 0, with, false);
-    }
+        for (int k = 0; k < half; k++)
+            merge(writer, sum, k, k + half, 0);
+    for (int half = writer->width / 2; fold && along && half > 0; half /= 2)
+        merge(writer, sum, 0, 0, half);
     ar_text_line(writer->out, "%s%s v%d = %s%s;", sum->vector && !along ? "v" : "",
                  ar_type_name(sum->instr->type), sum->value, variable(sum, sum->count - 1, 0).text,
                  along ? "[0]" : "");

@@ -2,6 +2,7 @@
  * instruction for falls back on the scalar definition, lane by lane. */
 #include "jit/emit/cpu/prelude.h"
 
+#include "jit/emit/compounds.h"
 #include "jit/emit/cpu/panels.h"
 #include "jit/emit/cpu/philox.h"
 #include "jit/emit/functions.h"
@@ -151,4 +152,5 @@ void ar_cpu_print_prelude(const ar_cpu_writer *writer)
     print_vector_functions(writer);
     ar_cpu_print_panel_helpers(writer);
     ar_cpu_print_vector_philox(writer);
+    ar_print_compounds(out, writer->kernel, writer->target, writer->width);
 }

@@ -2,6 +2,7 @@
  * loop all compute the values outside it, and the first of them stores. */
 #include "jit/emit/gpu/frame.h"
 
+#include "base/util.h"
 #include "jit/emit/dialect.h"
 #include "jit/emit/functions.h"
 #include "jit/emit/gpu/coordinates.h"
@@ -66,7 +67,8 @@ static void print_locals(ar_gpu_writer *writer)
     const ar_gpu_schedule *schedule = writer->schedule;
     ar_text *out = writer->out;
     if (kernel->reduce_count || kernel->two_way)
-        ar_text_line(out, "SHARED u64 scratch[%d]; SHARED u32 arrived;", 2 * schedule->group_size);
+        ar_text_line(out, "SHARED u64 scratch[%d]; SHARED u32 arrived;",
+                     ar_scratch_words(kernel) * schedule->group_size);
     ar_gpu_declare_staging(writer);
     for (int i = 0; i < kernel->param_count; i++)
         ar_text_add(out, "%sp%d = arguments.p[%d]%s", i ? "" : "  const idx ", i, i,

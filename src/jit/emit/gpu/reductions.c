@@ -3,15 +3,17 @@
 #include "jit/emit/gpu/reductions.h"
 
 #include "base/util.h"
+#include "jit/emit/compounds.h"
 #include "jit/emit/functions.h"
 #include "jit/tuning/gpu.h"
 
-/* One copy of a reduction. ARGMIN and ARGMAX have a second variable, for the position. */
+/* One copy of a reduction. ARGMIN and ARGMAX have a second variable, for the position, and a
+ * compound one has a variable for each field. */
 typedef struct {
     const ar_instr *instr;
     int count;
-    ar_label name[2];
-    ar_dtype type[2];
+    ar_label name[AR_MOST_FIELDS];
+    ar_dtype type[AR_MOST_FIELDS];
 } accumulator;
 
 typedef struct {
@@ -25,11 +27,16 @@ static accumulator accumulator_at(const ar_gpu_writer *writer, int reduce, ar_co
     const ar_kernel *kernel = writer->kernel;
     const ar_instr *instr = &kernel->instrs[reduce];
     bool arg = ar_op_is_arg(instr->combine);
-    return (accumulator){instr,
-                         1 + arg,
-                         {ar_gpu_name(writer, arg ? 'm' : 'v', reduce, copy),
-                          ar_gpu_name(writer, 'v', reduce, copy)},
-                         {ar_reduce_type(kernel, instr), instr->type}};
+    accumulator sum = {instr,
+                       1 + arg,
+                       {ar_gpu_name(writer, arg ? 'm' : 'v', reduce, copy),
+                        ar_gpu_name(writer, 'v', reduce, copy)},
+                       {ar_reduce_type(kernel, instr), instr->type}};
+    for (; sum.count < ar_compound_fields(instr->combine); sum.count++) {
+        sum.name[sum.count] = ar_gpu_name(writer, 'v', reduce + sum.count, copy);
+        sum.type[sum.count] = instr->type;
+    }
+    return sum;
 }
 
 /* Every copy of every reduction of one loop, as a single list. */
@@ -37,7 +44,9 @@ static accumulators accumulators_of(const ar_gpu_writer *writer, int stage)
 {
     const ar_kernel *kernel = writer->kernel;
     accumulators all = {.copies = 1};
-    all.count = ar_loop_reductions(kernel, stage, all.reduces);
+    for (int i = 0, count = ar_loop_reductions(kernel, stage, all.reduces); i < count; i++)
+        if (!kernel->instrs[all.reduces[i]].part)
+            all.reduces[all.count++] = all.reduces[i];
     if (all.count)
         all.copies = ar_gpu_copy_count(writer, kernel->instrs[all.reduces[0]].levels);
     all.count *= all.copies;
@@ -56,19 +65,26 @@ static void reset(ar_text *out, const accumulator *sum, bool declare)
 {
     for (int i = 0; i < sum->count; i++) {
         uint64_t start = ar_reduce_identity(i ? AR_OP_MIN : sum->instr->combine, sum->type[i]);
+        if (i && ar_compound_fields(sum->instr->combine))
+            start = 0;
         ar_text_line(out, "%s%s%s = %s;", declare ? ar_type_name(sum->type[i]) : "",
                      declare ? " " : "", sum->name[i].text,
                      ar_constant_text(sum->type[i], start).text);
     }
 }
 
-/* Takes a value, and perhaps its position, into an accumulator. `condition` is "", or the head of
+/* Takes the variables of another accumulator into this one. `condition` is "", or the head of
  * an if or a for. */
 static void combine(ar_text *out, const accumulator *sum, const char *condition,
-                    const char *const with[2])
+                    const char *const *with)
 {
     const char *value = sum->name[0].text, *position = sum->name[1].text;
-    if (sum->count == 1)
+    ar_compound all = {sum->instr, false, {NULL}};
+    for (int i = 0; i < sum->count; i++)
+        all.fields[i] = sum->name[i].text;
+    if (ar_compound_fields(sum->instr->combine))
+        ar_text_line(out, "%s%s", condition, ar_compound_merge(out, &all, with));
+    else if (sum->count == 1)
         ar_text_line(out, "%s%s = %s(%s, %s);", condition, value,
                      ar_function_name(sum->instr->combine, sum->type[0], sum->type[0]).text, value,
                      with[0]);
@@ -119,7 +135,7 @@ void ar_gpu_accumulate(ar_gpu_writer *writer, int reduce, ar_copy copy)
 static void shuffle(ar_text *out, const accumulator *sum, int low, int high)
 {
     for (int distance = low; distance < high; distance *= 2) {
-        const char *with[2] = {"", ""};
+        const char *with[AR_MOST_FIELDS] = {"", ""};
         for (int i = 0; i < sum->count; i++)
             with[i] = ar_text_fragment(out, "shuffle_%s(%s, %d)", ar_type_name(sum->type[i]),
                                        sum->name[i].text, distance);
@@ -129,7 +145,7 @@ static void shuffle(ar_text *out, const accumulator *sum, int low, int high)
 
 /* The places in shared memory, at `index`, of an accumulator's variables. */
 static void cells(const ar_gpu_writer *writer, const accumulator *sum, const char *index,
-                  const char *cell[2])
+                  const char **cell)
 {
     for (int i = 0; i < sum->count; i++)
         cell[i] =
@@ -141,7 +157,7 @@ static void cells(const ar_gpu_writer *writer, const accumulator *sum, const cha
 static void exchange(ar_gpu_writer *writer, const accumulator *sum, const char *condition,
                      const char *to, const char *from)
 {
-    const char *cell[2] = {"", ""};
+    const char *cell[AR_MOST_FIELDS] = {"", ""};
     if (writer->scratch_used || writer->kernel->level_count == 3)
         ar_text_line(writer->out, "BARRIER;");
     writer->scratch_used = true;
@@ -176,7 +192,7 @@ static void share(ar_gpu_writer *writer, const accumulator *sum, int threads, in
         int count = (int)ar_min64(ar_gpu_tuning.shared_radix, span / step);
         const char *first =
             ar_text_fragment(writer->out, "thread - thread / %d %% %d * %d", step, count, step);
-        const char *cell[2] = {"", ""};
+        const char *cell[AR_MOST_FIELDS] = {"", ""};
         exchange(writer, sum, "", "thread", first);
         cells(writer, sum, ar_text_fragment(writer->out, "(%s) + k * %d", first, step), cell);
         combine(writer->out, sum,
@@ -193,12 +209,12 @@ void ar_gpu_share_across(ar_gpu_writer *writer, int value, ar_copy copy, int lev
 
 /* The places in memory where the group `split` leaves the variables of accumulator n. */
 static void partials(const ar_gpu_writer *writer, const accumulators *all, int n,
-                     const accumulator *sum, const char *split, const char *cell[2])
+                     const accumulator *sum, const char *split, const char **cell)
 {
     for (int i = 0; i < sum->count; i++)
         cell[i] = ar_text_fragment(
             writer->out, "((volatile GLOBAL %s *)(partials + %d * row))[mine + %s * width + %d]",
-            ar_type_name(sum->type[i]), 2 * (n / all->copies) + i, split,
+            ar_type_name(sum->type[i]), 2 * (int)sum->instr->bits + i, split,
             n % all->copies * writer->schedule->levels[0].threads);
 }
 
@@ -232,7 +248,7 @@ static void store_partials(ar_gpu_writer *writer, const accumulators *all)
     ar_text_line(out, "if (member == 0 && !%s) {", ar_ref_text(writer->schedule->finishing).text);
     for (int n = 0; n < all->count; n++) {
         accumulator sum = nth(writer, all, n);
-        const char *cell[2] = {"", ""};
+        const char *cell[AR_MOST_FIELDS] = {"", ""};
         partials(writer, all, n, &sum, "split", cell);
         for (int i = 0; i < sum.count; i++)
             ar_text_line(out, "%s = %s;", cell[i], sum.name[i].text);
@@ -257,7 +273,7 @@ static void add_partials(ar_gpu_writer *writer, const accumulators *all, int tea
                  ar_ref_text(writer->schedule->splits).text, team);
     for (int n = 0; n < all->count; n++) {
         accumulator sum = nth(writer, all, n);
-        const char *cell[2] = {"", ""};
+        const char *cell[AR_MOST_FIELDS] = {"", ""};
         partials(writer, all, n, &sum, "s", cell);
         combine(out, &sum, "", cell);
     }

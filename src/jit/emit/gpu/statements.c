@@ -4,6 +4,7 @@
 #include "base/util.h"
 #include "jit/emit/functions.h"
 #include "jit/emit/gpu/accesses.h"
+#include "jit/emit/gpu/compounds.h"
 #include "jit/emit/gpu/reductions.h"
 #include "jit/emit/gpu/staging.h"
 #include "jit/emit/gpu/two_way.h"
@@ -112,7 +113,9 @@ static void print_instr(ar_gpu_writer *writer, int value)
         levels |= 1u << ar_instr_level(kernel, instr);
     for (int number = 0; number < ar_gpu_copy_count(writer, levels); number++) {
         ar_copy copy = ar_gpu_copy(writer, levels, number);
-        if (instr->op == AR_OP_REDUCE)
+        if (instr->op == AR_OP_REDUCE && ar_compound_fields(instr->combine))
+            ar_gpu_step_compound(writer, value, copy);
+        else if (instr->op == AR_OP_REDUCE)
             ar_gpu_accumulate(writer, value, copy);
         else if (instr->accumulates)
             ar_gpu_accumulate_partial(writer, value, copy);
