@@ -89,7 +89,10 @@ def stack(
 def hstack(tup: Iterable[ArrayLike], *, dtype: DTypeLike | None = None, casting: Casting = "same_kind") -> Array:
     """Vectors joined end to end, or other arrays side by side."""
     if dtype is None and manipulation.are_alike(tup) and (rank := tup[0].ndim):
-        return manipulation.concat(tup, int(rank > 1))
+        try:
+            return manipulation.concat(tup, int(rank > 1))
+        except ValueError:  # their ranks may differ
+            pass
     parts = [with_rank(x, 1) for x in as_arrays(*tup)]
     return concatenate(parts, 1 if parts and parts[0].ndim > 1 else 0, dtype=dtype, casting=casting)
 
@@ -97,7 +100,10 @@ def hstack(tup: Iterable[ArrayLike], *, dtype: DTypeLike | None = None, casting:
 def vstack(tup: Iterable[ArrayLike], *, dtype: DTypeLike | None = None, casting: Casting = "same_kind") -> Array:
     """Arrays joined one below another. A vector is a row."""
     if dtype is None and manipulation.are_alike(tup) and (rank := tup[0].ndim):
-        return manipulation.stack(tup, 0) if rank == 1 else manipulation.concat(tup, 0)
+        try:
+            return manipulation.stack(tup, 0) if rank == 1 else manipulation.concat(tup, 0)
+        except ValueError:  # their ranks may differ
+            pass
     return concatenate([with_rank(x, 2) for x in as_arrays(*tup)], 0, dtype=dtype, casting=casting)
 
 

@@ -22,18 +22,15 @@ FUNCTION(broadcast_shapes, SHAPE, SHAPE)
     return status == AR_OK ? wrap_shape(&shape) : wrap_status(status);
 }
 
-/* Whether it is a list or a tuple of Arrays of one type and rank, which can be joined as they are.
- */
+/* Whether it is a list or a tuple of Arrays of one type, which can be joined as they are. */
 FUNCTION(are_alike, OBJECT)
 {
     if (!PyList_Check(in[0].object) && !PyTuple_Check(in[0].object))
         Py_RETURN_FALSE;
     Py_ssize_t count = PySequence_Fast_GET_SIZE(in[0].object);
     PyObject **items = PySequence_Fast_ITEMS(in[0].object);
-    bool alike = count > 0 && is_array(items[0]);
-    int rank = alike ? shape_of(items[0]).rank : 0;
-    for (Py_ssize_t i = 1; alike && i < count; i++)
-        alike = is_array(items[i]) && dtype_of(items[i]) == dtype_of(items[0]) &&
-                shape_of(items[i]).rank == rank;
+    bool alike = count > 0;
+    for (Py_ssize_t i = 0; alike && i < count; i++)
+        alike = is_array(items[i]) && dtype_of(items[i]) == dtype_of(items[0]);
     return PyBool_FromLong(alike);
 }

@@ -156,3 +156,9 @@ def test_ramps_ranges_and_steps_wait_for_nothing():
         xp.pad(a, 2, "linear_ramp") * xp.hypot(*xp.mgrid[:1:12j, :12])
         xp.resize(a, 100) + xp.r_[a[0], 1, xp.geomspace(1, 9, 91)]
     assert growth["launches"] == 0
+
+
+test_stacks_of_mixed_ranks = cases("""
+    np.vstack([m, m[0]]), np.vstack([m[0], m]), np.hstack([v, v[0]]), np.hstack([v[0], v])
+    np.vstack([v, v[:2]])
+""")
