@@ -2,7 +2,7 @@
 #include "graphs.h"
 #include "jit/ir/overlap.h"
 
-enum { SIDE = 128, AREA = SIDE * SIDE };
+enum { SIDE = 1024, AREA = SIDE * SIDE };
 
 static int box(int grid, int64_t row, int64_t column, int64_t rows, int64_t columns)
 {
@@ -27,6 +27,21 @@ static void an_interior_from_another_array_is_stored_in_place(void **state)
     int values =
         apply(AR_OP_ADD, box(b, 0, 1, SIDE - 2, SIDE - 2), box(b, 2, 1, SIDE - 2, SIDE - 2));
     assert_in_place(a, output(update_slice(a, values, LIST(1, 1))), 1);
+}
+
+static void two_grids_that_take_turns_need_no_third(void **state)
+{
+    (void)state;
+    int grids[2] = {leaf(SHAPE(SIDE, SIDE)), leaf(SHAPE(SIDE, SIDE))};
+    for (int step = 0; step < 8; step++) {
+        int from = grids[!(step % 2)];
+        int values = apply(AR_OP_ADD, box(from, 0, 1, SIDE - 2, SIDE - 2),
+                           box(from, 2, 1, SIDE - 2, SIDE - 2));
+        grids[step % 2] = update_slice(grids[step % 2], values, LIST(1, 1));
+    }
+    output(grids[0]);
+    output(grids[1]);
+    assert_int_equal(allocated_bytes(plan_for(&cpu)), 0);
 }
 
 static void a_box_may_read_itself_and_what_it_misses(void **state)
@@ -121,6 +136,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(an_interior_from_another_array_is_stored_in_place),
+        TEST(two_grids_that_take_turns_need_no_third),
         TEST(a_box_may_read_itself_and_what_it_misses),
         TEST(a_box_that_reads_its_neighbours_goes_through_a_temporary),
         TEST(an_interior_that_reads_its_neighbours_is_one_pass),

@@ -6,9 +6,6 @@
 
 #include <stdlib.h>
 
-/* Going over a smaller array takes no longer than a launch, and may share a kernel. */
-#define LEAST_ARRAY 4096
-
 typedef struct {
     int turn;
     int needed;  /* the last turn at which it is computed */
@@ -83,8 +80,9 @@ static void consider_chain(ar_planner *planner, const ar_update_use *uses, const
 {
     const ar_graph *graph = planner->graph;
     int length, foot = foot_of(planner, uses, spans, last, &length);
-    int64_t launches = (length - 1) * ar_thresholds_of(planner->target)->launch_elements;
-    if (foot < 0 || planner->facts[last].size <= ar_max64(LEAST_ARRAY, launches))
+    /* A pass may share its kernel with other work, and each update in place is a launch. */
+    if (foot < 0 ||
+        planner->facts[last].size < length * ar_thresholds_of(planner->target)->launch_elements)
         return;
     bool in_memory =
         planner->facts[foot].stored || ar_is_in_pieces(&planner->facts[foot]) || uses[foot].views;

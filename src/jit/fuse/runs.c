@@ -31,7 +31,18 @@ static ar_lattice box_at(const run *found, int64_t offset)
                         ar_graph_dims(found->graph, found->shaped), found->strides};
 }
 
-/* A box that a later one replaces is passed over. False if this one does not suit the run. */
+/* Whether the pieces take each axis whole, or one place on it. */
+static bool are_planes(const run *found)
+{
+    const int64_t *dims = ar_graph_dims(found->graph, found->shaped);
+    for (int d = 0; d < found->graph->nodes[found->last].rank; d++)
+        if (dims[d] != 1 && dims[d] != ar_graph_dims(found->graph, found->last)[d])
+            return false;
+    return true;
+}
+
+/* False if the box does not suit the run. A plane that a later one replaces is passed over. An
+ * interior is not, since a stencil that reads across its edge would select among all its steps. */
 static bool add_piece(run *found, int node, int64_t offset)
 {
     int update = found->graph->nodes[node].input[1];
@@ -42,7 +53,7 @@ static bool add_piece(run *found, int node, int64_t offset)
         return false;
     for (int i = 0; i < found->piece_count; i++)
         if (ar_may_meet(box_at(found, offset), box_at(found, found->offsets[i])))
-            return offset == found->offsets[i];
+            return offset == found->offsets[i] && are_planes(found);
     if (found->piece_count == found->most_pieces)
         return false;
     found->offsets[found->piece_count] = offset;

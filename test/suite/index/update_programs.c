@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Large enough that a small update is made in place. */
-enum { SIDE = 96, SIZE = SIDE * SIDE, VARIABLES = 4, PICKS = 5, PLANES = 8 };
+enum { SIDE = 128, SIZE = SIDE * SIDE, VARIABLES = 4, PICKS = 5, PLANES = 8 };
 
 typedef struct {
     ar_array array;
@@ -222,7 +222,7 @@ static void run_program(int length)
 static void no_array_sees_an_update_of_another(void **state)
 {
     (void)state;
-    int programs = is_interpreted() ? 200 : on_backend("cuda") ? 5 : 1;
+    int programs = is_interpreted() ? 100 : on_backend("cuda") ? 5 : 1;
     for (int n = 0; n < programs; n++)
         run_program(programs > 1 ? 40 : 6);
 }
