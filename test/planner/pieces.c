@@ -92,7 +92,7 @@ static void planes_share_one_kernel_and_their_work(void **state)
             for (int64_t i = 0; i < count; i++)
                 stack = update_slice(stack, apply(AR_OP_MUL, common, scalar()),
                                      last ? LIST(0, i) : LIST(i, 0));
-            output(stack);
+            output(count % 2 && count > 16 ? apply(AR_OP_NEG, stack, -1) : stack);
             const ar_plan *plan = plan_for(last ? &gpu : &cpu);
             assert_int_equal(plan->step_count, 1);
             assert_int_equal(count_instrs(plan->steps, AR_OP_EXP), 1);

@@ -247,6 +247,7 @@ static void decide_each(ar_planner *planner, const usage *usages, ar_update_use 
                            ar_ends_patches(planner, updates, n, budget) ||
                            (!ar_is_reread_patch(planner, updates, n) &&
                             worth_storing(planner, &usages[n], &inlined, n));
+        ar_carry_pieces(planner, updates, n, inlined.instrs);
         expressions[n] = fact->anchor ? loaded : inlined;
     }
 }

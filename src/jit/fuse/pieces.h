@@ -13,9 +13,14 @@
 
 #include "jit/fuse/updates.h"
 
-/* runs.c. Before the other anchors are picked. A run has at most `budget` pieces. One that covers
+/* runs.c. Before the other anchors are picked. A smaller budget makes shorter runs. One that covers
  * its array is left to be an anchor or not, like any node. */
 void ar_find_runs(ar_planner *planner, ar_update_use *uses, int budget);
+
+/* runs.c. For each node in turn, once it is decided on. An elementwise node of about `instrs`
+ * instructions may take the pieces of an input that it alone reads, and be the anchor in its place.
+ */
+void ar_carry_pieces(ar_planner *planner, ar_update_use *uses, int node, int instrs);
 
 /* in_place.c. Once they are picked. It makes a piece of each update that can overwrite its base,
  * and has the thin reads of an array computed before that is overwritten. False if memory ran out.

@@ -5,8 +5,13 @@
 
 #include <string.h>
 
-/* Bounds the recursion of lowering, where a link is read. A plane may be set several times over. */
-#define MOST_LINKS (4 * AR_INLINE_BUDGET)
+/* A piece costs a store and perhaps an offset, which is less than an array of the budget does. */
+#define PIECES_PER_ARGUMENT 2
+#define MOST_PIECES (PIECES_PER_ARGUMENT * AR_INLINE_BUDGET)
+/* It bounds the recursion of lowering, where a link is read. A stack has two for each piece. */
+#define MOST_LINKS (2 * MOST_PIECES)
+/* What the users of a stack may add to its kernel. */
+#define MOST_CARRIED_INSTRS (AR_MAX_INSTRS / 4)
 /* With smaller pieces it matters more that the array can share a kernel with its users. */
 #define LEAST_PIECE 64
 /* So few pieces cost little to select among. They may also be faces of a grid, which are best set
@@ -20,8 +25,8 @@ typedef struct {
     int last, most_pieces;
     int64_t strides[AR_MAX_RANK];
     int shaped; /* the first piece's update, whose shape all have; or -1 */
-    int pieces[AR_INLINE_BUDGET], piece_count;
-    int64_t offsets[AR_INLINE_BUDGET];
+    int pieces[MOST_PIECES], piece_count;
+    int64_t offsets[MOST_PIECES];
     int nodes[MOST_LINKS], node_count; /* the last node, and then the links */
 } run;
 
@@ -195,7 +200,7 @@ void ar_find_runs(ar_planner *planner, ar_update_use *uses, int budget)
     for (int n = graph->count - 1; n >= 0; n--) {
         if (graph->nodes[n].op != AR_OP_UPDATE_SLICE || uses[n].run_base >= 0)
             continue;
-        run found = {graph, planner, uses, .last = n, .most_pieces = budget, .shaped = -1};
+        run found = {graph, planner, uses, .last = n, .most_pieces = PIECES_PER_ARGUMENT * budget, .shaped = -1};
         ar_shape_strides(graph->nodes[n].rank, ar_graph_dims(graph, n), found.strides);
         int rest = gather(&found, n, 0);
         if (pays(&found, rest))
@@ -204,4 +209,39 @@ void ar_find_runs(ar_planner *planner, ar_update_use *uses, int budget)
     for (int n = 0; n < graph->count; n++)
         if (graph->nodes[n].op == AR_OP_VIEW && uses[graph->nodes[n].input[0]].run_base >= 0)
             anchor_what_is_read(planner, uses, n);
+}
+
+/* Whether an input is a stack that would be stored only for this node, of its own shape, to read.
+ */
+static bool can_hand_over(const ar_planner *planner, const ar_update_use *uses, int input, int node)
+{
+    const ar_graph *graph = planner->graph;
+    const ar_fact *fact = &planner->facts[input];
+    int rank = graph->nodes[node].rank;
+    return ar_is_in_pieces(fact) && fact->overwrites < 0 && !fact->stored &&
+           !graph->nodes[input].flags && !graph->nodes[input].once &&
+           uses[input].thin_uses + uses[input].other_uses == 1 &&
+           graph->nodes[input].rank == rank &&
+           memcmp(ar_graph_dims(graph, input), ar_graph_dims(graph, node),
+                  (size_t)rank * sizeof(int64_t)) == 0;
+}
+
+void ar_carry_pieces(ar_planner *planner, ar_update_use *uses, int node, int instrs)
+{
+    const ar_graph_node *own = &planner->graph->nodes[node];
+    ar_fact *facts = planner->facts;
+    for (int i = 0; ar_op_is_elementwise(own->op) && i < 3 && own->input[i] >= 0; i++) {
+        int input = own->input[i], total = 0;
+        if (!can_hand_over(planner, uses, input, node))
+            continue;
+        uses[node].carried_instrs = uses[input].carried_instrs + instrs;
+        for (int piece = facts[input].first_piece; piece >= 0; piece = facts[piece].next_piece)
+            total += uses[node].carried_instrs;
+        if (total > MOST_CARRIED_INSTRS)
+            continue;
+        facts[input].anchor = false;
+        facts[node].anchor = true;
+        facts[node].first_piece = facts[input].first_piece;
+        return;
+    }
 }

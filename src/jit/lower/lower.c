@@ -267,14 +267,19 @@ static int piece_position(ar_draft *draft, int anchor, int piece, int position)
                  : position;
 }
 
+/* Where an elementwise anchor reads its stack at the position of a piece, it finds just that one. */
 static void lower_pieces(ar_draft *draft, int anchor, uint64_t domain)
 {
+    const ar_graph_node *nodes = draft->planner->graph->nodes;
     const ar_fact *facts = draft->planner->facts;
     ar_position dense = ar_dense_position(draft, domain);
     int own = ar_position_number(draft, &dense), first_access = draft->now.access_count;
     for (int piece = facts[anchor].first_piece; piece >= 0; piece = facts[piece].next_piece) {
-        ar_value value = lower(draft, draft->planner->graph->nodes[piece].input[1], own);
-        ar_build_store(draft, anchor, piece_position(draft, anchor, piece, own), value);
+        int position = piece_position(draft, anchor, piece, own);
+        ar_value value = ar_op_is_elementwise(nodes[anchor].op)
+                             ? compute(draft, anchor, position)
+                             : lower(draft, nodes[piece].input[1], own);
+        ar_build_store(draft, anchor, position, value);
     }
     for (int i = first_access; i < draft->now.access_count; i++)
         draft->accesses[i].made_for = anchor;

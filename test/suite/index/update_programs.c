@@ -119,7 +119,13 @@ static ar_array stack_planes(variable *to, const variable *a, const variable *b)
         ar_array source = ar_slice(as_planes(a->array, last), plane(last, from));
         parts[k] = ar_add(ar_roll(source, AR_AXES(0), AR_SHAPE(-turn)), common);
     }
-    return ar_reshape(ar_stack(PLANES, parts, last), AR_SHAPE(SIDE, SIDE));
+    ar_array stack = ar_stack(PLANES, parts, last);
+    if (below(2)) {
+        for (int n = 0; n < SIZE; n++)
+            to->model[n / SIDE][n % SIDE] -= b->model[n / SIDE][n % SIDE];
+        stack = ar_sub(stack, as_planes(b->array, last));
+    }
+    return ar_reshape(stack, AR_SHAPE(SIDE, SIDE));
 }
 
 static ar_array scatter_rows(variable *to, const variable *a, const variable *b)
