@@ -200,7 +200,9 @@ void ar_find_runs(ar_planner *planner, ar_update_use *uses, int budget)
     for (int n = graph->count - 1; n >= 0; n--) {
         if (graph->nodes[n].op != AR_OP_UPDATE_SLICE || uses[n].run_base >= 0)
             continue;
-        run found = {graph, planner, uses, .last = n, .most_pieces = PIECES_PER_ARGUMENT * budget, .shaped = -1};
+        run found = {
+            graph,       planner, uses, .last = n, .most_pieces = PIECES_PER_ARGUMENT * budget,
+            .shaped = -1};
         ar_shape_strides(graph->nodes[n].rank, ar_graph_dims(graph, n), found.strides);
         int rest = gather(&found, n, 0);
         if (pays(&found, rest))

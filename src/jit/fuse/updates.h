@@ -16,7 +16,7 @@ typedef struct {
     bool under_patch;     /* it is the base of a patch */
     int reread_patches;   /* in the inlined run below it */
     int run_base;         /* for a link (pieces.h), what lies below its run; else -1 */
-    int carried_instrs; /* for each piece, that the users of a stack have added to it */
+    int carried_instrs;   /* for each piece, that the users of a stack have added to it */
 } ar_update_use;
 
 /* Whether a node reads only a thin part of its first input. */

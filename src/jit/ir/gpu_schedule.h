@@ -44,6 +44,7 @@ typedef struct {
     bool vectorised;  /* it moves a whole aligned vector at once */
     bool staged;      /* it goes through shared memory */
     bool overwritten; /* a store takes its place, so points past the end must not read it */
+    uint8_t channel;  /* if not 0, it is a store of this one of the channels, counted from 1 */
 } ar_gpu_access;
 
 /* For 0 <= n < 2^31, n / extent is (mulhi(n, magic) + n) >> shift. */
@@ -62,6 +63,7 @@ typedef struct {
     int16_t pitch;      /* ...in rows that are padded to this length, to spread over the banks */
     int16_t tile;       /* if not 0, one level is cut into squares of its last two axes */
     ar_ref tiles;       /* if a parameter, their number, and that level is 1 */
+    int16_t channels;   /* if not 0, a map gathers so many stores in rows of `pitch` cells */
     bool mirrored;      /* tiles (i, j) and (j, i) run side by side */
     bool scalar_tail;   /* a map's last group takes single points, as the vectors leave some over */
     ar_ref row_gap;     /* if a parameter, the points between a thread's vectors in level 0 */

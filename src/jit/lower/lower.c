@@ -267,7 +267,8 @@ static int piece_position(ar_draft *draft, int anchor, int piece, int position)
                  : position;
 }
 
-/* Where an elementwise anchor reads its stack at the position of a piece, it finds just that one. */
+/* Where an elementwise anchor reads its stack at the position of a piece, it finds just that one.
+ */
 static void lower_pieces(ar_draft *draft, int anchor, uint64_t domain)
 {
     const ar_graph_node *nodes = draft->planner->graph->nodes;

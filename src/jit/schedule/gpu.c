@@ -88,7 +88,7 @@ void ar_schedule_gpu(ar_nest *nest, bool backwards)
 }
 
 /* Whether the thread that stores an element may be another than the one that loads it from `node`,
- * because only one of the two is staged. */
+ * because only one of the two goes through shared memory. */
 static bool changes_hands(const ar_nest *nest, int node)
 {
     const ar_gpu_schedule *schedule = ar_nest_schedule(nest);
@@ -98,7 +98,7 @@ static bool changes_hands(const ar_nest *nest, int node)
             nest->kernel->stage_level[access->stage] == 1)
             return true;
     }
-    return false;
+    return schedule->channels;
 }
 
 /* A point past the end repeats the last one, whose element another thread may already have

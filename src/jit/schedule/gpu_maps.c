@@ -1,8 +1,10 @@
-/* A map on a GPU runs in one of three ways: in square tiles if it has transposed loads or is an
- * outer product, down columns if it is a stencil, and otherwise straight through its points. */
+/* A map on a GPU runs in one of four ways: in square tiles if it has transposed loads or is an
+ * outer product, through shared memory if it stores channels, down columns if it is a stencil, and
+ * otherwise straight through its points. */
 #include "jit/schedule/gpu_maps.h"
 
 #include "base/util.h"
+#include "jit/schedule/gpu_channels.h"
 #include "jit/schedule/gpu_staging.h"
 #include "jit/schedule/gpu_tiles.h"
 #include "jit/tuning/gpu.h"
@@ -69,6 +71,8 @@ void ar_gpu_schedule_map(ar_gpu_scheduler *scheduler)
         scheduler->root_groups = scheduler->tiles;
         return;
     }
+    if (ar_gpu_gather_channels(scheduler))
+        return;
     const ar_nest *nest = scheduler->nest;
     ar_gpu_level *root = &scheduler->schedule->levels[0];
     int64_t points = nest->points[0];

@@ -116,6 +116,8 @@ const ar_gpu_thresholds ar_gpu_tuning = {
 
     /* A smaller map needs a thread for each vector to fill the device. */
     .map_waves = 8,
+    /* Eight groups, which are all of its threads, then fit a compute unit of an A100. */
+    .channel_bytes = 16384,
     /* A thread waits no longer for several loads than for one, so narrow types take more. */
     .bytes_in_flight = 16,
     .map_unroll = 4,

@@ -33,9 +33,10 @@ typedef struct {
     int64_t held_run_bytes;    /* of neighbouring columns, that a group takes if it can */
 
     /* Maps. Unrolling is counted in vectors for each thread. */
-    int64_t map_waves;              /* of points, from which a map is unrolled */
-    int64_t bytes_in_flight;        /* of each array, that a thread should load at once */
-    int64_t map_unroll;             /* the most */
+    int64_t map_waves;       /* of points, from which a map is unrolled */
+    int64_t channel_bytes;   /* of shared memory, up to which a map that gathers channels unrolls */
+    int64_t bytes_in_flight; /* of each array, that a thread should load at once */
+    int64_t map_unroll;      /* the most */
     int64_t scalar_bytes_in_flight; /* of all arrays, for a large and light map with no vectors */
     int64_t scalar_map_unroll;      /* the most for that */
 

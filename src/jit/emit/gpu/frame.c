@@ -5,6 +5,7 @@
 #include "base/util.h"
 #include "jit/emit/dialect.h"
 #include "jit/emit/functions.h"
+#include "jit/emit/gpu/channels.h"
 #include "jit/emit/gpu/coordinates.h"
 #include "jit/emit/gpu/reductions.h"
 #include "jit/emit/gpu/staging.h"
@@ -70,6 +71,8 @@ static void print_locals(ar_gpu_writer *writer)
         ar_text_line(out, "SHARED u64 scratch[%d]; SHARED u32 arrived;",
                      ar_scratch_words(kernel) * schedule->group_size);
     ar_gpu_declare_staging(writer);
+    if (schedule->channels)
+        ar_gpu_declare_channels(writer);
     for (int i = 0; i < kernel->param_count; i++)
         ar_text_add(out, "%sp%d = arguments.p[%d]%s", i ? "" : "  const idx ", i, i,
                     i + 1 < kernel->param_count ? ", " : ";\n");
@@ -201,5 +204,7 @@ void ar_emit_gpu_source(ar_text *out, const ar_kernel *kernel, const ar_target *
         print_levels(&writer, first);
     if (kernel->two_way)
         ar_gpu_close_part(&writer);
+    if (writer.schedule->channels)
+        ar_gpu_write_channels(&writer);
     ar_text_line(out, "}");
 }

@@ -4,6 +4,7 @@
 #include "base/util.h"
 #include "jit/emit/functions.h"
 #include "jit/emit/gpu/accesses.h"
+#include "jit/emit/gpu/channels.h"
 #include "jit/emit/gpu/compounds.h"
 #include "jit/emit/gpu/reductions.h"
 #include "jit/emit/gpu/staging.h"
@@ -119,6 +120,8 @@ static void print_instr(ar_gpu_writer *writer, int value)
             ar_gpu_accumulate(writer, value, copy);
         else if (instr->accumulates)
             ar_gpu_accumulate_partial(writer, value, copy);
+        else if (instr->op == AR_OP_STORE && writer->schedule->accesses[instr->access].channel)
+            ar_gpu_print_channel(writer, instr, copy);
         else if (instr->op == AR_OP_STORE)
             ar_gpu_print_store(writer, instr, copy);
         else if (instr->op == AR_OP_PHILOX)
