@@ -147,8 +147,8 @@ static const char *check_dynamic_update(const ar_graph *graph, int n)
                    input_of(graph, n, 1)->dtype == node->dtype,
                "its type is not its inputs'");
     AR_REQUIRE(input_size(graph, n, 0) == ar_graph_size(graph, n), "its base differs in size");
-    AR_REQUIRE(is_integer(input_of(graph, n, 2)) && input_size(graph, n, 2) == 1,
-               "its start is not one integer");
+    AR_REQUIRE(is_integer(input_of(graph, n, 2)) && input_of(graph, n, 2)->op == AR_OP_SCALAR,
+               "its start is not an integer argument");
     return NULL;
 }
 

@@ -134,11 +134,20 @@ int ar_update_position(ar_draft *draft, int position, int node, int *inside);
 /* `position`, moved on by `row` times `row_size`. */
 int ar_gather_position(ar_draft *draft, int position, int row, int64_t row_size,
                        int64_t input_size);
+/* Where a piece goes in its anchor, for the element of its update at `position`. */
+int ar_piece_position(ar_draft *draft, int position, int anchor, int piece);
 
 /* lower.c */
 /* Appends the computation of an anchor, and its store. It goes over the axes `domain`, and for a
  * reduction those of `level` are the reduced ones. */
 void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level);
+
+/* joins.c */
+/* If a node is an UPDATE_SLICE whose box makes up the array together with that of its inlined base,
+ * gives that base; else -1. */
+int ar_first_of_join(const ar_planner *planner, int node);
+/* Lowers a tree of joins over one array as a single load. False if it is not to be done so. */
+bool ar_load_through_joins(ar_draft *draft, int node, int position, ar_value *value);
 
 /* overwrite.c */
 /* How the draft's loads of `array` would lie to the stores of an anchor in pieces, were the two in

@@ -89,16 +89,29 @@ static ar_value lower_view(ar_draft *draft, int n, int position)
     return lower(draft, node->input[0], position);
 }
 
+/* The value outside an update's box. In a join that is the other part, and needs no select. */
+static ar_value lower_base(ar_draft *draft, int n, int position)
+{
+    const ar_graph_node *nodes = draft->planner->graph->nodes;
+    int first = ar_first_of_join(draft->planner, n), inside;
+    int within = first < 0 ? -1 : ar_update_position(draft, position, first, &inside);
+    return within < 0 ? lower(draft, nodes[n].input[0], position)
+                      : lower(draft, nodes[first].input[1], within);
+}
+
 static ar_value lower_update_slice(ar_draft *draft, int n, int position)
 {
     const ar_graph_node *node = &draft->planner->graph->nodes[n];
+    ar_value loaded;
+    if (ar_load_through_joins(draft, n, position, &loaded))
+        return loaded;
     int inside, within = ar_update_position(draft, position, n, &inside);
     if (within < 0)
-        return lower(draft, node->input[0], position);
+        return lower_base(draft, n, position);
     ar_value inner = lower(draft, node->input[1], within);
     if (inside < 0)
         return inner;
-    ar_value operands[3] = {real_value(inside), inner, lower(draft, node->input[0], position)};
+    ar_value operands[3] = {real_value(inside), inner, lower_base(draft, n, position)};
     return ar_expand_op(draft, AR_OP_SELECT, node->dtype, operands);
 }
 
@@ -249,24 +262,6 @@ static ar_value lower_segment(ar_draft *draft, int n, int own, int level)
                level);
 }
 
-/* Where a piece goes in its anchor, for the element of its update at `position`. */
-static int piece_position(ar_draft *draft, int anchor, int piece, int position)
-{
-    const ar_graph *graph = draft->planner->graph;
-    const ar_graph_node *node = &graph->nodes[piece];
-    int64_t dense[AR_MAX_RANK], size = size_of(draft, anchor);
-    bool moves = node->op == AR_OP_DYNAMIC_UPDATE;
-    ar_shape_strides(graph->nodes[anchor].rank, ar_graph_dims(graph, anchor), dense);
-    position = ar_view_position(
-        draft, position, graph->nodes[node->input[1]].rank, ar_graph_dims(graph, node->input[1]),
-        moves ? ar_graph_attributes(graph, piece)->dynamic_update.strides : dense,
-        draft->planner->facts[piece].piece_offset, size);
-    if (draft->positions[position].dynamic >= 0)
-        return ar_draft_unfit(draft);
-    return moves ? ar_gather_position(draft, position, lower(draft, node->input[2], 0).re, 1, size)
-                 : position;
-}
-
 /* Where an elementwise anchor reads its stack at the position of a piece, it finds just that one.
  */
 static void lower_pieces(ar_draft *draft, int anchor, uint64_t domain)
@@ -276,7 +271,7 @@ static void lower_pieces(ar_draft *draft, int anchor, uint64_t domain)
     ar_position dense = ar_dense_position(draft, domain);
     int own = ar_position_number(draft, &dense), first_access = draft->now.access_count;
     for (int piece = facts[anchor].first_piece; piece >= 0; piece = facts[piece].next_piece) {
-        int position = piece_position(draft, anchor, piece, own);
+        int position = ar_piece_position(draft, own, anchor, piece);
         ar_value value = ar_op_is_elementwise(nodes[anchor].op)
                              ? compute(draft, anchor, position)
                              : lower(draft, nodes[piece].input[1], own);

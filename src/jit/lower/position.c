@@ -180,6 +180,24 @@ int ar_gather_position(ar_draft *draft, int position, int row, int64_t row_size,
     return ar_position_number(draft, &result);
 }
 
+int ar_piece_position(ar_draft *draft, int position, int anchor, int piece)
+{
+    const ar_graph *graph = draft->planner->graph;
+    const ar_graph_node *node = &graph->nodes[piece];
+    int64_t dense[AR_MAX_RANK], size = draft->planner->facts[anchor].size;
+    bool moves = node->op == AR_OP_DYNAMIC_UPDATE;
+    ar_shape_strides(graph->nodes[anchor].rank, ar_graph_dims(graph, anchor), dense);
+    position = ar_view_position(
+        draft, position, graph->nodes[node->input[1]].rank, ar_graph_dims(graph, node->input[1]),
+        moves ? ar_graph_attributes(graph, piece)->dynamic_update.strides : dense,
+        draft->planner->facts[piece].piece_offset, size);
+    if (draft->positions[position].dynamic >= 0)
+        return ar_draft_unfit(draft);
+    if (!moves)
+        return position;
+    return ar_gather_position(draft, position, ar_build_scalar(draft, node->input[2], 0), 1, size);
+}
+
 static int64_t floor_div(int64_t a, int64_t b)
 {
     return a / b - (a % b != 0 && (a < 0) != (b < 0));

@@ -116,6 +116,10 @@ static bool spreads_strided_loads(const ar_gpu_scheduler *scheduler, int axis, i
 static bool suits_width(const ar_gpu_scheduler *scheduler, int axis, int width)
 {
     const ar_nest *nest = scheduler->nest;
+    /* The copies of a long map would take so many registers that few threads could run. */
+    if (nest->kernel->level_count == 1 &&
+        (int64_t)nest->kernel->instr_count * width > ar_gpu_tuning.unrolled_instrs)
+        return false;
     return (nest->extent[axis] % width == 0 ||
             (scheduler->large && nest->kernel->axis_count == 1)) &&
            are_vectors_worthwhile(scheduler, axis) &&

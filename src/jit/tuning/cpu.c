@@ -50,6 +50,8 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     /* A part's results are written and read once, which should be little beside its rows. */
     .common.part_rows = 64,
     .common.least_part_rows = 16,
+    /* That would be a gather, where guarded loads are whole vectors in subranges. */
+    .common.selects_positions = false,
     /* Sorted blocks cost a sort, and then little more for a longer window. */
     .common.long_rank_window = 128,
     /* For an f32 result on an AMD EPYC, reading the box and sliding it take 67 and 91 ns at 7 x 7,

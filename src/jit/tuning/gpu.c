@@ -54,6 +54,8 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     /* A part's results are written and read once, which should be little beside its rows. */
     .common.part_rows = 64,
     .common.least_part_rows = 8,
+    /* A load is issued, with its address, even where its guard is false. */
+    .common.selects_positions = true,
     /* Sorted blocks cost a sort, and then little more for a longer window. */
     .common.long_rank_window = 32,
     /* The box slides over a tile one position at a time, which suits no GPU. */

@@ -45,6 +45,7 @@ typedef struct {
     int64_t specialised_points; /* of a kernel, from which it is compiled for each short extent */
     int64_t specialised_extent; /* the longest such extent */
     int64_t launch_elements;    /* of a pass over an array that takes as long as one more launch */
+    bool selects_positions;     /* a roll along several axes is one load, at a selected position */
 
     /* Kernels that reduce a matrix both ways (two_way.h). */
     int64_t two_way_points;     /* the fewest; on a GPU, for each compute unit */

@@ -1,6 +1,8 @@
 /* Updates of slices and stacks are stores of the kernel that computes their values. */
 #include "support/harness.h"
 
+#include <stdlib.h>
+
 enum { ROWS = 200, COLUMNS = 101, SIZE = ROWS * COLUMNS };
 
 static ar_array numbered(void)
@@ -74,12 +76,30 @@ static void a_stack_is_one_launch_along_any_axis(void **state)
     }
 }
 
+static void rolled_planes_are_stacked_in_one_launch(void **state)
+{
+    (void)state;
+    ar_array a = numbered(), parts[2];
+    for (int k = 0; k < 2; k++)
+        parts[k] = ar_roll(a, AR_AXES(0, 1), AR_SHAPE(1 + k, -1));
+    ar_array stack = ar_stack(2, (ar_array[]){parts[0], ar_sub(parts[0], parts[1])}, 2);
+    assert_int_equal(launches_for(stack), 1);
+    double *values = read_doubles(stack);
+    for (int64_t n = 0; n < SIZE; n++) {
+        int64_t row = n / COLUMNS + ROWS, column = (n + 1) % COLUMNS;
+        assert_near(values[2 * n], (row - 1) % ROWS * COLUMNS + column, 0);
+        assert_near(values[2 * n + 1], ((row - 1) % ROWS - (row - 2) % ROWS) * COLUMNS, 0);
+    }
+    free(values);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_line_that_moves_is_one_launch_of_one_plan_and_takes_no_memory),
         TEST(a_slice_that_overlaps_its_source_is_right),
         TEST(a_stack_is_one_launch_along_any_axis),
+        TEST(rolled_planes_are_stacked_in_one_launch),
     };
     return RUN_TESTS(tests);
 }
