@@ -53,7 +53,8 @@ static bool add_piece(run *found, int node, int64_t offset)
     int update = found->graph->nodes[node].input[1];
     if (found->shaped < 0)
         found->shaped = update;
-    if (memcmp(ar_graph_dims(found->graph, update), ar_graph_dims(found->graph, found->shaped),
+    if (found->planner->facts[update].size < LEAST_PIECE ||
+        memcmp(ar_graph_dims(found->graph, update), ar_graph_dims(found->graph, found->shaped),
                found->graph->nodes[node].rank * sizeof(int64_t)) != 0)
         return false;
     for (int i = 0; i < found->piece_count; i++)
@@ -146,7 +147,7 @@ static bool computes(const run *found)
 static bool pays(const run *found, int rest)
 {
     const ar_fact *facts = found->planner->facts;
-    if (found->node_count < 2 || piece_size(found) < LEAST_PIECE)
+    if (found->node_count < 2)
         return false;
     if (found->piece_count > FEW_PIECES || found->node_count == MOST_LINKS)
         return true;

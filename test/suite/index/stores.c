@@ -43,7 +43,7 @@ static void a_line_that_moves_is_one_launch_of_one_plan_and_takes_no_memory(void
         ar_stats after = ar_get_stats();
         assert_int_equal(after.peak_bytes, before.bytes_in_use);
         assert_in_range(after.plans - before.plans, 0, 1);
-        int step = column ? 1 : COLUMNS;
+        int64_t step = column ? 1 : COLUMNS;
         assert_near(at(a, 19 * step), 145 * step, 0);
         assert_near(at(a, 20 * step), 20 * step, 0);
         ar_scope_end(scope, AR_NONE);
