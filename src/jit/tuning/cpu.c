@@ -8,6 +8,7 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     /* From profiles on an EPYC. A point is a load and a store that a fused kernel would not make.
      */
     .common.direct.command = 25,
+    .common.direct.line = 20,
     .common.direct.point = 0.25,
     .common.direct.buffer = 40,
     .common.direct.launch = 300,

@@ -19,6 +19,7 @@ typedef struct {
     int64_t most_points;     /* of one node: a larger one is planned */
     int64_t serial_weight;   /* points that one counts as, if they must be taken in order */
     double command;          /* for each, whatever its size */
+    double line;             /* for each row of a command, or each column if those are fewer */
     double point;            /* for each of a command's */
     double buffer;           /* for storing a value that a plan would leave lazy */
     double launch;           /* for each kernel of a plan after its first */

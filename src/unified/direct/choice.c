@@ -9,6 +9,9 @@
 #define MANY_SIZES 12
 /* With slices that move it may be, so commands are preferred until they take this much longer. */
 #define DOUBT 2
+/* The same, once they have been listed. It is large because a known plan's time leaves out its
+ * kernels' own work, and because a wrong guess that way costs a new plan for each flush. */
+#define PATIENCE 8
 
 /* In nanoseconds, like the next. */
 static double time_of_known_plan(const ar_survey *survey, const ar_direct_costs *costs)
@@ -21,6 +24,11 @@ static double time_of_new_plan(const ar_survey *survey, const ar_direct_costs *c
 {
     return time_of_known_plan(survey, costs) + costs->plan +
            survey->pending_count * costs->planning;
+}
+
+static bool has_many_sizes(const ar_estimate *estimate)
+{
+    return __builtin_popcountll(estimate->sizes) >= MANY_SIZES;
 }
 
 static int count_sighting(ar_history *history, uint64_t signature)
@@ -57,16 +65,16 @@ ar_choice ar_choose_tier(const ar_survey *survey, ar_history *history)
         return AR_CHOOSE_PLAN;
     if (!estimate->has_float_sum)
         return choose_by_history(survey, history, quicker);
-    if (!quicker && __builtin_popcountll(estimate->sizes) < MANY_SIZES)
+    if (!quicker && !has_many_sizes(estimate))
         return AR_CHOOSE_PLAN;
     history->kernels += estimate->kernels;
     return AR_CHOOSE_COMMANDS;
 }
 
-int ar_affordable_commands(const ar_survey *survey, int64_t points)
+double ar_time_allowed(const ar_survey *survey, ar_choice choice)
 {
-    const ar_direct_costs *costs = survey->costs;
-    double most =
-        (time_of_new_plan(survey, costs) - (double)points * costs->point) / costs->command;
-    return most < 0 ? 0 : most < INT32_MAX ? (int)most : INT32_MAX;
+    double new_plan = time_of_new_plan(survey, survey->costs);
+    double known_plan = survey->costs->plan + PATIENCE * time_of_known_plan(survey, survey->costs);
+    bool may_repeat = choice == AR_CHOOSE_COMMANDS && !has_many_sizes(&survey->estimate);
+    return may_repeat && known_plan < new_plan ? known_plan : new_plan;
 }

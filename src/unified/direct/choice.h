@@ -26,8 +26,8 @@ typedef enum {
 /* For a survey with no foreign member. */
 ar_choice ar_choose_tier(const ar_survey *survey, ar_history *history);
 
-/* The most commands that are no slower than making a plan for the survey and running it, if they
- * go over so many points in all. */
-int ar_affordable_commands(const ar_survey *survey, int64_t points);
+/* The estimate knows nothing of long formulas, copies and many axes. So a list must still keep
+ * within this time, in nanoseconds, or else it is dropped for a plan. */
+double ar_time_allowed(const ar_survey *survey, ar_choice choice);
 
 #endif

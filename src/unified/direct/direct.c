@@ -47,12 +47,15 @@ static bool make_list(ar_device *device)
         return false;
     ar_survey_readers(survey, choice == AR_CHOOSE_COMMANDS);
     ar_list *list = &direct->list;
+    const ar_direct_costs *costs = survey->costs;
+    double allowed = ar_time_allowed(survey, choice), most = allowed / costs->command;
     if (!ar_order_members(survey) ||
-        !ar_list_commands(survey, list, ar_affordable_commands(survey, 0)))
+        !ar_list_commands(survey, list, most < INT32_MAX ? (int)most : INT32_MAX))
         return false;
-    return list->count <= ar_affordable_commands(survey, list->points) &&
-           (survey->estimate.has_float_sum ||
-            !ar_runner_would_stall(device, &direct->runner, list));
+    double time = list->count * costs->command + (double)list->lines * costs->line +
+                  (double)list->points * costs->point;
+    return time <= allowed && (survey->estimate.has_float_sum ||
+                               !ar_runner_would_stall(device, &direct->runner, list));
 }
 
 /* Another thread may release the results' handles while the graph's lock is let go. */

@@ -109,6 +109,7 @@ void ar_add_commands(ar_list *list, ar_action action, const ar_loops *loops,
         set_operand(&command->in[i], &streams[i + 1], rows, columns);
     for (int d = rank - 3; d >= 0; d--)
         repeat(list, first, &loops->axes[d], streams);
+    list->lines += (ar_min64(rows->extent, columns->extent) - 1) * (list->count - first);
     list->points += rows->extent * columns->extent * (list->count - first);
 }
 

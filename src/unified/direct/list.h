@@ -32,7 +32,7 @@ typedef struct {
     ar_command *commands;
     int count, capacity;
     int most; /* commands: the list fails beyond them */
-    int64_t points;
+    int64_t lines, points;
 } ar_list;
 
 /* Adds an inner axis, as a part of the one before where every walk allows. */

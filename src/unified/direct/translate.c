@@ -195,7 +195,7 @@ bool ar_list_commands(ar_survey *survey, ar_list *list, int most)
     if (!ar_begin_storage(storage, survey->count))
         return false;
     list->count = 0;
-    list->points = 0;
+    list->lines = list->points = 0;
     list->most = most;
     place_leaves(survey, storage);
     ar_translator translator = {survey, list, storage, NULL, false};
