@@ -23,9 +23,10 @@ static ar_value expand(ar_draft *draft, ar_formula_key key)
 
 static void mark_used(const ar_draft *draft, ar_value result, int *numbers)
 {
-    for (int i = 0; i < draft->now.instr_count; i++)
+    int count = draft->now.instr_count;
+    for (int i = 0; i < count; i++)
         numbers[i] = i == result.re || i == result.im ? USED : UNUSED;
-    for (int i = draft->now.instr_count - 1; i >= 0; i--)
+    for (int i = count - 1; i >= 0; i--)
         for (int a = 0; a < 3 && numbers[i] == USED; a++)
             if (draft->instrs[i].instr.arg[a] >= 0)
                 numbers[draft->instrs[i].instr.arg[a]] = USED;

@@ -72,7 +72,7 @@ static bool translate_flush(ar_device *device, ar_node *const *roots, int count,
     ar_lock_graph();
     bool surveyed = ar_begin_survey(survey, roots, count, stages && is_deep(roots, count));
     bool listed = surveyed && survey->pending_count && !survey->foreign_count && make_list(device);
-    if (surveyed && survey->foreign_count && ar_order_members(survey))
+    if (stages && surveyed && survey->foreign_count && ar_order_members(survey))
         *stages = ar_find_stages(survey);
     ar_end_survey(survey);
     if (listed)

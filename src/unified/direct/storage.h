@@ -60,6 +60,6 @@ void ar_drop_scratch(ar_storage *storage);
 
 /* A member holds its place's block from the first of these to the second. */
 void ar_put_member(ar_storage *storage, int member, ar_place place);
-void ar_drop_block(ar_storage *storage, int block);
+void ar_drop_block(ar_storage *storage, int number);
 
 #endif
