@@ -26,7 +26,7 @@ static void mark_used(const ar_draft *draft, ar_value result, int *numbers)
     int count = draft->now.instr_count;
     for (int i = 0; i < count; i++)
         numbers[i] = i == result.re || i == result.im ? USED : UNUSED;
-    for (int i = count - 1; i >= 0; i--)
+    for (int i = count; i-- > 0;)
         for (int a = 0; a < 3 && numbers[i] == USED; a++)
             if (draft->instrs[i].instr.arg[a] >= 0)
                 numbers[draft->instrs[i].instr.arg[a]] = USED;

@@ -27,14 +27,14 @@ static bool is_worth_mirroring(const ar_node *array)
 {
     return array->device->element_waits >= WAITS_PER_MIRROR && array->size > 1 &&
            ar_bytes_of(array) <= MOST_MIRRORED_BYTES && ar_dtypes[array->dtype].compute != AR_F32 &&
-           (array->buffer ? !array->buffer->external : ar_is_run_of_element_updates(array));
+           (array->buffer ? !array->buffer->external : ar_ends_in_element_updates(array, 1));
 }
 
 /* Lets the host see an array that is being read an element at a time, if that is due. */
 static bool bring_into_sight(ar_call *call, ar_node *result, ar_node *array)
 {
     bool is_host = array->device->target.is_host;
-    bool due = is_host ? array->depth >= SETTLED_DEPTH && ar_is_run_of_element_updates(array)
+    bool due = is_host ? array->depth >= SETTLED_DEPTH && ar_ends_in_element_updates(array, 2)
                        : is_worth_mirroring(array);
     if (!due || !array->handles || !ar_make_bundle(call, result, NULL, NULL))
         return false;

@@ -90,9 +90,9 @@ static bool is_made_of_elements(const ar_node *node, int depth)
     return node->op != AR_OP_REDUCE;
 }
 
-bool ar_is_run_of_element_updates(const ar_node *node)
+bool ar_ends_in_element_updates(const ar_node *node, int count)
 {
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < count; i++) {
         const ar_node *target = target_of_element_update(node);
         if (!target || target->handles || !is_made_of_elements(update_of(node, &(int64_t){0}), 0))
             return false;

@@ -13,8 +13,9 @@
  * not be seen, if there was one. */
 bool ar_know_element(ar_node *node, ar_scalar_attributes *value, ar_node **blocker);
 
-/* Whether a node ends in pending updates that the host could have made, had it seen the array. */
-bool ar_is_run_of_element_updates(const ar_node *node);
+/* Whether a node ends in so many pending updates that the host could have made, had it seen the
+ * array. */
+bool ar_ends_in_element_updates(const ar_node *node, int count);
 
 /* Makes these elements the mirror of a node, in place of the oldest, and takes them over. */
 void ar_add_mirror(const ar_node *node, void *elements);
