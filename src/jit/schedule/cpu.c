@@ -63,10 +63,11 @@ static int choose_vector_level(ar_nest *nest, int x)
     if (kernel->levels[contiguous].ragged ||
         last_extent(nest, contiguous) >= (contiguous ? tuning->short_axis : tuning->tiny_axis))
         return contiguous;
-    /* Columns that fill over half a vector are quicker than gathers down them. */
-    if (x == 0 && contiguous == 0 && ar_is_large(nest) && kernel->level_count == 2 &&
-        2 * nest->extent[x] > choose_width(nest, 0))
-        return 0;
+    /* Long, narrow columns are quicker in over half a vector than by gathers down them, and those
+     * are quicker than gathers from far apart. */
+    if (contiguous == 0 && kernel->level_count == 2 && ar_is_large(nest) &&
+        last_extent(nest, 1) >= tuning->short_axis)
+        return 2 * nest->extent[x] <= choose_width(nest, 0);
     if (x > 0 && nest->extent[x] < tuning->tiny_axis && nest->extent[x - 1] >= tuning->short_axis) {
         ar_swap_axes(nest, x, x - 1);
         return 0;

@@ -47,18 +47,20 @@ bool ar_has_short_rows(const ar_nest *nest)
     return !kernel->levels[1].ragged && nest->points[1] <= longest;
 }
 
-/* A tiny axis is always folded. One that fills a vector and leaves a tail is folded only in a map
- * that will have no gathers. */
+/* A tiny axis is always folded. One that would fill a vector is folded only if no gathers come of
+ * that, and it would leave a tail in a map or some access jumps along it. */
 static bool is_worth_folding(const ar_nest *nest, int axis)
 {
     int64_t extent = nest->extent[axis];
-    bool worth = extent < tuning->tiny_axis;
-    if (worth || extent >= tuning->short_axis || extent % tuning->tiny_axis == 0)
-        return worth;
-    for (int i = 0; i < nest->kernel->access_count; i++)
+    if (extent < tuning->tiny_axis || extent >= tuning->short_axis)
+        return extent < tuning->tiny_axis;
+    bool worth = nest->kernel->level_count == 1 && extent % tuning->tiny_axis;
+    for (int i = 0; i < nest->kernel->access_count; i++) {
         if (!can_be_turned(&nest->accesses[i]))
             return false;
-    return nest->kernel->level_count == 1;
+        worth |= nest->accesses[i].step[axis] > 1;
+    }
+    return worth;
 }
 
 int ar_fold_short_axes(ar_nest *nest)
@@ -72,7 +74,7 @@ int ar_fold_short_axes(ar_nest *nest)
     while (count < x && is_worth_folding(nest, x - count) &&
            points * nest->extent[x - count] <= tuning->folded_points)
         points *= nest->extent[x - count++];
-    if (nest->extent[x - count] < tuning->short_axis)
+    if (nest->extent[x - count] < tuning->tiny_axis)
         return 0;
     for (int turn = 0; turn < count; turn++)
         for (int axis = x; axis > 0; axis--)
