@@ -2,6 +2,7 @@
  * those inside it take a point at a time for the whole tile at once. */
 #include "backend/cpu/interpreter/interpreter.h"
 
+#include "backend/cpu/interpreter/stacked.h"
 #include "base/util.h"
 #include "jit/ir/plan.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     int tile_axis;
     int n;         /* points in the tile */
     int widest;    /* the most that it can have in this task */
+    int rows;      /* of level 1 that it may stack */
     int64_t point; /* of level 1, for carried values */
     int64_t coordinate[AR_MAX_AXES];
 } machine;
@@ -128,6 +130,8 @@ static void run_access(machine *m, int value, char *out, int n)
 static int accumulators_of(const machine *m, const ar_instr *reduce)
 {
     int level = ar_instr_level(m->kernel, reduce);
+    if (m->rows > 1)
+        return (int)m->task->nx;
     return level > m->interpreter->tile_level ? m->n : ar_accumulators_at(m->schedule, level);
 }
 
@@ -227,6 +231,18 @@ static void run_along(machine *m, int stage, int64_t count, int64_t point)
         m->point = point + done;
         run_body(m, stage);
     }
+}
+
+static void run_stacked(machine *m, int stage)
+{
+    int columns = m->n;
+    int64_t *row = &m->coordinate[m->kernel->axis_count - 1];
+    ar_repeat_for_rows(m->interpreter, m->values, columns, m->rows);
+    for (*row = m->task->begin; *row < m->task->end; *row += m->rows) {
+        m->n = columns * (int)ar_min64(m->rows, m->task->end - *row);
+        run_stage(m, stage);
+    }
+    m->n = columns;
 }
 
 static void run_points(machine *m, int stage)
@@ -334,7 +350,7 @@ static void run_loop(machine *m, int stage)
     if (!m->task->finish) {
         for (int i = 0; i < count; i++)
             begin_reduction(m, reduces[i]);
-        run_points(m, stage);
+        (m->rows > 1 ? run_stacked : run_points)(m, stage);
     }
     for (int i = 0; i < count; i++) {
         if (!m->task->finish)
@@ -386,6 +402,8 @@ void ar_interpret(const ar_interpreter *interpreter, const ar_task *task, char *
                  .tile_axis = ar_last_axis(&kernel->levels[interpreter->tile_level])};
     m.widest = (int)ar_min64(
         AR_TILE, interpreter->tile_level ? value_of(&m, kernel->extent[m.tile_axis]) : task->nx);
+    m.rows = ar_stacked_rows(interpreter, task);
+    m.widest *= m.rows;
     for (int i = 0; i < kernel->instr_count; i++) {
         const ar_interpreted *step = &interpreter->steps[i];
         m.values[i] = scratch + (step->positions ? step->positions : step->home);

@@ -79,7 +79,8 @@ static void choose(ar_interpreter *interpreter, int value)
         }
         step->operand[a] = (int16_t)operand;
     }
-    if (instr->op == AR_OP_LOAD) {
+    /* Before passes down columns, a tile may have to be repeated in its place (stacked.h). */
+    if (instr->op == AR_OP_LOAD && !(interpreter->schedule->by_visits && instr->stage == 1)) {
         const ar_access *access = &ar_kernel_accesses(kernel)[instr->access];
         int axis = ar_last_axis(&kernel->levels[interpreter->tile_level]);
         step->borrowed =
