@@ -53,6 +53,9 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     .common.least_part_rows = 16,
     /* That would be a gather, where guarded loads are whole vectors in subranges. */
     .common.selects_positions = false,
+    /* On an EPYC, 1,300,000 points are rotated in 1.5 ms as a fused sum, and in 5.9 ms by GEMM.
+     * From 10 x 10, GEMM is the quicker. */
+    .common.thin_product = 63,
     /* Sorted blocks cost a sort, and then little more for a longer window. */
     .common.long_rank_window = 128,
     /* For an f32 result on an AMD EPYC, reading the box and sliding it take 67 and 91 ns at 7 x 7,

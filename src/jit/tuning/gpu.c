@@ -56,6 +56,8 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     .common.least_part_rows = 8,
     /* A load is issued, with its address, even where its guard is false. */
     .common.selects_positions = true,
+    /* The vendor has kernels for such shapes. */
+    .common.thin_product = 0,
     /* Sorted blocks cost a sort, and then little more for a longer window. */
     .common.long_rank_window = 32,
     /* The box slides over a tile one position at a time, which suits no GPU. */

@@ -56,8 +56,9 @@ typedef struct {
     int64_t least_part_rows;    /* ...and that it must */
 
     /* Choices of the array functions. */
-    int64_t long_rank_window;    /* elements, from which a rank filter goes through sorted blocks */
-    int64_t large_rank_box;      /* likewise of two or three axes, through sorted tiles */
+    int64_t thin_product;     /* the most elements of a matrix that a tall one takes without GEMM */
+    int64_t long_rank_window; /* elements, from which a rank filter goes through sorted blocks */
+    int64_t large_rank_box;   /* likewise of two or three axes, through sorted tiles */
     int64_t stepped_qr_matrices; /* the fewest in a stack whose QR is array operations... */
     int64_t stepped_qr_elements; /* ...and the most elements that one of them, or its Q, has */
     int64_t skewed_entries;  /* of an uneven CSR matrix, from which its product has a template */

@@ -2,6 +2,7 @@
 #include "ops/linalg/linalg.h"
 
 #include "base/util.h"
+#include "jit/tuning/thresholds.h"
 #include "ops/core/invoke.h"
 #include "ops/core/views.h"
 #include "ops/sparse/sparse.h"
@@ -93,6 +94,14 @@ static ar_node *sum_of_products(ar_call *call, ar_node *a, ar_node *b)
     return terms ? ar_reduce(call, AR_OP_ADD, terms, ar_bit(terms->rank - 2), false) : NULL;
 }
 
+/* Many short rows times one small matrix, as in rotating points, do too little work for GEMM. */
+static bool is_thin(const ar_node *a, const ar_node *b, ar_dtype dtype)
+{
+    const ar_thresholds *thresholds = ar_thresholds_of(&a->device->target);
+    return b->size <= thresholds->thin_product && a->size > thresholds->direct.most_points &&
+           ar_dtype_is(dtype, AR_KIND_FLOAT);
+}
+
 static bool suits_routine(const ar_node *a, const ar_node *b, ar_dtype dtype)
 {
     int64_t m = a->dims[a->rank - 2], k = b->dims[b->rank - 2], n = b->dims[b->rank - 1];
@@ -104,7 +113,7 @@ static bool suits_routine(const ar_node *a, const ar_node *b, ar_dtype dtype)
         (double)a->size * (double)n <= TINY_PRODUCT)
         return false;
     if (b->size == k * n)
-        return a->size > k && n > 1;
+        return a->size > k && n > 1 && !is_thin(a, b, dtype);
     return m > 1 && n > 1 && (a->size == m * k || (double)m * (double)k * (double)n > TINY_PRODUCT);
 }
 

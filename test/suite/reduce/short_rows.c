@@ -105,6 +105,25 @@ static void short_parallel_axes_keep_their_places(void **state)
         folded(numbers(AR_F32, AR_SHAPE(71, 2, 43, 2, 3)), FOLD_MAX, AR_AXES(1, 3)));
 }
 
+static void points_are_rotated_in_the_kernel_that_uses_them(void **state)
+{
+    (void)state;
+    if (!on_backend("cpu"))
+        skip();
+    pair points = numbers(AR_F32, AR_SHAPE(7001, 3, 1)), turn = numbers(AR_F32, AR_SHAPE(3, 2));
+    ar_array product = ar_matmul(ar_reshape(points.array, AR_SHAPE(7001, 3)), turn.array);
+    pair expected = folded(times(points, turn), FOLD_SUM, AR_AXES(1));
+    check_in_one_launch(times((pair){ar_reshape(product, expected.host.shape), expected.host},
+                              numbers(AR_F32, AR_SHAPE(2))));
+}
+
+static void narrow_columns_meet_a_row_of_weights(void **state)
+{
+    (void)state;
+    pair terms = times(numbers(AR_F64, AR_SHAPE(2, 2503, 7)), numbers(AR_F64, AR_SHAPE(2, 1, 7)));
+    check_in_one_launch(folded(terms, FOLD_SUM, AR_AXES(1)));
+}
+
 static pair mixed_product(ar_dtype dtype)
 {
     return times(numbers(dtype, AR_SHAPE(2, 301, 275)),
@@ -123,6 +142,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(complex_rows_are_gone_over_twice),
         TEST(short_parallel_axes_keep_their_places),
+        TEST(points_are_rotated_in_the_kernel_that_uses_them),
+        TEST(narrow_columns_meet_a_row_of_weights),
         TEST(mixed_layouts_are_reduced_along_any_axes),
     };
     return RUN_TESTS(tests);
