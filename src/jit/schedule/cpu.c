@@ -1,4 +1,4 @@
-/* Chooses a CPU kernel's vector axis and cuts its work into tasks. All of it follows from shapes
+/* Schedules a CPU kernel, and cuts its work into tasks. All of it follows from shapes
  * and never from the number of threads, since it fixes the order of every sum. */
 #include "jit/schedule/cpu.h"
 
@@ -15,83 +15,6 @@
 #define ALL_THREADS 65536
 
 static const ar_cpu_thresholds *const tuning = &ar_cpu_tuning;
-
-static int64_t last_extent(const ar_nest *nest, int level)
-{
-    return nest->extent[ar_last_axis(&nest->kernel->levels[level])];
-}
-
-/* As many lanes as the machine's vectors hold of the type that does most of the work. */
-static int choose_width(const ar_nest *nest, int vector_level)
-{
-    const ar_kernel *kernel = nest->kernel;
-    int64_t narrow = 0, wide = 0;
-    if (kernel->levels[vector_level].ragged && nest->points[vector_level] < tuning->short_run)
-        return 1;
-    for (int i = 0; i < kernel->instr_count; i++) {
-        const ar_instr *instr = &kernel->instrs[i];
-        bool reduces = instr->op == AR_OP_REDUCE;
-        int level = ar_instr_level(kernel, instr);
-        if (!(instr->levels >> vector_level & 1) && !(reduces && level == vector_level))
-            continue;
-        int64_t weight = 1;
-        while (level-- > 0)
-            weight *= tuning->inner_weight;
-        ar_dtype type = reduces ? ar_reduce_type(kernel, instr) : instr->type;
-        *(ar_dtypes[type].size == 8 ? &wide : &narrow) += weight;
-    }
-    return nest->target->vector_bytes / (tuning->narrow_per_wide * wide > narrow ? 8 : 4);
-}
-
-/* Several passes go along the row, unless it is short or its points lie far apart. */
-static int choose_multipass_level(const ar_nest *nest, int x)
-{
-    if (nest->extent[x] >= tuning->tiny_axis && ar_contiguous_level(nest) == 0)
-        return 0;
-    bool is_short = nest->points[1] < tuning->short_axis ||
-                    (ar_has_short_rows(nest) && nest->points[1] % tuning->tiny_axis);
-    return !is_short || nest->extent[x] < tuning->short_axis;
-}
-
-/* The contiguous level, unless its last axis is too short for vectors and another is not. */
-static int choose_vector_level(ar_nest *nest, int x)
-{
-    const ar_kernel *kernel = nest->kernel;
-    int contiguous = ar_contiguous_level(nest);
-    if (kernel->multipass)
-        return kernel->two_way ? 1 : choose_multipass_level(nest, x);
-    if (kernel->levels[contiguous].ragged ||
-        last_extent(nest, contiguous) >= (contiguous ? tuning->short_axis : tuning->tiny_axis))
-        return contiguous;
-    /* Long, narrow columns are quicker in over half a vector than by gathers down them, and those
-     * are quicker than gathers from far apart. */
-    if (contiguous == 0 && kernel->level_count == 2 && ar_is_large(nest) &&
-        last_extent(nest, 1) >= tuning->short_axis)
-        return 2 * nest->extent[x] <= choose_width(nest, 0);
-    if (x > 0 && nest->extent[x] < tuning->tiny_axis && nest->extent[x - 1] >= tuning->short_axis) {
-        ar_swap_axes(nest, x, x - 1);
-        return 0;
-    }
-    for (int level = 0; level < kernel->level_count; level++)
-        if (last_extent(nest, level) >= tuning->short_axis)
-            return level;
-    return contiguous;
-}
-
-static void choose_vectors(ar_cpu_scheduler *state)
-{
-    ar_cpu_schedule *schedule = state->schedule;
-    if (!state->nest->kernel->two_way && ar_has_short_rows(state->nest))
-        schedule->folded_axes = (int16_t)ar_fold_short_axes(state->nest);
-    int level = schedule->folded_axes ? 0 : choose_vector_level(state->nest, state->x);
-    schedule->vector_level = (int16_t)level;
-    schedule->width = (int16_t)choose_width(state->nest, level);
-    /* A ragged loop waits on its gathers and not on adding, so one vector of them will do. */
-    int64_t vectors = state->nest->kernel->levels[level].ragged ? 1 : tuning->accumulator_vectors;
-    while (vectors > 1 && vectors * ar_most_fields(state->nest->kernel) > tuning->field_vectors)
-        vectors /= 2;
-    schedule->accumulators = (int16_t)(level > 0 ? vectors * schedule->width : 1);
-}
 
 static void split_reduction(ar_cpu_scheduler *state)
 {
@@ -204,7 +127,7 @@ static void find_uncached(ar_cpu_scheduler *state)
         schedule->accesses[i].uncached =
             schedule->accesses[i].staged_axis < 0 && footprint > tuning->uncached_share * cache;
     }
-    bool long_rows = last_extent(nest, schedule->vector_level) >= tuning->streaming_columns &&
+    bool long_rows = ar_last_extent(nest, schedule->vector_level) >= tuning->streaming_columns &&
                      !(schedule->by_visits && nest->kernel->multipass);
     schedule->streaming = stored > cache && stores <= tuning->streaming_stores &&
                           !schedule->folded_axes &&
@@ -298,7 +221,7 @@ void ar_schedule_cpu(ar_nest *nest, bool backwards)
     nest->kernel->wide = true;
     for (int i = 0; i < nest->kernel->access_count; i++)
         state.schedule->accesses[i] = (ar_cpu_access){.staged_axis = -1, .panel = -1};
-    choose_vectors(&state);
+    ar_choose_vectors(&state);
     cut_into_tasks(&state);
     specialise_short_loops(nest, state.schedule->vector_level);
     find_uncached(&state);

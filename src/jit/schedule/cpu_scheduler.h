@@ -15,12 +15,20 @@ typedef struct {
     int64_t chunk_rows, visit_rows;
 } ar_cpu_scheduler;
 
+static inline int64_t ar_last_extent(const ar_nest *nest, int level)
+{
+    return nest->extent[ar_last_axis(&nest->kernel->levels[level])];
+}
+
 /* Smaller work may run as commands instead, which add in the order of the plainest schedules
  * (backend/cpu/interpreter/commands.c). Nor is it worth a compilation for each length of row. */
 static inline bool ar_is_large(const ar_nest *nest)
 {
     return ar_total_points(nest) > (double)nest->thresholds->direct.most_points;
 }
+
+/* cpu_vectors.c. It may reorder the axes of level 0. */
+void ar_choose_vectors(ar_cpu_scheduler *state);
 
 /* cpu_tiles.c. Loads that jump along the vector axis go through a transposed tile. */
 /* In a long reduction, which is then split and has its tasks sized. False if it has none. */
