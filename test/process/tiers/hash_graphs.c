@@ -63,6 +63,19 @@ static bool print_variates(void)
     return read;
 }
 
+/* Random graphs seldom have tiles in a reduction, or several passes down long columns. */
+static bool print_columns(void)
+{
+    ar_scope scope = ar_scope_begin();
+    ar_rng rng = ar_rng_seed(2);
+    ar_array x = ar_uniform(&rng, AR_F32, AR_SHAPE(301, 301));
+    bool read = ar_eval(x) == AR_OK &&
+                print_hash(ar_sum(ar_mul(x, ar_transpose(x)), AR_ALL_AXES)) &&
+                print_hash(ar_softmax(x, AR_AXES(0)));
+    ar_scope_end(scope, AR_NONE);
+    return read;
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3)
@@ -71,7 +84,7 @@ int main(int argc, char **argv)
     for (uint64_t seed = first; seed < first + count; seed++)
         printf("%" PRIu64 " %016" PRIx64 "\n", seed,
                run_random_graph(seed, (graph_options){.most_elements = 400000, .rounding = true}));
-    bool read = print_long_rows(1031, 4099) && print_long_rows(11, 400003) &&
+    bool read = print_columns() && print_long_rows(1031, 4099) && print_long_rows(11, 400003) &&
                 print_long_rows(33001, 131) && print_variates() && print_statistics(AR_F32, 1) &&
                 print_statistics(AR_F64, 0);
     return read ? EXIT_SUCCESS : EXIT_FAILURE;
