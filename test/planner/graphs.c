@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define MOST_NODES 512
+#define MOST_NODES 1024
 
 ar_graph_node nodes[MOST_NODES];
 static int64_t data[16 * MOST_NODES];

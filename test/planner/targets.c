@@ -29,6 +29,28 @@ static void add_sum_of_arrays(int count)
     output(total);
 }
 
+/* Each term has a constant, the term before and two earlier ones, as in an equation of state. */
+static void a_long_formula_with_shared_terms_is_one_kernel(void **state)
+{
+    (void)state;
+    enum { FIELDS = 3, TERMS = 150 };
+    int terms[TERMS];
+    for (int i = 0; i < FIELDS; i++)
+        terms[i] = shared(leaf(SHAPE(1 << 16)));
+    for (int i = FIELDS; i < TERMS; i++) {
+        int product = apply(AR_OP_MUL, apply(AR_OP_MUL, scalar(), terms[i - 1]), terms[i - 2]);
+        terms[i] = apply(AR_OP_ADD, product, terms[i - 3]);
+    }
+    output(terms[TERMS - 1]);
+    for (int i = 0; i < 2; i++) {
+        const ar_plan *plan = plan_for(i ? &gpu : &cpu);
+        assert_int_equal(plan->step_count, 1);
+        assert_int_equal(count_instrs(plan->steps, AR_OP_STORE), 1);
+    }
+    ar_target small = small_gpu();
+    assert_true(plan_for(&small)->step_count > 1);
+}
+
 static void a_row_is_one_kernel_only_if_a_group_can_hold_it(void **state)
 {
     (void)state;
@@ -123,6 +145,7 @@ static void the_number_of_threads_changes_nothing_in_a_cpu_plan(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(a_long_formula_with_shared_terms_is_one_kernel),
         TEST(a_row_is_one_kernel_only_if_a_group_can_hold_it),
         TEST(a_long_sum_takes_a_second_launch_without_coherent_groups),
         TEST(every_kernel_keeps_within_a_small_device),

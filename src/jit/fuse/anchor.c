@@ -26,6 +26,10 @@
  * which bound the recursion of lowering. */
 #define INSTRS_PER_ARGUMENT 10
 #define DEPTH_PER_ARGUMENT 2
+/* Scalars that count as one argument in a long formula: they take no load, and no buffer. */
+#define SCALARS_PER_ARGUMENT 4
+/* A cost that decides everything that a higher one would. */
+#define HIGHEST_COST (1 << 20)
 /* A large broadcast (AR_LARGE_SHARE) is cut only at this many times the budget. */
 #define LARGE_BUDGET_FACTOR 3
 /* For an element of a stack: the cost of all pieces, from which storing beats selecting. */
@@ -42,12 +46,13 @@ typedef struct {
     int64_t repeats; /* the most times that one user reads each element */
 } usage;
 
-/* What inlining a node costs. A part that is reached twice counts twice. */
+/* What inlining a node costs. A part that is reached twice counts twice, but see count_once. */
 typedef struct {
     int cost, instrs, arguments, depth;
     bool computes;            /* it does more than move elements */
     int sources[MAX_SOURCES]; /* stored arrays of over half its own size that it reads */
     int source_count;
+    int counted_for; /* the last node whose walk has reached it, or 0 */
 } expression;
 
 static void store_operands(ar_planner *planner, int opaque)
@@ -226,6 +231,41 @@ static bool exceeds_budget(const ar_planner *planner, const expression *inlined,
            inlined->depth > DEPTH_PER_ARGUMENT * room;
 }
 
+typedef struct {
+    int root, instrs, arrays, scalars;
+} tally;
+
+static void add_distinct(const ar_planner *planner, expression *expressions, int n, tally *sum)
+{
+    const ar_graph_node *nodes = planner->graph->nodes, *node = &nodes[n];
+    sum->instrs += ar_op_size(node->op, nodes[node->input[0]].dtype, node->dtype);
+    for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
+        int input = node->input[i];
+        expression *part = &expressions[input];
+        if (part->counted_for == sum->root)
+            continue;
+        part->counted_for = sum->root;
+        if (!planner->facts[input].anchor && ar_op_is_elementwise(nodes[input].op)) {
+            add_distinct(planner, expressions, input, sum);
+        } else {
+            sum->instrs += part->instrs;
+            *(nodes[input].op == AR_OP_SCALAR ? &sum->scalars : &sum->arrays) += part->arguments;
+        }
+    }
+}
+
+/* A term that elementwise ops share is read at one position, and so is lowered once. Counted at
+ * each use, it would make most terms of a long formula anchors, too many for one kernel. */
+static void count_once(const ar_planner *planner, expression *expressions, int n,
+                       expression *inlined)
+{
+    tally sum = {.root = n};
+    add_distinct(planner, expressions, n, &sum);
+    inlined->instrs = sum.instrs;
+    inlined->arguments = sum.arrays + (int)ar_ceil_div(sum.scalars, SCALARS_PER_ARGUMENT);
+    inlined->cost = (int)ar_min64(inlined->cost, HIGHEST_COST);
+}
+
 static void decide_each(ar_planner *planner, const usage *usages, ar_update_use *updates,
                         expression *expressions, int budget)
 {
@@ -234,6 +274,8 @@ static void decide_each(ar_planner *planner, const usage *usages, ar_update_use 
         ar_fact *fact = &planner->facts[n];
         const expression loaded = {.instrs = 1, .arguments = 1, .sources = {n}, .source_count = 1};
         expression inlined = inline_inputs(planner, expressions, n);
+        if (ar_op_is_elementwise(node->op) && exceeds_budget(planner, &inlined, n, budget))
+            count_once(planner, expressions, n, &inlined);
         /* A thin read of an inlined patch counts as a load, since ar_ends_patches bounds its size.
          */
         if (node->op == AR_OP_VIEW && ar_is_reread_patch(planner, updates, node->input[0]))
