@@ -94,4 +94,12 @@ AR_API ar_array ar_from_host_async(const void *data, ar_dtype dtype, ar_shape sh
                                    ar_event *done);
 AR_API_EFFECT ar_status ar_to_host_async(ar_array a, void *data, size_t bytes, ar_event *done);
 
+/* Sets the process's one function that a call runs, on its own thread, each time before it takes
+ * its turn on a device to compute or copy. A call that only records does not run it. So an
+ * interpreter can keep its global lock while it records, and let go of it here. The function must
+ * not call arrayrt. Null removes it. Gives the one that was set before, which the new one should
+ * call too. */
+typedef void (*ar_work_hook)(void);
+AR_API_EFFECT ar_work_hook ar_set_work_hook(ar_work_hook hook);
+
 #endif

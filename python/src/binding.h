@@ -14,7 +14,7 @@
  * array/ufunc.h has the macros for elementwise functions, which need no stubs, and array/views.c
  * those for views.
  * Arguments are positional, and none may be left out. Each BIND lets go of the GIL. The
- * body of a FUNCTION holds it, and puts what may wait or compute in WITHOUT_GIL. */
+ * body of a FUNCTION holds it, and puts what may wait or compute in WITHOUT_GIL or RECORDING. */
 #ifndef AR_PYTHON_BINDING_H
 #define AR_PYTHON_BINDING_H
 
@@ -109,6 +109,18 @@ PyObject *read_only(PyObject *result);
         __VA_ARGS__;                                                                               \
         PyEval_RestoreThread(thread_state);                                                        \
     } while (0)
+
+/* gil.c. The same for calls that mostly just record: the GIL is let go only if they come to use a
+ * device. They must not run callbacks, read files or compute on the host. */
+#define RECORDING(...)                                                                             \
+    do {                                                                                           \
+        PyThreadState *outer_state = begin_recording();                                            \
+        __VA_ARGS__;                                                                               \
+        end_recording(outer_state);                                                                \
+    } while (0)
+PyThreadState *begin_recording(void);
+void end_recording(PyThreadState *outer);
+void watch_for_work(void);
 
 #define MAX_ARGUMENTS 16
 

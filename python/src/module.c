@@ -76,6 +76,7 @@ PyMODINIT_FUNC PyInit__core(void)
 {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "arrayrt._core",
                                      .m_size = -1};
+    watch_for_work();
     PyObject *core = PyModule_Create(&definition);
     bool ready = core && load_types() && add_ufunc_type(core) &&
                  PyModule_AddObjectRef(core, "Array", make_array_type()) == 0 &&

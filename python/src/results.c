@@ -41,11 +41,12 @@ PyObject *wrap_status(ar_status status)
 /* In a solver's callback the handle belongs to a scope, which the object may outlive. */
 PyObject *wrap_array(ar_array handle)
 {
-    ar_array unowned = AR_NONE;
-    ar_status status = ar_assign(&unowned, handle);
-    PyObject *array = status == AR_OK ? new_array(unowned) : wrap_status(status);
+    ar_status status = ar_assign(&handle, handle);
+    if (status == AR_OK)
+        return new_array(handle);
+    wrap_status(status);
     ar_release(handle);
-    return array;
+    return NULL;
 }
 
 PyObject *wrap_arrays(int count, const ar_array *handles)

@@ -10,6 +10,7 @@ import pytest
 
 OMITTED = {
     "Python owns the handles": "scope_end_keeping scope_sweep",
+    "the extension lets go of the GIL with it": "set_work_hook",
     "DLPack shares memory and orders streams": "export get_context get_stream order_after order_before",
     "Python's buffers are not pinned, and may move": (
         "allocate_pinned free_pinned from_host_async to_host_async event_poll event_record event_wait"

@@ -14,7 +14,7 @@ import numpy
 from .. import _convert
 from .._base.dlpack import to_capsule
 from .._core import Array, dlpack, elementwise, host, reductions, runtime, views
-from .._types import INTEGERS, Device, DeviceLike, bfloat16
+from .._types import Device, DeviceLike, bfloat16
 from . import dispatch
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
@@ -90,32 +90,8 @@ def _number(x: Array) -> Any:
 
 
 @method
-def __bool__(self: Array) -> bool:
-    if self.size != 1:
-        raise ValueError(f"the truth of an array of shape {self.shape} is ambiguous; use any or all")
-    return bool(host.item(self))
-
-
-@method
-def __int__(self: Array) -> int:
-    return int(_number(self))
-
-
-@method
-def __float__(self: Array) -> float:
-    return float(_number(self))
-
-
-@method
 def __complex__(self: Array) -> complex:
     return complex(_number(self))
-
-
-@method
-def __index__(self: Array) -> int:
-    if self.dtype not in INTEGERS:
-        raise TypeError(f"an array of {self.dtype} is not an index")
-    return int(_number(self))
 
 
 def _scalar(x: Array, operation: str) -> Any:

@@ -40,6 +40,14 @@ static void drop_copy(const array_view *copy)
         release_index(&copy->lazy->index);
 }
 
+ar_array read_view(const array_view *view)
+{
+    ar_array whole = borrow_array(&view->owner->base), value;
+    RECORDING(value = elements_of(whole, view));
+    end_borrowing(&view->owner->base, whole);
+    return value;
+}
+
 ar_array read_array(PyObject *object)
 {
     array_object *array = as_array(object), *owner = owner_of(object);
@@ -55,9 +63,7 @@ ar_array read_array(PyObject *object)
     array_view view;
     lazy_index lazy;
     copy_view(array->view, &view, &lazy);
-    ar_array whole = borrow_array(&owner->base), value;
-    WITHOUT_GIL(value = elements_of(whole, &view));
-    end_borrowing(&owner->base, whole);
+    ar_array value = read_view(&view);
     drop_copy(&view);
     return value;
 }
@@ -97,36 +103,37 @@ bool check_writable(PyObject *array)
     return false;
 }
 
-/* Memory that is shared with other libraries is written to, where any other handle is replaced. */
+/* Memory that is shared with other libraries is written to, where any other handle is replaced. It
+ * takes the value over. */
 static bool assign(array_object *owner, ar_array value)
 {
     ar_status status;
+    ar_array unused = value;
     owner->writes++;
     if (ar_is_changing(owner->handle)) {
         ar_array destination = ar_retain(owner->handle);
         WITHOUT_GIL(status = ar_eval_into(value, destination));
         ar_release(destination);
-    } else {
-        ar_array next = AR_NONE, previous = owner->lent ? AR_NONE : owner->handle;
-        status = ar_assign(&next, value);
-        if (status == AR_OK) {
-            owner->handle = next;
-            owner->lent = false;
-            ar_release(previous);
-        }
+    } else if ((status = ar_assign(&value, value)) == AR_OK) {
+        unused = owner->lent ? AR_NONE : owner->handle;
+        owner->handle = value;
+        owner->lent = false;
     }
-    return status == AR_OK || wrap_status(status);
+    bool assigned = status == AR_OK || wrap_status(status);
+    ar_release(unused);
+    return assigned;
 }
 
 /* As replace_array does. */
 static int try_update(array_object *owner, updater update, const void *context, uint64_t writes)
 {
     ar_array old = borrow_array(&owner->base), result;
-    WITHOUT_GIL(result = update(old, context));
+    RECORDING(result = update(old, context));
     end_borrowing(&owner->base, old);
-    int outcome = owner->writes != writes ? 0 : assign(owner, result) ? 1 : -1;
+    if (owner->writes == writes)
+        return assign(owner, result) ? 1 : -1;
     ar_release(result);
-    return outcome;
+    return 0;
 }
 
 bool update_owner(array_object *owner, updater update, const void *context)
@@ -192,7 +199,7 @@ int replace_array(PyObject *array, ar_array value, uint64_t writes)
 {
     array_object *owner = owner_of(array);
     if (!as_array(array)->view)
-        return owner->writes != writes ? 0 : assign(owner, value) ? 1 : -1;
+        return owner->writes != writes ? 0 : assign(owner, ar_retain(value)) ? 1 : -1;
     array_view view;
     lazy_index lazy;
     copy_view(as_array(array)->view, &view, &lazy);

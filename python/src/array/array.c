@@ -199,6 +199,8 @@ PyObject *make_array_type(void)
         next++;
     for (const PyType_Slot *slot = operator_slots; slot->slot; slot++)
         *next++ = *slot;
+    for (const PyType_Slot *slot = conversion_slots; slot->slot; slot++)
+        *next++ = *slot;
     PyType_Spec spec = {"arrayrt.Array", sizeof(array_object), 0, Py_TPFLAGS_DEFAULT, slots};
     array_type = (PyTypeObject *)PyType_FromSpec(&spec);
     return (PyObject *)array_type;

@@ -118,11 +118,13 @@ static inline bool same_shape(PyObject *first, PyObject *second)
 /* access.c */
 /* A new handle to the present value, or an error handle. It may let go of the GIL. */
 ar_array read_array(PyObject *array);
+/* Likewise, for a view that no other thread can reach. */
+ar_array read_view(const array_view *view);
 /* Likewise, for evaluating. Afterwards, keep_evaluated takes the handle over. */
 ar_array read_to_evaluate(PyObject *array, uint64_t *writes);
 void keep_evaluated(PyObject *array, ar_array handle, uint64_t writes);
 
-/* Gives the new value for the old, and runs without the GIL. */
+/* Gives the new value for the old, and may lose the GIL as it runs. */
 typedef ar_array (*updater)(ar_array old, const void *context);
 /* Raises if the array is read-only. */
 bool check_writable(PyObject *array);
@@ -197,6 +199,10 @@ PyObject *call_converter(const char *name, PyObject *object, PyObject *like);
 
 /* operators.c. The list ends with a slot of 0. */
 extern const PyType_Slot operator_slots[];
+
+/* element.c. The only element, as Python's number, and the slots that convert it. */
+PyObject *get_number(PyObject *array);
+extern const PyType_Slot conversion_slots[];
 
 /* results.c. Finds the objects that arrayrt._types defines. The tuples go by ar_dtype. */
 bool load_types(void);

@@ -36,7 +36,7 @@ static int store(PyObject *target, PyObject *result, uint64_t writes)
     ar_dtype dtype = dtype_of(target);
     ar_array value = borrow_array(result), cast = AR_NONE;
     if (dtype_of(result) != dtype)
-        WITHOUT_GIL(cast = ar_astype(value, dtype));
+        RECORDING(cast = ar_astype(value, dtype));
     int outcome = replace_array(target, cast.bits ? cast : value, writes);
     if (cast.bits)
         ar_release(cast);

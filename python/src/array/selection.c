@@ -36,7 +36,7 @@ ar_array read_selection(array_object *array)
 {
     uint64_t writes = array->writes;
     ar_array whole = ar_retain(array->handle), mask = ar_retain(lazy.mask), selected;
-    WITHOUT_GIL(selected = ar_slice(whole, AR_INDEX(AR_ARRAY(mask))));
+    RECORDING(selected = ar_slice(whole, AR_INDEX(AR_ARRAY(mask))));
     ar_release(whole);
     ar_release(mask);
     if (array->writes != writes)

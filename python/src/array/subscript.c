@@ -96,7 +96,7 @@ static ar_array as_index_error(ar_array result)
 static ar_array select_items(PyObject *array, const ar_index *index)
 {
     ar_array a = borrow_array(array), result;
-    WITHOUT_GIL(result = as_index_error(ar_slice(a, *index)));
+    RECORDING(result = as_index_error(ar_slice(a, *index)));
     end_borrowing(array, a);
     return result;
 }
@@ -153,10 +153,10 @@ static int find_slice(PyObject *array, const ar_index *index, array_view *slice)
 
 static PyObject *get_element(PyObject *array, const array_view *element)
 {
-    PyObject *view = new_view(array, element);
-    PyObject *value = view ? wrap_array(read_array(view)) : NULL;
-    Py_XDECREF(view);
-    return read_only(value);
+    PyObject *value = read_only(wrap_array(read_view(element)));
+    if (value)
+        as_array(value)->dtype = dtype_of(array);
+    return value;
 }
 
 PyObject *get_item(PyObject *array, PyObject *key)

@@ -160,7 +160,7 @@ static PyObject *retry_narrower(const ufunc *function, const operands *given, ar
     if ((dtype != AR_F64 && dtype != AR_C128) || !PyErr_ExceptionMatches(PyExc_TypeError))
         return NULL;
     ar_array result;
-    WITHOUT_GIL(result = invoke_in(dtype == AR_F64 ? AR_F32 : AR_C64, function, given));
+    RECORDING(result = invoke_in(dtype == AR_F64 ? AR_F32 : AR_C64, function, given));
     if (ar_check(result) == AR_OK) {
         PyErr_Clear();
         return wrap_array(result);
@@ -172,8 +172,8 @@ static PyObject *retry_narrower(const ufunc *function, const operands *given, ar
 static PyObject *run_loop(const ufunc *function, const loop *how, const operands *given)
 {
     ar_array handle;
-    WITHOUT_GIL(handle = how->casts ? invoke_in(how->dtype, function, given)
-                                    : invoke(function, given->condition, given->handles));
+    RECORDING(handle = how->casts ? invoke_in(how->dtype, function, given)
+                                  : invoke(function, given->condition, given->handles));
     PyObject *result = wrap_array(handle);
     if (!result)
         return retry_narrower(function, given, how->dtype);

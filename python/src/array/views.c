@@ -38,7 +38,7 @@ static bool settle_a_step(array_view *view)
     ar_array integer = ar_retain(handle_in(&lazy->index.items[i]));
     int64_t position;
     ar_status status;
-    WITHOUT_GIL(status = ar_to_int64(integer, &position));
+    RECORDING(status = ar_to_int64(integer, &position));
     if (status != AR_OK)
         wrap_status(status);
     else if (view->lazy && lazy->index.items[i].kind == AR_ITEM_ARRAY) {
@@ -114,7 +114,7 @@ static PyObject *view_or_value(const argument *in, ar_array value, layout_rule r
     FUNCTION(name, __VA_ARGS__)                                                                    \
     {                                                                                              \
         ar_array value;                                                                            \
-        WITHOUT_GIL(value = function(EACH_(PASS_, __VA_ARGS__)));                                  \
+        RECORDING(value = function(EACH_(PASS_, __VA_ARGS__)));                                    \
         return view_or_value(in, value, rule);                                                     \
     }
 
@@ -212,7 +212,7 @@ BIND_VIEW(sliding_windows, ar_sliding_window_view, slid, ARRAY, AXES, SHAPE)
 static PyObject *value_of(PyObject *array, ar_array (*function)(ar_array))
 {
     ar_array handle = borrow_array(array), result;
-    WITHOUT_GIL(result = function(handle));
+    RECORDING(result = function(handle));
     end_borrowing(array, handle);
     return wrap_array(result);
 }

@@ -39,44 +39,7 @@ FUNCTION(read_into, ARRAY, OBJECT)
     return result;
 }
 
-typedef union {
-    int64_t integer;
-    uint64_t natural;
-    float narrow[2];
-    double wide[2];
-} element;
-
-static ar_status read_element(ar_array a, ar_dtype dtype, element *value)
+FUNCTION(item, INSTANCE)
 {
-    if (ar_isdtype(dtype, AR_DTYPES_REAL_FLOATING))
-        return ar_to_double(a, value->wide);
-    if (dtype == AR_U64 || ar_isdtype(dtype, AR_DTYPES_COMPLEX_FLOATING))
-        return ar_to_host(a, value, ar_dtype_size(dtype));
-    return ar_to_int64(a, &value->integer);
-}
-
-FUNCTION(item, ARRAY)
-{
-    if (ar_size(in[0].array) != 1)
-        return PyErr_Format(PyExc_ValueError, "an array of %lld elements is not one number",
-                            (long long)ar_size(in[0].array));
-    ar_dtype dtype = ar_dtype_of(in[0].array);
-    element value;
-    ar_status status;
-    WITHOUT_GIL(status = read_element(in[0].array, dtype, &value));
-    if (status != AR_OK)
-        return wrap_status(status);
-    switch (dtype) {
-    case AR_BOOL:
-        return PyBool_FromLong(value.integer != 0);
-    case AR_U64:
-        return PyLong_FromUnsignedLongLong(value.natural);
-    case AR_C64:
-        return PyComplex_FromDoubles(value.narrow[0], value.narrow[1]);
-    case AR_C128:
-        return PyComplex_FromDoubles(value.wide[0], value.wide[1]);
-    default:
-        return ar_isdtype(dtype, AR_DTYPES_INTEGRAL) ? PyLong_FromLongLong(value.integer)
-                                                     : PyFloat_FromDouble(value.wide[0]);
-    }
+    return get_number(in[0].object);
 }

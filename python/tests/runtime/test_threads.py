@@ -39,6 +39,22 @@ def test_the_gil_is_released_while_computing(never_preempted, compute):
     thread.join()
 
 
+@pytest.mark.parametrize("statement", ["x = x + 1", "x[1:] += 1", "x[:] = x[::-1] + 1"])
+def test_the_gil_is_released_for_the_work_that_recording_starts(never_preempted, statement):
+    gate, ran, names = threading.Lock(), [], {"x": xp.zeros(1 << 12)}
+    gate.acquire()
+    thread = threading.Thread(target=lambda: ran.append(gate.acquire()))
+    thread.start()
+    code = compile(statement, "step", "exec")
+    gate.release()
+    for _ in range(100_000):
+        exec(code, names)
+        if ran:
+            break
+    assert ran
+    thread.join()
+
+
 def test_no_write_is_lost_between_threads():
     cells, count = xp.zeros((4, 100), dtype=xp.int32), xp.zeros((), dtype=xp.int64)
 

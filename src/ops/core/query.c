@@ -7,19 +7,18 @@ _Static_assert((int)AR_NO_SIZE == AR_NO_RANK, "a size that is kept in an int sta
 
 typedef struct {
     ar_dtype dtype;
-    ar_shape shape;
+    int rank;
     int64_t size;
     const ar_device *device;
 } description;
 
 static description describe(const char *function, ar_array a)
 {
-    description about = {AR_NO_DTYPE, {.rank = -1}, AR_NO_SIZE, NULL};
+    description about = {AR_NO_DTYPE, AR_NO_RANK, AR_NO_SIZE, NULL};
     ar_call call = ar_begin(function);
     const ar_node *node = ar_lookup(&call, a);
     if (node)
-        about = (description){node->dtype, ar_make_shape(node->rank, node->dims), node->size,
-                              node->device};
+        about = (description){node->dtype, node->rank, node->size, node->device};
     ar_finish_status(&call);
     return about;
 }
@@ -31,16 +30,18 @@ ar_dtype ar_dtype_of(ar_array a)
 
 ar_shape ar_shape_of(ar_array a)
 {
-    ar_shape shape = describe(__func__, a).shape;
-    for (int axis = 0; shape.rank < 0 && axis < AR_MAX_RANK; axis++)
+    ar_call call = ar_begin(__func__);
+    const ar_node *node = ar_lookup(&call, a);
+    ar_shape shape = node ? ar_make_shape(node->rank, node->dims) : (ar_shape){.rank = -1};
+    for (int axis = 0; !node && axis < AR_MAX_RANK; axis++)
         shape.dims[axis] = AR_NO_SIZE;
+    ar_finish_status(&call);
     return shape;
 }
 
 int ar_ndim(ar_array a)
 {
-    int rank = describe(__func__, a).shape.rank;
-    return rank < 0 ? AR_NO_RANK : rank;
+    return describe(__func__, a).rank;
 }
 
 int64_t ar_size(ar_array a)

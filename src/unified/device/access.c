@@ -3,7 +3,15 @@
 #include "unified/device/log.h"
 #include "unified/device/timeline.h"
 
+#include <arrayrt/embed.h>
 #include <string.h>
+
+static _Atomic(ar_work_hook) work_hook;
+
+ar_work_hook ar_set_work_hook(ar_work_hook hook)
+{
+    return atomic_exchange(&work_hook, hook);
+}
 
 ar_status ar_check_device(const ar_device *device, ar_error *error)
 {
@@ -15,6 +23,9 @@ ar_status ar_check_device(const ar_device *device, ar_error *error)
 
 ar_status ar_enter_device(ar_device *device, ar_error *error)
 {
+    ar_work_hook hook = work_hook;
+    if (hook)
+        hook();
     pthread_mutex_lock(&device->lock);
     return error ? ar_check_device(device, error) : AR_OK;
 }

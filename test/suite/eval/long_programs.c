@@ -113,6 +113,27 @@ static void a_thousand_sizes_share_a_few_kernels(void **state)
     assert_few_kernels(before);
 }
 
+static int turns_taken;
+
+static void count_turn(void)
+{
+    turns_taken++;
+}
+
+static void the_work_hook_runs_for_work_and_not_for_recording(void **state)
+{
+    (void)state;
+    ar_array x = ar_ones(AR_F32, AR_SHAPE(2));
+    assert_true(ar_set_work_hook(count_turn) == NULL);
+    x = ar_add(x, x);
+    assert_int_equal(turns_taken, 0);
+    assert_values(x, 2, 2);
+    int taken = turns_taken;
+    assert_true(taken > 0 && ar_set_work_hook(NULL) == count_turn);
+    assert_values(x, 2, 2);
+    assert_int_equal(turns_taken, taken);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {TEST(six_hundred_arrays_add_up_as_a_chain_and_as_a_tree),
@@ -120,6 +141,7 @@ int main(void)
                                        TEST(a_million_ops_run_on_a_small_stack),
                                        TEST(doubling_sixty_times_is_not_exponential),
                                        TEST(reading_a_running_total_compiles_few_kernels),
-                                       TEST(a_thousand_sizes_share_a_few_kernels)};
+                                       TEST(a_thousand_sizes_share_a_few_kernels),
+                                       TEST(the_work_hook_runs_for_work_and_not_for_recording)};
     return RUN_TESTS(tests);
 }
