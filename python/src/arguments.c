@@ -107,7 +107,7 @@ static bool convert_uint64(PyObject *object, uint64_t *value)
 static bool is_one_integer(PyObject *object)
 {
     if (is_array(object))
-        return shape_of(object).rank == 0;
+        return rank_of(object) == 0;
     if (PyLong_Check(object) || !PySequence_Check(object))
         return true;
     /* NumPy's arrays of rank 0 are sequences without a length. */

@@ -23,7 +23,8 @@ static ar_array elements_of(ar_array whole, const array_view *view)
  * work without it is on a copy. */
 static void copy_view(const array_view *view, array_view *copy, lazy_index *lazy)
 {
-    *copy = *view;
+    copy_view_head(view, copy);
+    copy_layout(&view->layout, &copy->layout);
     if (!view->lazy)
         return;
     *lazy = *view->lazy;

@@ -73,15 +73,14 @@ static PyObject *get_ndim(PyObject *array, void *Py_UNUSED(closure))
 {
     if (!settle_selection(array))
         return NULL;
-    return PyLong_FromLong(shape_of(array).rank);
+    return PyLong_FromLong(rank_of(array));
 }
 
 static PyObject *get_size(PyObject *array, void *Py_UNUSED(closure))
 {
     if (!settle_selection(array))
         return NULL;
-    ar_shape shape = shape_of(array);
-    return PyLong_FromLongLong(size_of(&shape));
+    return PyLong_FromLongLong(count_elements(array));
 }
 
 static PyObject *get_item_size(PyObject *array, void *Py_UNUSED(closure))
@@ -93,8 +92,7 @@ static PyObject *get_bytes(PyObject *array, void *Py_UNUSED(closure))
 {
     if (!settle_selection(array))
         return NULL;
-    ar_shape shape = shape_of(array);
-    return PyLong_FromLongLong(size_of(&shape) * item_size(array));
+    return PyLong_FromLongLong(count_elements(array) * item_size(array));
 }
 
 static PyObject *get_dtype(PyObject *array, void *Py_UNUSED(closure))

@@ -19,11 +19,11 @@ typedef struct {
 
 typedef struct {
     array_object *owner; /* never a view itself */
-    ar_layout layout;
-    ar_dtype seen_as; /* AR_NO_DTYPE, unless the owner's bytes are seen as a type of its own */
-    int unit;         /* in that case, the bytes that the layout counts in */
+    ar_dtype seen_as;    /* AR_NO_DTYPE, unless the owner's bytes are seen as a type of its own */
+    int unit;            /* in that case, the bytes that the layout counts in */
     array_part part;
     lazy_index *lazy; /* applies after the layout; or null */
+    ar_layout layout; /* last, so that the rest is copied without it */
 } array_view;
 
 struct array_object {
@@ -109,6 +109,22 @@ PyObject *new_array(ar_array handle);
 /* Of a lazy selection, that of the whole array. */
 ar_shape shape_of(PyObject *array);
 
+static inline int rank_of(PyObject *array)
+{
+    const array_view *view = as_array(array)->view;
+    if (!view)
+        return ar_ndim(as_array(array)->handle);
+    return view->lazy ? view->lazy->shape.rank : view->layout.shape.rank;
+}
+
+static inline int64_t count_elements(PyObject *array)
+{
+    const array_view *view = as_array(array)->view;
+    if (!view)
+        return ar_size(as_array(array)->handle);
+    return size_of(view->lazy ? &view->lazy->shape : &view->layout.shape);
+}
+
 static inline bool same_shape(PyObject *first, PyObject *second)
 {
     ar_shape a = shape_of(first), b = shape_of(second);
@@ -162,6 +178,11 @@ static inline void end_borrowing(PyObject *object, ar_array handle)
 /* Any array as a view, which borrows the owner. Lazy integers are read, which waits and may fail.
  */
 bool find_view(PyObject *array, array_view *view);
+/* All but the layout. */
+static inline void copy_view_head(const array_view *from, array_view *to)
+{
+    memcpy(to, from, offsetof(array_view, layout));
+}
 /* An object for a view that was derived from `source`'s. It takes over `view->lazy`. */
 PyObject *new_view(PyObject *source, const array_view *view);
 void free_view(array_view *view);

@@ -48,9 +48,10 @@ static PyObject *read_number(PyObject *array)
 }
 
 /* The message has a %R for the shape. */
-static PyObject *refuse_shape(PyObject *exception, const char *message, const ar_shape *shape)
+static PyObject *refuse_shape(PyObject *exception, const char *message, PyObject *array)
 {
-    PyObject *extents = wrap_shape(shape);
+    ar_shape shape = shape_of(array);
+    PyObject *extents = wrap_shape(&shape);
     if (extents)
         PyErr_Format(exception, message, extents);
     Py_XDECREF(extents);
@@ -61,10 +62,9 @@ PyObject *get_number(PyObject *array)
 {
     if (!settle_selection(array))
         return NULL;
-    ar_shape shape = shape_of(array);
-    if (size_of(&shape) != 1)
+    if (count_elements(array) != 1)
         return PyErr_Format(PyExc_ValueError, "an array of %lld elements is not one number",
-                            (long long)size_of(&shape));
+                            (long long)count_elements(array));
     return read_number(array);
 }
 
@@ -72,13 +72,11 @@ static int to_bool(PyObject *array)
 {
     if (!settle_selection(array))
         return -1;
-    ar_shape shape = shape_of(array);
     PyObject *number =
-        size_of(&shape) == 1
+        count_elements(array) == 1
             ? read_number(array)
             : refuse_shape(PyExc_ValueError,
-                           "the truth of an array of shape %R is ambiguous; use any or all",
-                           &shape);
+                           "the truth of an array of shape %R is ambiguous; use any or all", array);
     int truth = number ? PyObject_IsTrue(number) : -1;
     Py_XDECREF(number);
     return truth;
@@ -88,11 +86,10 @@ static PyObject *convert_with(unaryfunc convert, PyObject *array)
 {
     if (!settle_selection(array))
         return NULL;
-    ar_shape shape = shape_of(array);
-    if (shape.rank)
+    if (rank_of(array))
         return refuse_shape(PyExc_TypeError,
                             "only an array of rank 0 converts to a number, not one of shape %R",
-                            &shape);
+                            array);
     PyObject *number = read_number(array), *converted = number ? convert(number) : NULL;
     Py_XDECREF(number);
     return converted;

@@ -33,6 +33,14 @@ static void add_axis(ar_layout *layout, int64_t extent, int64_t stride)
     layout->strides[layout->shape.rank++] = stride;
 }
 
+void copy_layout(const ar_layout *from, ar_layout *to)
+{
+    to->shape.rank = 0;
+    to->offset = from->offset;
+    for (int axis = 0; axis < from->shape.rank; axis++)
+        add_axis(to, from->shape.dims[axis], from->strides[axis]);
+}
+
 static int64_t clamp_bound(int64_t bound, int64_t extent, bool forward)
 {
     int64_t least = forward ? 0 : -1, most = extent + least;

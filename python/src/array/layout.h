@@ -9,6 +9,8 @@ static inline ar_array handle_in(const ar_index_item *item)
     return (ar_array){(uint64_t)item->start};
 }
 
+/* Copies only the axes that it has, which is several times quicker than an assignment. */
+void copy_layout(const ar_layout *from, ar_layout *to);
 /* Fills in the strides and the offset for the shape. */
 void lay_out_rows(ar_layout *layout);
 /* Whether it is a reshape of all of an array of that size. */

@@ -136,7 +136,7 @@ static bool line_up(PyObject *const *objects, int count)
     for (int i = 0; i < count; i++) {
         if (!is_array(objects[i]) && !is_plain_number(objects[i]))
             return false;
-        int own = is_array(objects[i]) ? shape_of(objects[i]).rank : 0;
+        int own = is_array(objects[i]) ? rank_of(objects[i]) : 0;
         if (!is_selection(objects[i]))
             others = own > others ? own : others;
         else if (rank && rank != own)

@@ -21,14 +21,15 @@ static bool convert_slice(PyObject *slice, ar_index_item *item)
     if (PySlice_Unpack(slice, &start, &stop, &step) < 0)
         return false;
     /* Going backwards, Python's highest stop selects nothing, and AR_END everything. */
-    *item = AR_STEP(start, step < 0 && stop == AR_END ? stop - 1 : stop, step);
+    stop -= step < 0 && stop == AR_END;
+    *item = (ar_index_item){.kind = AR_ITEM_RANGE, .start = start, .stop = stop, .step = step};
     return true;
 }
 
 static bool convert_position(PyObject *number, ar_index_item *item)
 {
     Py_ssize_t position = PyNumber_AsSsize_t(number, PyExc_IndexError);
-    *item = AR_AT(position);
+    *item = (ar_index_item){.kind = AR_ITEM_AT, .start = position};
     return position != -1 || !PyErr_Occurred();
 }
 
@@ -143,11 +144,7 @@ static int find_slice(PyObject *array, const ar_index *index, array_view *slice)
     array_view whole;
     if (!find_view(array, &whole))
         return -1;
-    slice->owner = whole.owner;
-    slice->seen_as = whole.seen_as;
-    slice->unit = whole.unit;
-    slice->part = whole.part;
-    slice->lazy = NULL;
+    copy_view_head(&whole, slice);
     return slice_layout(&whole.layout, index, &slice->layout);
 }
 

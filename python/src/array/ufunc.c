@@ -224,7 +224,8 @@ PyObject *apply_ufunc(ufunc *function, PyObject *const *objects)
     if (selection || PyErr_Occurred())
         return selection;
     PyObject *like = first_array(objects, first + count);
-    argument condition = {.array = AR_NONE};
+    argument condition; /* too large to clear for every operator */
+    condition.array = AR_NONE;
     if (first && !convert_argument(KIND_ARRAY, objects, like, &condition))
         return NULL;
     operands given = {.condition = condition.array};

@@ -59,7 +59,8 @@ bool find_view(PyObject *object, array_view *view)
         if (!settle_a_step(array->view))
             return false;
     if (array->view) {
-        *view = *array->view;
+        copy_view_head(array->view, view);
+        copy_layout(&array->view->layout, &view->layout);
         return true;
     }
     view->owner = array;
@@ -82,7 +83,8 @@ PyObject *new_view(PyObject *source, const array_view *view)
         PyMem_Free(own);
         return NULL;
     }
-    *own = *view;
+    copy_view_head(view, own);
+    copy_layout(&view->layout, &own->layout);
     Py_INCREF(view->owner);
     array_object *array = as_array(object);
     array->view = own;

@@ -32,9 +32,12 @@ ar_shape ar_shape_of(ar_array a)
 {
     ar_call call = ar_begin(__func__);
     const ar_node *node = ar_lookup(&call, a);
-    ar_shape shape = node ? ar_make_shape(node->rank, node->dims) : (ar_shape){.rank = -1};
-    for (int axis = 0; !node && axis < AR_MAX_RANK; axis++)
-        shape.dims[axis] = AR_NO_SIZE;
+    ar_shape shape;
+    shape.rank = node ? node->rank : -1;
+    for (int axis = 0; axis < AR_MAX_RANK; axis++)
+        shape.dims[axis] = node ? 0 : AR_NO_SIZE;
+    for (int axis = 0; axis < shape.rank; axis++)
+        shape.dims[axis] = node->dims[axis];
     ar_finish_status(&call);
     return shape;
 }

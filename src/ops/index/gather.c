@@ -71,7 +71,7 @@ ar_node *ar_gather_rows(ar_call *call, ar_node *node, ar_node *rows, int rank, c
 static ar_node *dynamic_slice(ar_call *call, ar_node *node, const ar_places *places)
 {
     int64_t first = ar_first_place(places);
-    ar_node *start = ar_fill_int(call, node->device, first, ar_position_dtype(node->size), 0, NULL);
+    ar_node *start = ar_position_scalar(call, node, first, ar_position_dtype(node->size));
     ar_node *view =
         ar_make_node(call, AR_OP_DYNAMIC_SLICE, node->dtype, places->rank, places->dims,
                      ar_view_bytes(places->rank), node->device, (ar_node *[3]){node, start});
@@ -85,9 +85,11 @@ static bool is_likely_to_move(ar_node *node, const ar_places *places, int64_t si
 {
     if (size > SMALL_SLICE || size * SMALL_SHARE > node->size || ar_is_fusible(node))
         return false;
+    if (size == 1)
+        return true;
     ar_box box;
     ar_bounding_box(node, places, &box);
-    return size == 1 || !box.at_borders;
+    return !box.at_borders;
 }
 
 ar_node *ar_read_places(ar_call *call, ar_node *node, const ar_places *places)

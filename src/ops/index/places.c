@@ -81,6 +81,12 @@ ar_dtype ar_position_dtype(int64_t size)
     return size <= INT32_MAX ? AR_I32 : AR_I64;
 }
 
+ar_node *ar_position_scalar(ar_call *call, const ar_node *node, int64_t position, ar_dtype dtype)
+{
+    ar_scalar_attributes value = {{(uint64_t)position, 0}};
+    return ar_make_scalar(call, node->device, value, dtype, 0, NULL);
+}
+
 ar_node *ar_add_positions(ar_call *call, ar_node *sum, ar_node *indices, int64_t wrap,
                           int64_t scale, ar_dtype dtype)
 {

@@ -39,6 +39,8 @@ int64_t ar_first_place(const ar_places *places);
 void ar_bounding_box(const ar_node *node, const ar_places *places, ar_box *box);
 /* The type of positions among so many elements. */
 ar_dtype ar_position_dtype(int64_t size);
+/* A position in the node, as an array of rank 0 on its device. */
+ar_node *ar_position_scalar(ar_call *call, const ar_node *node, int64_t position, ar_dtype dtype);
 /* sum + scale * indices in `dtype`, with `wrap` added to negative indices. `sum` may be null. */
 ar_node *ar_add_positions(ar_call *call, ar_node *sum, ar_node *indices, int64_t wrap,
                           int64_t scale, ar_dtype dtype);

@@ -93,7 +93,7 @@ ar_node *ar_record_scatter(ar_call *call, ar_node *node, const ar_places *places
     problem.has_values = values->op != AR_OP_SCALAR || ar_dtype_is_half(node->dtype);
     list_axes(&problem, places, values);
     ar_node *inputs[3] = {own_target(call, node)}, *result = NULL;
-    ar_node *scalars[2] = {ar_fill_int(call, node->device, places->offset, AR_I64, 0, NULL)};
+    ar_node *scalars[2] = {ar_position_scalar(call, node, places->offset, AR_I64)};
     ar_invocation invocation = {.how = &ar_scatter_template,
                                 .problem = &problem,
                                 .problem_bytes = ar_scatter_bytes(&problem),
