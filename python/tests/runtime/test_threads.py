@@ -32,6 +32,7 @@ def test_the_gil_is_released_while_computing(never_preempted, compute):
     thread = threading.Thread(target=lambda: ran.append(gate.acquire()))
     thread.start()
     totals = [xp.sum(xp.sin(xp.arange(2.0**20) + i)) for i in range(200)]
+    totals.append(xp.sum(xp.sin(xp.arange(2.0**24))))  # the earlier ones may have run unasked
     gate.release()
     while totals and not ran:
         compute(totals.pop())
