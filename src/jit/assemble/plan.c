@@ -6,6 +6,7 @@
 #include "jit/ir/validate.h"
 #include "jit/lower/group.h"
 #include "jit/rewrite/rewrite.h"
+#include "jit/stencil/stencils.h"
 
 #include <stdlib.h>
 
@@ -77,15 +78,30 @@ static void restore_numbers(const ar_rewritten *rewritten, ar_plan *plan)
             step->scalars[i].node = ar_origin_of(rewritten, step->scalars[i].node);
 }
 
-static ar_status plan_rewritten(const ar_rewritten *rewritten, const ar_target *target,
-                                ar_policy policy, ar_plan *plan, ar_error *error)
+typedef ar_status planning(const ar_graph *, const ar_target *, ar_policy, ar_plan *, ar_error *);
+
+static ar_status plan_rewritten(const ar_rewritten *rewritten, planning *rest,
+                                const ar_target *target, ar_policy policy, ar_plan *plan,
+                                ar_error *error)
 {
     if (policy.validated && rewritten->origins)
         AR_TRY(ar_validate_graph(&rewritten->graph, "the rewritten graph", error));
-    AR_TRY(plan_graph(&rewritten->graph, target, policy, plan, error));
+    AR_TRY(rest(&rewritten->graph, target, policy, plan, error));
     if (rewritten->origins)
         restore_numbers(rewritten, plan);
-    return policy.validated ? ar_validate_plan(plan, error) : AR_OK;
+    return AR_OK;
+}
+
+/* A kernel of several steps does not check its accesses, and is the likeliest to be refused. */
+static ar_status plan_with_stencils(const ar_graph *graph, const ar_target *target,
+                                    ar_policy policy, ar_plan *plan, ar_error *error)
+{
+    ar_rewritten fused = {.graph = *graph};
+    ar_status status = policy.checked || policy.restraint || ar_fuse_stencils(graph, target, &fused)
+                           ? plan_rewritten(&fused, plan_graph, target, policy, plan, error)
+                           : AR_FAIL_MEMORY(error);
+    ar_free_rewritten(&fused);
+    return status;
 }
 
 ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy policy,
@@ -95,11 +111,12 @@ ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy
         AR_TRY(ar_validate_graph(graph, "the recorded graph", error));
     ar_rewritten rewritten;
     ar_target restrained = restrain(*target, policy.restraint);
-    ar_status status = ar_rewrite(graph, &restrained, &rewritten)
-                           ? plan_rewritten(&rewritten, &restrained, policy, plan, error)
-                           : AR_FAIL_MEMORY(error);
+    ar_status status =
+        ar_rewrite(graph, &restrained, &rewritten)
+            ? plan_rewritten(&rewritten, plan_with_stencils, &restrained, policy, plan, error)
+            : AR_FAIL_MEMORY(error);
     ar_free_rewritten(&rewritten);
-    return status;
+    return status == AR_OK && policy.validated ? ar_validate_plan(plan, error) : status;
 }
 
 void ar_free_plan(ar_plan *plan)

@@ -1,6 +1,7 @@
 /* What the planner's passes share. They run in this order (assemble/plan.c):
  *
  *   rewrite/    replaces parts of the graph with cheaper ones
+ *   stencil/    on a GPU, replaces several steps of a stencil with one OPAQUE node
  *   fuse/       picks the anchors: the nodes that are computed exactly once. Every other node is
  *               inlined wherever it is used
  *   lower/      gathers anchors into drafts of kernels, and turns each into instructions as it

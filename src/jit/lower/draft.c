@@ -97,6 +97,11 @@ static int intern(ar_draft *draft, ar_instr instr, uint64_t axes)
     return append(draft, instr, axes, axes);
 }
 
+int ar_build_instr(ar_draft *draft, ar_instr instr, uint64_t axes)
+{
+    return intern(draft, instr, axes);
+}
+
 int ar_build_const(ar_draft *draft, ar_dtype type, uint64_t bits)
 {
     ar_instr instr = make(AR_OP_CONST, type, AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE);
@@ -205,6 +210,14 @@ int ar_build_position(ar_draft *draft, ar_dtype type, const ar_position *positio
                : ar_build_binary(draft, AR_OP_ADD, value, ar_build_cast(draft, type, dynamic));
 }
 
+int ar_decode_loaded(ar_draft *draft, ar_dtype dtype, int loaded)
+{
+    /* A host's bool may be any byte. */
+    if (dtype == AR_BOOL)
+        return ar_build_binary(draft, AR_OP_NE, loaded, ar_build_const(draft, AR_I32, 0));
+    return ar_dtype_is_half(dtype) ? ar_decode_half(draft, dtype, loaded) : loaded;
+}
+
 ar_value ar_build_load(ar_draft *draft, int node, int position)
 {
     ar_dtype dtype = draft->planner->graph->nodes[node].dtype;
@@ -214,11 +227,7 @@ ar_value ar_build_load(ar_draft *draft, int node, int position)
                           guard < 0 ? AR_NO_VALUE : draft->guards[guard].value, AR_NO_VALUE);
     instr.access = access_number(draft, node, position, false);
     ar_value value = {intern(draft, instr, axes_of(draft, position)), AR_NO_VALUE};
-    /* A host's bool may be any byte. */
-    if (dtype == AR_BOOL)
-        value.re = ar_build_binary(draft, AR_OP_NE, value.re, ar_build_const(draft, AR_I32, 0));
-    if (ar_dtype_is_half(dtype))
-        value.re = ar_decode_half(draft, dtype, value.re);
+    value.re = ar_decode_loaded(draft, dtype, value.re);
     instr.part = 1;
     if (ar_dtype_parts(dtype) == 2)
         value.im = intern(draft, instr, axes_of(draft, position));

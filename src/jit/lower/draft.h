@@ -90,6 +90,7 @@ bool ar_draft_room(ar_draft *draft, bool reserved);
 int ar_draft_unfit(ar_draft *draft);
 ar_dtype ar_value_type(const ar_draft *draft, int value);
 /* The builders append an instruction, or find an equal one, and give its number. */
+int ar_build_instr(ar_draft *draft, ar_instr instr, uint64_t axes);
 int ar_build_const(ar_draft *draft, ar_dtype type, uint64_t bits);
 int ar_build_number(ar_draft *draft, ar_dtype type, double number);
 int ar_build_scalar(ar_draft *draft, int node, int part);
@@ -101,6 +102,8 @@ int ar_build_philox(ar_draft *draft, const int block[2], int stream, int seed, i
 int ar_build_variate(ar_draft *draft, ar_variate variate, ar_dtype type, const int operands[4]);
 /* The position itself as a value of an integer type, its dynamic part included. */
 int ar_build_position(ar_draft *draft, ar_dtype type, const ar_position *position);
+/* The value of a real element, or of a real part, from what a LOAD gave. */
+int ar_decode_loaded(ar_draft *draft, ar_dtype dtype, int loaded);
 ar_value ar_build_load(ar_draft *draft, int node, int position);
 void ar_build_store(ar_draft *draft, int node, int position, ar_value value);
 /* A compound one gives its first field, and the others are the values after that. */
@@ -155,6 +158,8 @@ bool ar_load_through_joins(ar_draft *draft, int node, int position, ar_value *va
 ar_overlap ar_find_overlap(const ar_draft *draft, int anchor, int array);
 /* Whether each anchor in pieces can still overwrite its base. */
 bool ar_can_overwrite_bases(const ar_draft *draft);
+/* An elementwise node, of the values of its inputs. */
+ar_value ar_expand_node(ar_draft *draft, int n, const ar_value operands[3]);
 
 /* partials.c */
 /* Makes the kernel a two-way one that accumulates the terms of a PARTIALS node. */

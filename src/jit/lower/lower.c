@@ -39,19 +39,25 @@ static int operand_position(ar_draft *draft, int node, int input, int position)
                             size_of(draft, input));
 }
 
-static ar_value lower_elementwise(ar_draft *draft, int n, int position)
+ar_value ar_expand_node(ar_draft *draft, int n, const ar_value operands[3])
 {
     const ar_graph_node *nodes = draft->planner->graph->nodes, *node = &nodes[n];
-    ar_value operands[3] = {{-1, -1}, {-1, -1}, {-1, -1}};
-    for (int i = 0; i < 3 && node->input[i] >= 0; i++)
-        operands[i] =
-            lower(draft, node->input[i], operand_position(draft, n, node->input[i], position));
     if (draft->now.state != AR_DRAFT_OK)
         return no_value;
     const ar_op_attributes *attributes = ar_graph_attributes(draft->planner->graph, n);
     return ar_expand_elementwise(draft, node->op, nodes[node->input[0]].dtype, node->dtype,
                                  operands,
                                  node->op == AR_OP_POWER ? (int)attributes->power.halves : 0);
+}
+
+static ar_value lower_elementwise(ar_draft *draft, int n, int position)
+{
+    const ar_graph_node *node = &draft->planner->graph->nodes[n];
+    ar_value operands[3] = {{-1, -1}, {-1, -1}, {-1, -1}};
+    for (int i = 0; i < 3 && node->input[i] >= 0; i++)
+        operands[i] =
+            lower(draft, node->input[i], operand_position(draft, n, node->input[i], position));
+    return ar_expand_node(draft, n, operands);
 }
 
 /* Where a guard is false the operands are zeros, on which a user's code might trap or never end. */

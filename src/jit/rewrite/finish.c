@@ -80,13 +80,13 @@ static int renumber(const ar_rewriter *rewriter, const int32_t *inputs_first, fa
 
 static void keep_recorded_order(const ar_rewriter *rewriter, const fate *fates, int32_t *order)
 {
-    list_nodes(rewriter, rewriter->given->order, order);
+    list_nodes(rewriter, rewriter->order ? rewriter->order : rewriter->given->order, order);
     for (int i = 0, count = 0; i < rewriter->graph.count; i++)
         if (fates[order[i]].needed)
             order[count++] = fates[order[i]].number;
 }
 
-bool ar_finish_rewriting(ar_rewriter *rewriter, ar_rewritten *result)
+static bool finish(ar_rewriter *rewriter, ar_rewritten *result)
 {
     size_t most = (size_t)rewriter->graph.count;
     result->origins = malloc(most * sizeof *result->origins);
@@ -102,7 +102,7 @@ bool ar_finish_rewriting(ar_rewriter *rewriter, ar_rewritten *result)
     rewriter->data = NULL;
     bool allocated = fates && nodes && order;
     if (allocated) {
-        list_nodes(rewriter, NULL, order);
+        list_nodes(rewriter, rewriter->order, order);
         find_needed(&rewriter->graph, order, fates);
         protect_original_inputs(rewriter, fates);
         result->graph.count = renumber(rewriter, order, fates, nodes, result->origins);
@@ -110,4 +110,13 @@ bool ar_finish_rewriting(ar_rewriter *rewriter, ar_rewritten *result)
     }
     free(fates);
     return allocated;
+}
+
+bool ar_end_rewriting(ar_rewriter *rewriter, ar_rewritten *result)
+{
+    bool done = !rewriter->failed && (!rewriter->edits || finish(rewriter, result));
+    free(rewriter->nodes);
+    free(rewriter->data);
+    free(rewriter->edits);
+    return done;
 }

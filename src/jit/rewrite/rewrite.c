@@ -24,11 +24,7 @@ bool ar_rewrite(const ar_graph *graph, const ar_target *target, ar_rewritten *re
             if (rules[i].op == rewriter.graph.nodes[n].op)
                 rules[i].apply(&rewriter, n);
     }
-    bool done = !rewriter.failed && (!rewriter.edits || ar_finish_rewriting(&rewriter, result));
-    free(rewriter.nodes);
-    free(rewriter.data);
-    free(rewriter.edits);
-    return done;
+    return ar_end_rewriting(&rewriter, result);
 }
 
 void ar_free_rewritten(ar_rewritten *result)

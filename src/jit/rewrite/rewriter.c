@@ -108,6 +108,23 @@ void ar_redefine(ar_rewriter *rewriter, int added)
     rewriter->edits[rewriter->matched].redefined = true;
 }
 
+void ar_redefine_as_result(ar_rewriter *rewriter, int node, int opaque, int output)
+{
+    int matched = rewriter->matched;
+    ar_shape shape = ar_graph_shape(&rewriter->graph, node);
+    int added = ar_add_node(rewriter, AR_OP_RESULT, rewriter->graph.nodes[node].dtype, &shape,
+                            (int[]){opaque, -1, -1}, &(ar_result_attributes){output},
+                            sizeof(ar_result_attributes));
+    if (rewriter->failed)
+        return;
+    rewriter->matched = node;
+    ar_redefine(rewriter, added);
+    rewriter->matched = matched;
+    /* The added node is taken back, since an output has only one. */
+    rewriter->graph.count--;
+    rewriter->edits[matched].added_count--;
+}
+
 void ar_mark_costly(ar_rewriter *rewriter)
 {
     if (!rewriter->failed)

@@ -21,7 +21,8 @@ typedef struct {
     /* As it is now, without `order`. Adding a node moves its arrays, so a rule copies whatever it
      * reads across that. */
     ar_graph graph;
-    int matched; /* the node that rules are being tried on */
+    const int32_t *order; /* of the given nodes, inputs first, if the changes need a new one */
+    int matched;          /* the node that rules are being tried on */
     bool failed;
     /* Null until the first change. */
     ar_graph_node *nodes;
@@ -44,12 +45,15 @@ int ar_add_copy(ar_rewriter *rewriter, int node, const ar_shape *shape, const in
 ar_op_attributes *ar_edit_attributes(ar_rewriter *rewriter, int added);
 /* The matched node is from now on computed as `added` is, which has its type and shape. */
 void ar_redefine(ar_rewriter *rewriter, int added);
+/* A node of the given graph is from now on that output of an added OPAQUE node. */
+void ar_redefine_as_result(ar_rewriter *rewriter, int node, int opaque, int output);
 /* Has the redefined node stored if it may be needed later, when it would be computed anew. */
 void ar_mark_costly(ar_rewriter *rewriter);
 
 ar_shape ar_graph_shape(const ar_graph *graph, int node);
 
-/* finish.c. Makes a graph of the changed one. False if memory ran out. */
-bool ar_finish_rewriting(ar_rewriter *rewriter, ar_rewritten *result);
+/* finish.c. Makes a graph of the changed one, if there is any, and frees the rewriter's memory.
+ * False if memory ran out. */
+bool ar_end_rewriting(ar_rewriter *rewriter, ar_rewritten *result);
 
 #endif

@@ -142,6 +142,30 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     /* A sector of memory is 32 bytes, and stores should stay aligned to one. */
     .sector_points = 8,
 
+    /* A group walks over many points, so fewer would not fill the device. On an H200 this is two
+     * million, where a step's arrays begin to crowd the cache. */
+    .chain_waves = 16,
+    /* Wider halos leave little of a tile. */
+    .chain_halo = 16,
+    /* Two groups then fit a compute unit, and one computes while the other is at a barrier. */
+    .chain_registers = 128,
+    /* About a second to compile. */
+    .chain_instrs = 2400,
+    /* The estimates are rough, and separate passes are known to be quick. */
+    .chain_least_gain = 1.15,
+    /* On an H200 a five-point step takes 635 us where a copy takes 515. */
+    .stencil_slowdown = 1.23,
+
+    /* An H200's. In a cycle each unit issues 128 instructions and reads 128 bytes of shared memory,
+     * and has 18 bytes of the memory's bandwidth. A load is taken to wait 800 cycles, and a barrier
+     * 110. Other devices have less bandwidth for their arithmetic, and so gain more. */
+    .unit_registers = 65536,
+    .unit_shared_groups = 4,
+    .load_wait_bytes = 14000,
+    .barrier_wait_bytes = 2000,
+    .instrs_per_byte = 7,
+    .cached_bytes_per_byte = 7,
+
     /* A thread's own terms should outweigh combining the threads. */
     .row_thread_points = 16,
     .ragged_thread_points = 8,

@@ -49,6 +49,23 @@ typedef struct {
     int64_t stencil_least_scalar_unroll; /* the least, where vectors have one point */
     int64_t sector_points;               /* the gap between its vectors is a multiple of this */
 
+    /* Several steps of a stencil in one kernel. */
+    int64_t chain_waves;     /* of points, that a step has at least */
+    int64_t chain_halo;      /* points: the furthest that a result depends on, along an axis */
+    int64_t chain_registers; /* of a thread, by estimate */
+    int64_t chain_instrs;    /* of a trip, once it is unrolled */
+    double chain_least_gain; /* how many times quicker than separate passes, by estimate */
+    double stencil_slowdown; /* of such a pass, against a copy */
+
+    /* What those estimates take a device to be. Rates are for each byte that its memory moves. */
+    int64_t unit_registers; /* of a compute unit */
+    int64_t
+        unit_shared_groups; /* that a unit has room for, each with all the shared memory it may */
+    double load_wait_bytes; /* that the memory could move for a unit while one load waits */
+    double barrier_wait_bytes; /* likewise, while a value goes through shared memory */
+    double instrs_per_byte;
+    double cached_bytes_per_byte; /* through shared memory and the L1 cache */
+
     /* Reductions. */
     int64_t row_thread_points;      /* terms for each thread that shares a contiguous row */
     int64_t ragged_thread_points;   /* likewise, in a ragged loop */

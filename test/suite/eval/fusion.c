@@ -167,15 +167,16 @@ static void weighted_components_reduce_as_stored_ones_do(void **state)
                   1);
 }
 
+/* The grid is too small for steps to share a kernel on any device. */
 static void a_stencil_is_one_launch_a_step(void **state)
 {
     (void)state;
-    ar_array u = input(AR_SHAPE(201, 201));
+    ar_array u = input(AR_SHAPE(127, 127));
     assert_fused(smooth(u), 1);
     uint64_t kernels = ar_get_stats().kernels;
-    for (int step = 0; step < 40; step++)
+    for (int step = 0; step < 25; step++)
         u = smooth(u);
-    assert_int_equal(launches_for(u), 40);
+    assert_int_equal(launches_for(u), 25);
     assert_in_range(ar_get_stats().kernels - kernels, 0, 2);
 }
 
