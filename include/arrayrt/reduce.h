@@ -7,7 +7,7 @@
 
 /* Bool and signed integers accumulate in i64, unsigned ones in u64. f16 and bf16 accumulate in
  * f32, and are rounded once. A product of floats overflows or underflows only if its true value
- * does. One of complex numbers takes a launch for each factor of about 2 in their count. */
+ * does. */
 AR_API ar_array ar_sum(ar_array a, ar_axes axes);
 AR_API ar_array ar_prod(ar_array a, ar_axes axes);
 /* The same of elements that are cast to `dtype` first, and with a result of that type. It may not

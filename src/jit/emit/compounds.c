@@ -37,10 +37,10 @@ static const char *type_of(ar_text *out, const ar_compound *sum)
 }
 
 static const char *array_of(ar_text *out, const ar_compound *sum, const char *name,
-                            const char *const *values)
+                            const char *const *values, int count)
 {
     const char *list = values[0];
-    for (int i = 1; i < ar_compound_fields(sum->instr->combine); i++)
+    for (int i = 1; i < count; i++)
         list = ar_text_fragment(out, "%s, %s", list, values[i]);
     return ar_text_fragment(out, "%s %s[] = {%s}; ", type_of(out, sum), name, list);
 }
@@ -49,10 +49,11 @@ static const char *array_of(ar_text *out, const ar_compound *sum, const char *na
 static const char *call(ar_text *out, const ar_compound *into, const char *before,
                         const char *function, const char *arguments)
 {
+    int fields = ar_compound_fields(into->instr->combine);
     const char *text = ar_text_fragment(
-        out, "%s%sar_%s_%s_%s(own, %s);", before, array_of(out, into, "own", into->fields),
+        out, "%s%sar_%s_%s_%s(own, %s);", before, array_of(out, into, "own", into->fields, fields),
         ar_ops[into->instr->combine].name, function, type_of(out, into), arguments);
-    for (int i = 0; i < ar_compound_fields(into->instr->combine); i++)
+    for (int i = 0; i < fields; i++)
         text = ar_text_fragment(out, "%s %s = own[%d];", text, into->fields[i], i);
     return ar_text_fragment(out, "{ %s }", text);
 }
@@ -63,13 +64,16 @@ const char *ar_compound_prepare(ar_text *out, const ar_compound *into, const cha
     return call(out, into, "", "prepare", ar_text_fragment(out, "%s, %s", largest, live));
 }
 
-const char *ar_compound_step(ar_text *out, const ar_compound *into, const char *term,
+const char *ar_compound_step(ar_text *out, const ar_compound *into, const char *const *term,
                              const char *live)
 {
-    return call(out, into, "", "step", ar_text_fragment(out, "%s, %s", term, live));
+    const char *parts = array_of(out, into, "term", term, ar_compound_parts(into->instr->combine));
+    return call(out, into, parts, "step", ar_text_fragment(out, "term, %s", live));
 }
 
 const char *ar_compound_merge(ar_text *out, const ar_compound *into, const char *const *other)
 {
-    return call(out, into, array_of(out, into, "other", other), "merge", "other");
+    return call(out, into,
+                array_of(out, into, "other", other, ar_compound_fields(into->instr->combine)),
+                "merge", "other");
 }

@@ -20,7 +20,7 @@ typedef struct {
 /* These give a statement. `live` is a mask as wide as the term, if that is a vector. */
 const char *ar_compound_prepare(ar_text *out, const ar_compound *into, const char *largest,
                                 const char *live);
-const char *ar_compound_step(ar_text *out, const ar_compound *into, const char *term,
+const char *ar_compound_step(ar_text *out, const ar_compound *into, const char *const *term,
                              const char *live);
 const char *ar_compound_merge(ar_text *out, const ar_compound *into, const char *const *other);
 

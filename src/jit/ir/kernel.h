@@ -59,8 +59,8 @@ typedef int16_t ar_ref;
  *   REDUCE  combines arg[0] over its loop, and has its value once the loop has closed. For ADD,
  *           arg[1] is a second factor; for ARGMIN and ARGMAX, the position to give. arg[2] and
  *           arg[3] are the bounds of a ragged loop. `bits` numbers the reductions.
- *           A compound one (compounds.h) is a REDUCE for each field `part`, one after another. It
- *           leaves out the terms where arg[1], if there is one, is 0. */
+ *           A compound one (compounds.h) is a REDUCE for each field `part`, one after another.
+ *           arg[1] is the second part of its term or, if that has one part, whether it counts. */
 typedef struct {
     uint64_t bits;
     int16_t arg[4]; /* -1 where there is none */
@@ -156,6 +156,12 @@ static inline ar_dtype ar_reduce_type(const ar_kernel *kernel, const ar_instr *r
 static inline uint64_t ar_reduce_start(const ar_kernel *kernel, const ar_instr *reduce)
 {
     return reduce->part ? 0 : ar_reduce_identity(reduce->combine, ar_reduce_type(kernel, reduce));
+}
+
+/* The value that says whether a term of a compound reduction counts, or -1 if all do. */
+static inline int ar_presence_of(const ar_instr *reduce)
+{
+    return ar_compound_parts(reduce->combine) == 1 ? reduce->arg[1] : -1;
 }
 
 /* The most fields of a compound reduction in the kernel, or 0 if it has none. */

@@ -91,15 +91,20 @@ ar_dtype ar_op_result(ar_op op, ar_dtype type)
 }
 
 static const struct {
-    int fields;
+    int fields, parts;
     double start[2]; /* in f32 and f64 */
 } compounds[AR_OP_COUNT] = {
-#define COMPOUND(op, name, fields, ...) [AR_OP_##op] = {fields, {__VA_ARGS__}},
+#define COMPOUND(op, name, fields, parts, ...) [AR_OP_##op] = {fields, parts, {__VA_ARGS__}},
     AR_COMPOUNDS(COMPOUND)};
 
 int ar_compound_fields(ar_op op)
 {
     return compounds[op].fields;
+}
+
+int ar_compound_parts(ar_op op)
+{
+    return compounds[op].parts;
 }
 
 uint64_t ar_reduce_identity(ar_op combine, ar_dtype type)

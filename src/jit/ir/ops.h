@@ -48,11 +48,11 @@ typedef enum {
     AR_OP_ARGMIN,
     AR_OP_ARGMAX,
 
-    /* Those that only graphs have, the statistics. Each gives real floats, whatever it reduces. */
+    /* Those that only graphs have, the statistics. All but a product give real floats. */
     AR_OP_VARIANCE,      /* a second input, if there is one, is the correction */
     AR_OP_STD,           /* likewise */
     AR_OP_NORM,          /* the root of the sum of squares */
-    AR_OP_PRODUCT,       /* of real floats, which leaves the range only if its result does */
+    AR_OP_PRODUCT,       /* of inexact numbers; it leaves the range only if its result does */
     AR_OP_LOGSUMEXP,     /* of real numbers */
     AR_OP_EXP_SUM,       /* the sum of exp(x - the largest x), likewise */
     AR_OP_SQUARES_ABOUT, /* the sum of (x - c)^2; the second input, c, is a multiple of the sum */
@@ -115,6 +115,8 @@ static inline bool ar_squares_may_overflow(ar_dtype dtype)
 
 /* The fields of a compound accumulator, or 0 if the op is none. */
 int ar_compound_fields(ar_op op);
+/* The floats in each of its terms. */
+int ar_compound_parts(ar_op op);
 
 /* Whether a reduction can combine its terms with the op, in graphs and kernels alike. */
 static inline bool ar_op_combines(ar_op op)
@@ -126,9 +128,9 @@ static inline bool ar_op_combines(ar_op op)
 /* The type of a graph's reduction of terms of a type. */
 static inline ar_dtype ar_reduce_result(ar_op combine, ar_dtype terms)
 {
-    return ar_op_is_arg(combine)         ? AR_I64
-           : ar_op_is_statistic(combine) ? ar_dtypes[ar_dtype_inexact(terms)].part
-                                         : terms;
+    if (ar_op_is_statistic(combine) && combine != AR_OP_PRODUCT)
+        return ar_dtypes[ar_dtype_inexact(terms)].part;
+    return ar_op_is_arg(combine) ? AR_I64 : terms;
 }
 
 /* Whether each element of a node depends only on its operands' at the same place. A user's function

@@ -169,7 +169,7 @@ void ar_lower_partials(ar_draft *draft, int node, int terms);
 bool ar_keeps_two_levels(const ar_draft *draft, int node);
 
 /* statistics.c. A REDUCE node whose op is a statistic, given the values of its inputs. */
-int ar_lower_statistic(ar_draft *draft, int node, ar_value term, int second, int level);
+ar_value ar_lower_statistic(ar_draft *draft, int node, ar_value term, int second, int level);
 
 /* expand.c: graph ops that take several instructions. */
 ar_value ar_expand_op(ar_draft *draft, ar_op op, ar_dtype dtype, const ar_value *operands);

@@ -49,6 +49,8 @@ ar_value ar_complex_power(ar_draft *draft, ar_value a, ar_value b);
 /* expand_scale.c. The SIGNIFICAND with its EXPONENT, and LDEXP. */
 ar_value ar_split_exponent(ar_draft *draft, ar_value z, int *exponent);
 ar_value ar_join_exponent(ar_draft *draft, ar_value z, int exponent);
+/* LDEXP of a number near 1 in size. The exponent is a whole number of any type. */
+ar_value ar_raise_significand(ar_draft *draft, ar_value z, int exponent);
 
 /* expand_exponential.c */
 ar_value ar_complex_exp(ar_draft *draft, ar_value z);

@@ -46,13 +46,19 @@ static int power_of_two(ar_draft *draft, int like, int exponent)
 }
 
 /* In two steps, of which only the second can round. */
-ar_value ar_join_exponent(ar_draft *draft, ar_value z, int exponent)
+ar_value ar_raise_significand(ar_draft *draft, ar_value z, int exponent)
 {
-    int own, most = 2 * (bias(draft, z.re) - 1);
-    z = ar_split_exponent(draft, z, &own);
-    int total = ADD(exponent, ar_build_cast(draft, ar_value_type(draft, exponent), own));
-    total = ar_build_cast(draft, AR_I32, WITH(MIN, WITH(MAX, total, -most), most));
+    int most = 2 * (bias(draft, z.re) - 1);
+    int total = ar_build_cast(draft, AR_I32, WITH(MIN, WITH(MAX, exponent, -most), most));
     int half = WITH(SHR, total, 1);
     z = times(draft, z, power_of_two(draft, z.re, half));
     return times(draft, z, power_of_two(draft, z.re, SUB(total, half)));
+}
+
+ar_value ar_join_exponent(ar_draft *draft, ar_value z, int exponent)
+{
+    int own;
+    z = ar_split_exponent(draft, z, &own);
+    return ar_raise_significand(
+        draft, z, ADD(exponent, ar_build_cast(draft, ar_value_type(draft, exponent), own)));
 }

@@ -237,7 +237,7 @@ static ar_value lower_reduce(ar_draft *draft, int n, int own, uint64_t domain, i
     if (ar_op_is_statistic(combine)) {
         int second = graph->nodes[n].input[1];
         second = second < 0 ? AR_NO_VALUE : lower(draft, second, own).re;
-        return real_value(ar_lower_statistic(draft, n, value, second, level));
+        return ar_lower_statistic(draft, n, value, second, level);
     }
     if (combine == AR_OP_ADD)
         return sum(draft, value, (int[]){AR_NO_VALUE, AR_NO_VALUE}, level);

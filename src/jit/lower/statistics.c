@@ -198,16 +198,6 @@ static int norm(const sample *s, ar_value x)
     return MUL(OP1(SQRT, IF(large, lowered, IF(small, raised, plain))), scale);
 }
 
-static int product(const sample *s, int x)
-{
-    ar_draft *draft = s->draft;
-    int factors = reduce(s, AR_OP_FACTORS, x);
-    int exponent = ADD(field(s, factors, AR_FACTORS_HIGH), field(s, factors, AR_FACTORS_LOW));
-    exponent = WITH(MIN, WITH(MAX, exponent, -0x1p20), 0x1p20);
-    ar_value significand = {field(s, factors, AR_FACTORS_SIGNIFICAND), AR_NO_VALUE};
-    return ar_join_exponent(draft, significand, ar_build_cast(draft, AR_I32, exponent)).re;
-}
-
 static int exp_sum_in_two(const sample *s, int x)
 {
     ar_draft *draft = s->draft;
@@ -256,33 +246,49 @@ static void count_terms(sample *s, ar_value x, int64_t terms, bool skips_nan)
     s->count = ar_build_cast(draft, ar_value_type(draft, x.re), count);
 }
 
-int ar_lower_statistic(ar_draft *draft, int node, ar_value term, int second, int level)
+static int real_statistic(sample *s, int node, ar_value term, int second)
+{
+    const ar_graph *graph = s->draft->planner->graph;
+    const ar_reduce_attributes *how = &ar_graph_attributes(graph, node)->reduce;
+    int64_t terms = ar_graph_size(graph, graph->nodes[node].input[0]) / ar_graph_size(graph, node);
+    switch (how->combine) {
+    case AR_OP_NORM:
+        return norm(s, term);
+    case AR_OP_LOGSUMEXP:
+        return in_either_form(s, term.re, log_sum_exp_in_two, log_sum_exp_in_one);
+    case AR_OP_EXP_SUM:
+        return in_either_form(s, term.re, exp_sum_in_two, exp_sum_in_one);
+    case AR_OP_SQUARES_ABOUT:
+        s->about = second;
+        return in_either_form(s, term.re, squares_in_two, squares_in_one);
+    default:
+        s->root = how->combine == AR_OP_STD;
+        count_terms(s, term, terms, how->skips_nan);
+        return variance(s, term, second);
+    }
+}
+
+static ar_value product(const sample *s, ar_value x)
+{
+    ar_draft *draft = s->draft;
+    int factors = ar_build_reduce(draft, x.im < 0 ? AR_OP_FACTORS : AR_OP_COMPLEX_FACTORS,
+                                  (int[]){x.re, x.im, AR_NO_VALUE, AR_NO_VALUE}, s->level);
+    ar_value significand = {field(s, factors, AR_FACTORS_SIGNIFICAND),
+                            x.im < 0 ? AR_NO_VALUE : field(s, factors, AR_FACTORS_IMAGINARY)};
+    int exponent = ADD(field(s, factors, AR_FACTORS_HIGH), field(s, factors, AR_FACTORS_LOW));
+    return ar_raise_significand(draft, significand, exponent);
+}
+
+ar_value ar_lower_statistic(ar_draft *draft, int node, ar_value term, int second, int level)
 {
     const ar_graph *graph = draft->planner->graph;
-    const ar_reduce_attributes *how = &ar_graph_attributes(graph, node)->reduce;
-    int input = graph->nodes[node].input[0];
-    ar_dtype given = graph->nodes[input].dtype;
+    ar_dtype given = graph->nodes[graph->nodes[node].input[0]].dtype;
     sample s = {.draft = draft,
                 .level = level,
                 .present = AR_NO_VALUE,
-                .root = how->combine == AR_OP_STD,
-                .about = second,
                 .bounded = !ar_squares_may_overflow(given)};
     term.re = ar_build_cast(draft, ar_dtypes[graph->nodes[node].dtype].compute, term.re);
-    switch (how->combine) {
-    case AR_OP_NORM:
-        return norm(&s, term);
-    case AR_OP_PRODUCT:
-        return product(&s, term.re);
-    case AR_OP_LOGSUMEXP:
-        return in_either_form(&s, term.re, log_sum_exp_in_two, log_sum_exp_in_one);
-    case AR_OP_EXP_SUM:
-        return in_either_form(&s, term.re, exp_sum_in_two, exp_sum_in_one);
-    case AR_OP_SQUARES_ABOUT:
-        return in_either_form(&s, term.re, squares_in_two, squares_in_one);
-    default:
-        count_terms(&s, term, ar_graph_size(graph, input) / ar_graph_size(graph, node),
-                    how->skips_nan);
-        return variance(&s, term, second);
-    }
+    if (ar_graph_attributes(graph, node)->reduce.combine == AR_OP_PRODUCT)
+        return product(&s, term);
+    return (ar_value){real_statistic(&s, node, term, second), AR_NO_VALUE};
 }

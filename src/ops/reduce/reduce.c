@@ -56,9 +56,9 @@ ar_node *ar_reduce(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, b
         return ar_fill_int(call, node->device, combine == AR_OP_MUL, dtype, rank, dims);
     if (count == 1)
         return ar_reshaped(call, node, rank, dims);
-    if (combine == AR_OP_MUL && ar_dtype_is(dtype, AR_KIND_COMPLEX))
-        return ar_reshaped(call, ar_complex_product(call, node, mask), rank, dims);
-    if (combine == AR_OP_MUL && ar_dtype_is(dtype, AR_KIND_FLOAT) && count > 2)
+    /* Two real factors overflow only if their product does. */
+    bool plain = count == 2 && ar_dtype_is(dtype, AR_KIND_FLOAT);
+    if (combine == AR_OP_MUL && ar_dtype_is(dtype, AR_KINDS_INEXACT) && !plain)
         combine = AR_OP_PRODUCT;
     return ar_reduce_in_kernel(call, combine, &(ar_reduction){node, mask, keep}, NULL);
 }

@@ -35,7 +35,4 @@ ar_node *ar_reduce_in_kernel(ar_call *call, ar_op combine, const ar_reduction *a
 /* norm.c. The 2-norm, in the real type that the node's gives. */
 ar_node *ar_length(ar_call *call, const ar_reduction *asked);
 
-/* product.c. Of at least two complex numbers for each result. The reduced axes stay. */
-ar_node *ar_complex_product(ar_call *call, ar_node *node, uint64_t mask);
-
 #endif

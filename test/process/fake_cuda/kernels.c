@@ -139,6 +139,9 @@ static void reductions_that_follow_or_nest(void **state)
         ar_array e = ar_exp(ar_sub(a, ar_max(a, AR_KEEP_AXES(1))));
         assert_compiles(ar_div(e, ar_sum(e, AR_KEEP_AXES(1))));
     }
+    ar_array tall = stored(AR_F32, AR_SHAPE(50001, 29));
+    assert_compiles(ar_nanstd(tall, AR_AXES(0), 1), ar_logsumexp(tall, AR_AXES(0)));
+    assert_compiles(ar_prod(stored(AR_C128, AR_SHAPE(50001)), AR_ALL_AXES));
     ar_array gaps =
         ar_sub(stored(AR_F32, AR_SHAPE(50000, 1, 16)), stored(AR_F32, AR_SHAPE(64, 16)));
     assert_compiles(ar_argmin(ar_sum(ar_square(gaps), AR_AXES(2)), AR_AXES(1)));

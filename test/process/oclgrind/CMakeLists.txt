@@ -20,6 +20,8 @@ add_oclgrind_test(layouts layouts)
 add_oclgrind_test(two_ways two_ways)
 add_oclgrind_test(stores stores)
 add_oclgrind_test(stencil_steps stencil_steps 1 1)
+add_oclgrind_test(one_pass one_pass)
+set_property(TEST oclgrind.one_pass APPEND PROPERTY ENVIRONMENT AR_TEST_FILTER=special*)
 add_oclgrind_test(random_graphs random_graphs 100 40 6000)
 # Optimised, the interpreter of commands has an intrinsic that the simulator lacks.
 add_oclgrind_test(small_steps small_steps)

@@ -46,6 +46,8 @@ static bool print_statistics(ar_dtype dtype, int axis)
     read = read && ar_eval_many(3, all) == AR_OK;
     for (int i = 0; i < 3; i++)
         read = read && print_hash(all[i]);
+    ar_array turns = ar_exp(ar_complex_from_parts(ar_mul(a, ar_num(0.01)), a));
+    read = read && print_hash(ar_imag(ar_prod(turns, along)));
     ar_scope_end(scope, AR_NONE);
     return read;
 }

@@ -135,6 +135,20 @@ static void products_leave_the_range_only_with_their_result(void **state)
     }
 }
 
+/* Every eighth power of 1 + i is real. */
+static void complex_products_do_too(void **state)
+{
+    (void)state;
+    enum { FACTORS = 8 * 2501, HALF = FACTORS / 2 };
+    static double values[FACTORS][2];
+    for (int i = 0; i < FACTORS; i++)
+        values[i][0] = values[i][1] = i < HALF ? 0x1p100 : 0x1p-101;
+    values[7][0] *= -1;
+    ar_array product = ar_prod(upload_doubles(*values, AR_C64, AR_SHAPE(FACTORS)), AR_ALL_AXES);
+    assert_in_range(launches_for(product), 1, 2);
+    assert_values(product, 0, 1);
+}
+
 static ar_array written_variance(ar_array a, int axis, ar_array mean)
 {
     return ar_mean(ar_pow(ar_sub(a, mean), ar_int(2)), AR_AXES(axis));
@@ -224,6 +238,7 @@ int main(void)
         TEST(hard_series_keep_their_digits),
         TEST(special_values),
         TEST(products_leave_the_range_only_with_their_result),
+        TEST(complex_products_do_too),
         TEST(written_out_forms_take_one_pass_too),
         TEST(each_takes_the_launches_of_a_sum),
         TEST(short_and_empty_axes),

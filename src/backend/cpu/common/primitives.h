@@ -14,8 +14,8 @@ typedef void (*ar_accumulate)(void *sums, void *positions, const void *a, const 
 
 /* For a compound accumulator, each of whose fields is an array. */
 typedef struct {
-    /* Takes term i into accumulator i % lanes, unless there is a `present` and it has 0 there. */
-    void (*step)(char *const *fields, const void *terms, const int32_t *present, int n, int lanes);
+    /* Takes term i into accumulator i % lanes, with `b` null or as arg[1] of a REDUCE. */
+    void (*step)(char *const *fields, const void *a, const void *b, int n, int lanes);
     /* Takes the n accumulators that begin at `from` into those that begin at `to`. */
     void (*merge)(char *const *fields, int64_t to, int64_t from, int n);
 } ar_compound_loops;

@@ -55,24 +55,27 @@
     }
 FLOATS(DEFINE_MOVES, MOVES, 0)
 
-#define DEFINE_STEP(name, T, count)                                                                \
-    INLINE void take_##name##_##T(real_##T *s, real_##T x, truth_##T live)                         \
+#define DEFINE_STEP(name, T, count, parts)                                                         \
+    INLINE void take_##name##_##T(real_##T *s, const void *a, const void *b, int at, int end,      \
+                                  truth_##T live)                                                  \
     {                                                                                              \
-        name##_prepare_##T(s, x, live);                                                            \
-        name##_step_##T(s, x, live);                                                               \
+        real_##T term[2] = {get_##T(a, at, end), get_##T((parts) == 2 ? b : a, at, end)};          \
+        name##_prepare_##T(s, term[0], live);                                                      \
+        name##_step_##T(s, term, live);                                                            \
     }                                                                                              \
-    static void step_##name##_##T(char *const *fields, const void *terms, const i32 *present,      \
-                                  int n, int lanes)                                                \
+    static void step_##name##_##T(char *const *fields, const void *a, const void *b, int n,        \
+                                  int lanes)                                                       \
     {                                                                                              \
+        const i32 *present = (parts) == 1 ? b : NULL;                                              \
         for (int first = 0; first < lanes && first < n; first += LANES(T)) {                       \
             real_##T s[count];                                                                     \
             UNROLLED for (int i = 0; i < (count); i++) s[i] = get_##T(fields[i], first, lanes);    \
             int at = first, width = lanes - first < LANES(T) ? lanes - first : LANES(T);           \
             for (; !present && width == LANES(T) && at + LANES(T) <= n; at += lanes)               \
-                take_##name##_##T(s, get_##T(terms, at, at + LANES(T)), ~(truth_##T){0});          \
+                take_##name##_##T(s, a, b, at, at + LANES(T), ~(truth_##T){0});                    \
             for (; at < n; at += lanes) {                                                          \
                 int end = at + width < n ? at + width : n;                                         \
-                take_##name##_##T(s, get_##T(terms, at, end), live_##T(present, at, end));         \
+                take_##name##_##T(s, a, b, at, end, live_##T(present, at, end));                   \
             }                                                                                      \
             UNROLLED for (int i = 0; i < (count); i++) put_##T(fields[i], first, lanes, s[i]);     \
         }                                                                                          \
@@ -94,9 +97,9 @@ FLOATS(DEFINE_MOVES, MOVES, 0)
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
-#define DEFINE(op, name, count, ...)                                                               \
-    DEFINE_STEP(name, f32, count)                                                                  \
-    DEFINE_STEP(name, f64, count)                                                                  \
+#define DEFINE(op, name, count, parts, ...)                                                        \
+    DEFINE_STEP(name, f32, count, parts)                                                           \
+    DEFINE_STEP(name, f64, count, parts)                                                           \
     DEFINE_MERGE(name, f32, count)                                                                 \
     DEFINE_MERGE(name, f64, count)
 AR_COMPOUNDS(DEFINE)

@@ -123,19 +123,19 @@ static ar_compound compound_at(const ar_cpu_writer *writer, const ar_cpu_accumul
     return all;
 }
 
-/* `with[1]` says which terms count, or is null. */
+/* `with` has the operands of the instruction. */
 static void step_compound(const ar_cpu_writer *writer, const ar_cpu_accumulator *sum,
                           const char *const with[2])
 {
     ar_text *out = writer->out;
     ar_compound into = compound_at(writer, sum, 0);
-    const char *live = with[1] ? with[1] : "1";
+    const char *live = ar_presence_of(sum->instr) >= 0 ? with[1] : "1";
     if (sum->vector)
         live = ar_text_fragment(out, "CONVERT(%s & -%s, mask_%s)",
                                 writer->tail ? "live" : "~(vi32){0}", live,
                                 ar_type_name(sum->type[0]));
     ar_text_line(out, "%s", ar_compound_prepare(out, &into, with[0], live));
-    ar_text_line(out, "%s", ar_compound_step(out, &into, with[0], live));
+    ar_text_line(out, "%s", ar_compound_step(out, &into, with, live));
 }
 
 void ar_cpu_accumulate(const ar_cpu_writer *writer, int value)

@@ -8,9 +8,10 @@
 static const char *liveness(const ar_gpu_writer *writer, const ar_instr *instr, ar_copy copy)
 {
     int level = ar_instr_level(writer->kernel, instr);
-    return ar_text_fragment(writer->out, "ok%d_%d && %s", level,
-                            copy.point[level] / writer->schedule->levels[level].vector,
-                            instr->arg[1] < 0 ? "1" : ar_gpu_operand(writer, instr, 1, copy).text);
+    return ar_text_fragment(
+        writer->out, "(ok%d_%d & %s)", level,
+        copy.point[level] / writer->schedule->levels[level].vector,
+        ar_presence_of(instr) < 0 ? "1" : ar_gpu_operand(writer, instr, 1, copy).text);
 }
 
 static void prepare(const ar_gpu_writer *writer, const ar_compound *into, ar_copy copy)
@@ -23,7 +24,7 @@ static void prepare(const ar_gpu_writer *writer, const ar_compound *into, ar_cop
     for (; copy.point[level] < ar_gpu_copy_count(writer, 1u << level); copy.point[level]++) {
         ar_label term = ar_gpu_operand(writer, instr, 0, copy);
         const char *live = liveness(writer, instr, copy);
-        ar_text_line(out, "largest = (%s) & (fabs(%s) > fabs(largest)) ? %s : largest; some |= %s;",
+        ar_text_line(out, "largest = (%s & (fabs(%s) > fabs(largest))) ? %s : largest; some |= %s;",
                      live, term.text, term.text, live);
     }
     ar_text_line(out, "%s", ar_compound_prepare(out, into, "largest", "some"));
@@ -43,7 +44,9 @@ void ar_gpu_step_compound(ar_gpu_writer *writer, int reduce, ar_copy copy)
             ar_text_fragment(out, "%s", ar_gpu_name(writer, 'v', reduce + i, copy).text);
     if (copy.point[ar_instr_level(writer->kernel, instr)] == 0)
         prepare(writer, &into, copy);
-    ar_text_line(out, "%s",
-                 ar_compound_step(out, &into, ar_gpu_operand(writer, instr, 0, copy).text,
-                                  liveness(writer, instr, copy)));
+    ar_label parts[2] = {{""}, {""}};
+    for (int i = 0; i < ar_compound_parts(instr->combine); i++)
+        parts[i] = ar_gpu_operand(writer, instr, i, copy);
+    const char *term[2] = {parts[0].text, parts[1].text};
+    ar_text_line(out, "%s", ar_compound_step(out, &into, term, liveness(writer, instr, copy)));
 }
