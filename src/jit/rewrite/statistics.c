@@ -90,10 +90,11 @@ static bool has_short_rows(const ar_rewriter *rewriter, int reduce, uint64_t axe
 {
     const ar_graph *graph = &rewriter->graph;
     int terms = graph->nodes[reduce].input[0];
-    int64_t length = ar_graph_size(graph, terms) / ar_graph_size(graph, reduce), last = 1;
+    int64_t last = 1;
     for (int axis = __builtin_ctzll(axes); axis < graph->nodes[terms].rank; axis++)
         last *= ar_graph_dims(graph, terms)[axis];
-    return length == last && length <= ar_row_limit(rewriter->target);
+    bool trailing = last * ar_graph_size(graph, reduce) == ar_graph_size(graph, terms);
+    return trailing && last <= ar_row_limit(rewriter->target);
 }
 
 void ar_find_statistics(ar_rewriter *rewriter, int reduce)

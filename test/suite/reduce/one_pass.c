@@ -180,7 +180,7 @@ static void written_out_forms_take_one_pass_too(void **state)
     for (int axis = 0; axis < 2; axis++) {
         ar_array a = table(all, COUNT(all), axis, AR_F32);
         ar_axes kept = AR_KEEP_AXES(axis);
-        for (int sign = 1; sign >= -1; sign -= 2) {
+        for (int64_t sign = 1; sign >= -1; sign -= 2) {
             ar_array mean = ar_div(ar_sum(a, kept), ar_int(sign * LONG));
             ar_array variance = written_variance(a, axis, mean);
             assert_ok(AR_EVAL(variance, mean));
