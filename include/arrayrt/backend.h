@@ -13,7 +13,7 @@
 
 #include <arrayrt/device.h>
 
-#define AR_BACKEND_ABI 7
+#define AR_BACKEND_ABI 8
 #define AR_KERNEL_NAME "ar_kernel"
 /* Only a kernel with this in its source may start early. */
 #define AR_EARLY_LAUNCH_WAIT "griddepcontrol.wait"
@@ -69,6 +69,7 @@ typedef struct {
     unsigned fft_kinds;   /* bit k: the fft routine takes ar_fft_kind k */
     ar_fft_limits fft_limits;
     unsigned gemm_halves; /* bit d: GEMM takes the half type d, and sums it in f32 */
+    bool gemm_adds;       /* GEMM takes a C, though `prepare` may refuse one with AR_ERR_LIMIT */
 } ar_target;
 
 typedef struct ar_program ar_program;
@@ -105,13 +106,27 @@ typedef struct {
 #define AR_ROUTINE_GEMM "gemm"
 #define AR_ROUTINE_FFT "fft"
 
-/* `batch` times, C (m x n) = A (m x k) times B (k x n), dense and row-major, in a float or complex
- * type. A transposed operand is stored as k x m or n x k, and a single one serves the whole batch.
- * The buffers are A, B and C. */
+/* Where the matrices of a GEMM's operand lie in its buffer, in elements. */
+typedef struct {
+    int64_t offset;
+    int64_t pitch;   /* from one stored row to the next, and at least their length */
+    int64_t stride;  /* from one matrix to the next, which may be 0 */
+    bool transposed; /* the stored rows are its columns */
+} ar_gemm_operand;
+
+/* `batch` times, D (m x n) = alpha A (m x k) B (k x n) + beta C, in a float or complex type. The
+ * buffers are A, B, C unless `beta` is 0, and D, which is dense, row-major and apart from them.
+ *
+ * `alpha` and `beta` are signs. The launch's arguments have 8 bytes for each of the two that is
+ * scaled, with a finite factor other than 0 in the type that is computed in. Complex products have
+ * neither scales nor C. C is never transposed. With a pitch of 0 it is a bias: one row for the
+ * whole batch, whose `beta` is 1 and not scaled. */
 typedef struct {
     ar_dtype dtype;
-    bool transpose_a, transpose_b, single_a, single_b;
+    int8_t alpha, beta;
+    bool scaled_alpha, scaled_beta;
     int64_t m, n, k, batch;
+    ar_gemm_operand a, b, c;
 } ar_gemm;
 
 #define AR_FFT_MAX_RANK 3

@@ -18,6 +18,7 @@ const ar_target cpu = {.dialect = AR_DIALECT_C,
                        .vector_bytes = 32,
                        .is_host = true,
                        .host_memory = true,
+                       .gemm_adds = true,
                        .has_f64 = true};
 const ar_target gpu = {.dialect = AR_DIALECT_CUDA,
                        .compute_units = 80,
@@ -149,15 +150,17 @@ static ar_opaque_attributes *add_opaque(const ar_template *how, int a, int b, ar
 int gemm(int a, int b)
 {
     ar_shape left = shape_of(a), right = shape_of(b), result = left;
+    int64_t m = left.dims[left.rank - 2], k = left.dims[left.rank - 1];
     int64_t n = result.dims[result.rank - 1] = right.dims[right.rank - 1];
     ar_opaque_attributes *opaque = add_opaque(&ar_gemm_template, a, b, result, sizeof(ar_gemm));
     *(ar_gemm *)ar_opaque_problem(opaque) =
         (ar_gemm){.dtype = AR_F32,
-                  .single_a = left.rank == 2,
-                  .single_b = right.rank == 2,
-                  .m = left.dims[left.rank - 2],
+                  .alpha = 1,
+                  .a = {.pitch = k, .stride = left.rank == 2 ? 0 : m * k},
+                  .b = {.pitch = n, .stride = right.rank == 2 ? 0 : k * n},
+                  .m = m,
                   .n = n,
-                  .k = left.dims[left.rank - 1],
+                  .k = k,
                   .batch = ar_shape_size(left.rank - 2, left.dims)};
     return graph.count - 1;
 }

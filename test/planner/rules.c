@@ -8,7 +8,7 @@ enum { BODIES = 8192 };
 static bool is_rewritten(void)
 {
     ar_rewritten result;
-    assert_true(ar_rewrite(&graph, &cpu, &result));
+    assert_true(ar_rewrite(&graph, &cpu, false, &result));
     bool changed = result.origins;
     assert_true(changed || result.graph.nodes == graph.nodes);
     ar_free_rewritten(&result);
@@ -30,7 +30,7 @@ static void a_gemm_reads_transposed_operands_where_they_lie(void **state)
         int c = output(gemm(which & 1 ? transposed(a) : a, which & 2 ? transposed(b) : b));
         assert_int_equal(is_rewritten(), which != 0);
         const ar_plan *plan = plan_for(&cpu);
-        assert_int_equal(only_gemm(plan)->transpose_a + 2 * only_gemm(plan)->transpose_b, which);
+        assert_int_equal(only_gemm(plan)->a.transposed + 2 * only_gemm(plan)->b.transposed, which);
         int slots[] = {slot_of_leaf(plan, a), slot_of_leaf(plan, b), slot_of_result(plan, c)};
         assert_memory_equal(plan->steps[0].buffers, slots, sizeof slots);
         clear_graph(state);
@@ -42,7 +42,7 @@ static void a_transpose_is_found_under_a_reshape(void **state)
     (void)state;
     int a = reshaped(permuted(leaf(SHAPE(5, 3, 4)), LIST(1, 2, 0)), SHAPE(12, 5));
     output(gemm(a, leaf(SHAPE(5, 7))));
-    assert_true(only_gemm(plan_for(&cpu))->transpose_a);
+    assert_true(only_gemm(plan_for(&cpu))->a.transposed);
 }
 
 static void only_a_stack_that_is_not_transposed_folds_into_rows(void **state)
@@ -55,14 +55,14 @@ static void only_a_stack_that_is_not_transposed_folds_into_rows(void **state)
     b = leaf(SHAPE(5, 7));
     output(gemm(permuted(leaf(SHAPE(4, 5, 3)), LIST(0, 2, 1)), b));
     const ar_gemm *stack = only_gemm(plan_for(&cpu));
-    assert_true(stack->transpose_a && stack->m == 3 && stack->batch == 4);
+    assert_true(stack->a.transposed && stack->m == 3 && stack->batch == 4);
 }
 
 static void other_views_are_copied_for_a_gemm(void **state)
 {
     (void)state;
     int b = leaf(SHAPE(5, 7)), wide = leaf(SHAPE(5, 4));
-    output(gemm(view(wide, SHAPE(3, 5), LIST(1, 4), 0), b));
+    output(gemm(view(wide, SHAPE(2, 5), LIST(2, 4), 0), b));
     output(gemm(view(wide, SHAPE(4, 5), LIST(-1, 4), 3), b));
     output(gemm(reshaped(transposed(leaf(SHAPE(4, 5))), SHAPE(4, 5)), b));
     output(gemm(reshaped(leaf(SHAPE(5)), SHAPE(1, 5)), b));
@@ -105,7 +105,7 @@ static void a_plan_names_the_nodes_of_the_given_graph(void **state)
     int c = output(apply(AR_OP_MUL, gemm(a, b), factor));
     const ar_plan *plan = plan_for(&cpu);
     assert_int_equal(plan->steps[0].buffers[1], slot_of_leaf(plan, b));
-    assert_int_equal(plan->steps[1].scalars[0].node, factor);
+    assert_int_equal(plan->steps[0].scalars[0].node, factor);
     assert_true(slot_of_result(plan, c) >= 0);
 }
 

@@ -50,6 +50,7 @@ static ar_status open_device(int device, ar_counters *counters, ar_context **con
                           .vendor = ar_cpu_vendor(),
                           .is_host = true,
                           .host_memory = true,
+                          .gemm_adds = true,
                           .has_f64 = true};
 #ifdef AR_HAVE_FFTW
     target->fft_kinds =

@@ -40,7 +40,7 @@ function(ar_add_cuda_library name header source)
     endif()
 endfunction()
 
-ar_add_cuda_library(cuBLAS cublas_v2.h gemm.c)
+ar_add_cuda_library(cuBLAS cublas_v2.h "cublas.c;gemm.c;gemm_addend.c")
 ar_add_cuda_library(cuFFT cufft.h fft.c)
 ar_sources(sources dense)
 ar_add_cuda_library(cuSOLVER cusolverDn.h "${sources}")

@@ -64,6 +64,7 @@ ar_status ar_cuda_describe_target(int id, ar_context *context, ar_target *target
         .has_f64 = true,
         .has_ptx = true,
         .coherent_groups = true,
+        .gemm_adds = true,
         .early_launch = context->toolchain->architecture.number >= 90};
     target->gemm_halves = (context->toolchain->capability >= 53) << AR_F16 |
                           (context->toolchain->capability >= 80) << AR_BF16;

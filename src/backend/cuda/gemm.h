@@ -7,5 +7,8 @@
 /* The `prepare` of an ar_routine. */
 ar_status ar_cuda_gemm(ar_context *context, const void *given, ar_program **program,
                        ar_error *error);
+/* gemm_addend.c: the same for a product with a C, once cuBLAS is open. */
+ar_status ar_cuda_gemm_with_addend(ar_context *context, const ar_gemm *problem,
+                                   ar_program **program, ar_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /* Matrix products through CLBlast. It prints its errors, so all that can be is checked first. */
 #include "backend/opencl/gemm.h"
 
-#include "base/dtype.h"
+#include "base/gemm.h"
 
 #include <stdlib.h>
 
@@ -9,7 +9,8 @@ typedef struct {
     ar_program base;
     ar_context *context;
     ar_product each;
-    size_t batch, a_stride, b_stride;
+    ar_gemm problem;
+    size_t batch;
     bool singly; /* a call for each matrix */
 } gemm_program;
 
@@ -20,20 +21,24 @@ static CLBlastStatusCode multiply(const gemm_program *self, const ar_launch *cal
     cl_mem a = call->buffers[0], b = call->buffers[1], c = call->buffers[2];
     cl_mem work = self->base.work_bytes ? call->buffers[3] : NULL;
     cl_command_queue *queue = &self->context->queue;
-#define GEMM(letter, one, zero)                                                                    \
-    (self->singly ? CLBlast##letter##gemmWithTempBuffer(                                           \
-                        CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k,   \
-                        one, a, i * self->a_stride, p->a_pitch, b, i * self->b_stride, p->b_pitch, \
-                        zero, c, i * p->m * p->n, p->n, queue, NULL, work)                         \
-                  : CLBlast##letter##gemmStridedBatched(                                           \
-                        CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k,   \
-                        one, a, 0, p->a_pitch, self->a_stride, b, 0, p->b_pitch, self->b_stride,   \
-                        zero, c, 0, p->n, p->m * p->n, self->batch, queue, NULL))
+    const ar_gemm *gemm = &self->problem;
+    size_t a_first = (size_t)ar_gemm_position(&gemm->a, (int64_t)i, 0, 0),
+           b_first = (size_t)ar_gemm_position(&gemm->b, (int64_t)i, 0, 0);
+#define GEMM(letter, alpha, zero)                                                                  \
+    (self->singly                                                                                  \
+         ? CLBlast##letter##gemmWithTempBuffer(CLBlastLayoutRowMajor, p->transpose_a,              \
+                                               p->transpose_b, p->m, p->n, p->k, alpha, a,         \
+                                               a_first, p->a_pitch, b, b_first, p->b_pitch, zero,  \
+                                               c, i * p->m * p->n, p->n, queue, NULL, work)        \
+         : CLBlast##letter##gemmStridedBatched(                                                    \
+               CLBlastLayoutRowMajor, p->transpose_a, p->transpose_b, p->m, p->n, p->k, alpha, a,  \
+               a_first, p->a_pitch, (size_t)gemm->a.stride, b, b_first, p->b_pitch,                \
+               (size_t)gemm->b.stride, zero, c, 0, p->n, p->m * p->n, self->batch, queue, NULL))
     switch (p->dtype) {
     case AR_F32:
-        return GEMM(S, 1, 0);
+        return GEMM(S, (float)ar_gemm_alpha(gemm, call), 0);
     case AR_F64:
-        return GEMM(D, 1, 0);
+        return GEMM(D, ar_gemm_alpha(gemm, call), 0);
     case AR_C64:
         return GEMM(C, (cl_float2){{1}}, (cl_float2){{0}});
     default:
@@ -62,17 +67,19 @@ static void destroy(ar_program *program)
 }
 
 /* CLBlast's kernel for stacks of large products has three flaws. It pads wrongly under some
- * tunings. It takes an operand that needs no copy to be a stack, even if all products share it. And
+ * tunings. It takes an operand that needs no copy to be a dense stack, whatever its stride. And
  * it indexes its copies with an int. */
 static ar_status choose_calls(gemm_program *self, ar_error *error)
 {
     bool stacks_fail;
     size_t bytes;
+    const ar_gemm *p = &self->problem;
     AR_TRY(ar_clblast_vet_tuning(self->context, self->each.dtype, &stacks_fail, error));
-    AR_TRY(ar_clblast_room(self->context, &self->each, self->batch > 1, &bytes, error));
+    AR_TRY(ar_clblast_room(self->context, &self->each, p->batch > 1 || p->a.offset || p->b.offset,
+                           &bytes, error));
     size_t elements = bytes / (size_t)ar_dtypes[self->each.dtype].size;
-    bool flawed =
-        stacks_fail || !self->a_stride || !self->b_stride || elements > INT32_MAX / self->batch;
+    bool flawed = stacks_fail || p->a.stride != p->m * p->k || p->b.stride != p->k * p->n ||
+                  elements > INT32_MAX / self->batch;
     self->singly = self->batch == 1 || (bytes && flawed);
     self->base.work_bytes = self->singly ? bytes : 0;
     return AR_OK;
@@ -81,12 +88,12 @@ static ar_status choose_calls(gemm_program *self, ar_error *error)
 /* Its kernels index each operand, and the work buffer, with an int. */
 static bool fits(const gemm_program *self)
 {
-    const ar_product *p = &self->each;
+    const ar_gemm *p = &self->problem;
     if (self->base.work_bytes / (size_t)ar_dtypes[p->dtype].size > INT32_MAX)
         return false;
-    return p->m * p->k + self->a_stride * (self->batch - 1) <= INT32_MAX &&
-           p->k * p->n + self->b_stride * (self->batch - 1) <= INT32_MAX &&
-           p->m * p->n * self->batch <= INT32_MAX;
+    return ar_gemm_position(&p->a, p->batch - 1, p->m - 1, p->k - 1) < INT32_MAX &&
+           ar_gemm_position(&p->b, p->batch - 1, p->k - 1, p->n - 1) < INT32_MAX &&
+           p->m * p->n * p->batch <= INT32_MAX;
 }
 
 ar_status ar_opencl_gemm(ar_context *context, const void *given, ar_program **program,
@@ -97,16 +104,15 @@ ar_status ar_opencl_gemm(ar_context *context, const void *given, ar_program **pr
         .base = {.launch = launch, .destroy = destroy},
         .context = context,
         .each = {.dtype = problem->dtype,
-                 .transpose_a = problem->transpose_a ? CLBlastTransposeYes : CLBlastTransposeNo,
-                 .transpose_b = problem->transpose_b ? CLBlastTransposeYes : CLBlastTransposeNo,
+                 .transpose_a = problem->a.transposed ? CLBlastTransposeYes : CLBlastTransposeNo,
+                 .transpose_b = problem->b.transposed ? CLBlastTransposeYes : CLBlastTransposeNo,
                  .m = (size_t)problem->m,
                  .n = (size_t)problem->n,
                  .k = (size_t)problem->k,
-                 .a_pitch = (size_t)(problem->transpose_a ? problem->m : problem->k),
-                 .b_pitch = (size_t)(problem->transpose_b ? problem->k : problem->n)},
-        .batch = (size_t)problem->batch,
-        .a_stride = (size_t)(problem->single_a ? 0 : problem->m * problem->k),
-        .b_stride = (size_t)(problem->single_b ? 0 : problem->k * problem->n)};
+                 .a_pitch = (size_t)problem->a.pitch,
+                 .b_pitch = (size_t)problem->b.pitch},
+        .problem = *problem,
+        .batch = (size_t)problem->batch};
     AR_TRY(ar_opencl_or_fault(context, choose_calls(&made, error), error));
     if (!fits(&made))
         return AR_FAIL(error, AR_ERR_UNSUPPORTED,

@@ -38,11 +38,12 @@ static int64_t lowered(int64_t limit, int halvings, int64_t least)
 }
 
 /* The device, made out to be smaller than it claims. Each step of restraint quarters its groups,
- * and halves its shared memory and its arguments. */
+ * and halves its shared memory and its arguments. The first also keeps addends out of GEMMs. */
 static ar_target restrain(ar_target target, int restraint)
 {
     target.max_group_size = (int)lowered(target.max_group_size, 2 * restraint, AR_WARP);
     target.shared_bytes >>= restraint;
+    target.gemm_adds &= !restraint;
     target.argument_bytes =
         (size_t)lowered((int64_t)target.argument_bytes, restraint, FEWEST_ARGUMENT_BYTES);
     return target;
@@ -112,9 +113,12 @@ ar_status ar_make_plan(const ar_graph *graph, const ar_target *target, ar_policy
     ar_rewritten rewritten;
     ar_target restrained = restrain(*target, policy.restraint);
     ar_status status =
-        ar_rewrite(graph, &restrained, &rewritten)
+        ar_rewrite(graph, &restrained, policy.any_scalars, &rewritten)
             ? plan_rewritten(&rewritten, plan_with_stencils, &restrained, policy, plan, error)
             : AR_FAIL_MEMORY(error);
+    plan->bounds = rewritten.bounds;
+    plan->bound_count = rewritten.bound_count;
+    rewritten.bounds = NULL;
     ar_free_rewritten(&rewritten);
     return status == AR_OK && policy.validated ? ar_validate_plan(plan, error) : status;
 }
@@ -133,5 +137,6 @@ void ar_free_plan(ar_plan *plan)
     }
     free(plan->steps);
     free(plan->slots);
+    free(plan->bounds);
     *plan = (ar_plan){0};
 }

@@ -11,6 +11,12 @@ typedef struct {
     int node, part;
 } ar_scalar_use;
 
+/* The magnitudes of a SCALAR node, of a real float type, for which a plan is right. */
+typedef struct {
+    int node;
+    double least, most;
+} ar_scalar_bound;
+
 /* A routine of the backend and what it is prepared for, as one block that is its own cache key. */
 typedef struct {
     char name[24];
@@ -65,6 +71,8 @@ typedef struct {
     ar_step *steps;
     ar_slot *slots;
     int step_count, step_capacity, slot_count, slot_capacity;
+    ar_scalar_bound *bounds; /* outside these, the graph needs a plan for any scalars */
+    int bound_count;
     double work; /* of all steps, in the units of an op's cost */
 } ar_plan;
 
@@ -76,9 +84,10 @@ typedef struct {
 #define AR_MAX_RESTRAINT 3
 
 typedef struct {
-    int restraint;  /* each step up from 0 makes kernels ask less of the device */
-    bool checked;   /* kernels check their accesses */
-    bool validated; /* the graph and the plan go through validate.h */
+    int restraint;    /* each step up from 0 makes kernels ask less of the device */
+    bool checked;     /* kernels check their accesses */
+    bool validated;   /* the graph and the plan go through validate.h */
+    bool any_scalars; /* the plan is to have no bounds on them */
 } ar_policy;
 
 /* Fills in a zeroed plan. Free it whether or not this succeeds. */

@@ -60,7 +60,8 @@ void ar_add_routine(ar_builder *builder, const char *routine, const void *proble
 
 /* The templates that rewrite rules know. */
 
-/* Its problem is an ar_gemm, which is recorded with no operand transposed. Neither is empty. */
+/* Its problem is an ar_gemm, which is recorded as a plain product of dense operands. Neither is
+ * empty. */
 extern const ar_template ar_gemm_template;
 
 /* Its problem is an ar_scatter_problem. Its inputs are the target, which its output updates, and

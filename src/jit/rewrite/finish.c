@@ -115,6 +115,9 @@ static bool finish(ar_rewriter *rewriter, ar_rewritten *result)
 bool ar_end_rewriting(ar_rewriter *rewriter, ar_rewritten *result)
 {
     bool done = !rewriter->failed && (!rewriter->edits || finish(rewriter, result));
+    result->bounds = rewriter->bounds;
+    result->bound_count = rewriter->bound_count;
+    free(rewriter->uses);
     free(rewriter->nodes);
     free(rewriter->data);
     free(rewriter->edits);

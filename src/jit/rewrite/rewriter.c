@@ -65,7 +65,7 @@ int ar_add_node(ar_rewriter *rewriter, ar_op op, ar_dtype dtype, const ar_shape 
                 const int inputs[3], const void *attributes, size_t attribute_bytes)
 {
     int added = append(rewriter, op, dtype, shape, inputs, attribute_bytes);
-    if (!rewriter->failed && attribute_bytes)
+    if (!rewriter->failed && attributes)
         memcpy(ar_edit_attributes(rewriter, added), attributes, attribute_bytes);
     return added;
 }
@@ -106,6 +106,28 @@ void ar_redefine(ar_rewriter *rewriter, int added)
     node->flags = old.flags;
     node->once = old.once;
     rewriter->edits[rewriter->matched].redefined = true;
+}
+
+void ar_rely_on(ar_rewriter *rewriter, ar_scalar_bound bound)
+{
+    rewriter->failed |=
+        !AR_RESERVE(rewriter->bounds, rewriter->bound_capacity, rewriter->bound_count + 1);
+    if (!rewriter->failed)
+        rewriter->bounds[rewriter->bound_count++] = bound;
+}
+
+bool ar_is_used_once(ar_rewriter *rewriter, int node)
+{
+    const ar_graph *given = rewriter->given;
+    if (!rewriter->uses) {
+        rewriter->uses = calloc((size_t)given->count, sizeof *rewriter->uses);
+        rewriter->failed |= !rewriter->uses;
+        for (int n = 0; rewriter->uses && n < given->count; n++)
+            for (int i = 0; i < 3 && given->nodes[n].input[i] >= 0; i++)
+                rewriter->uses[given->nodes[n].input[i]]++;
+    }
+    return rewriter->uses && node < given->count && rewriter->uses[node] == 1 &&
+           !(given->nodes[node].flags & AR_NODE_OUTPUT) && !given->nodes[node].once;
 }
 
 void ar_redefine_as_result(ar_rewriter *rewriter, int node, int opaque, int output)

@@ -23,7 +23,11 @@ typedef struct {
     ar_graph graph;
     const int32_t *order; /* of the given nodes, inputs first, if the changes need a new one */
     int matched;          /* the node that rules are being tried on */
+    bool any_scalars;     /* no rule may rely on a scalar's value */
     bool failed;
+    int *uses; /* of each given node, or null until they are asked for */
+    ar_scalar_bound *bounds;
+    int bound_count, bound_capacity;
     /* Null until the first change. */
     ar_graph_node *nodes;
     int64_t *data;
@@ -32,7 +36,7 @@ typedef struct {
 } ar_rewriter;
 
 /* rewriter.c. These give the new node's number, or 0 after a failure. Their arguments must not
- * point into the graph. Inputs that are not there are -1. */
+ * point into the graph. Inputs that are not there are -1, and null attributes are zeros. */
 int ar_add_node(ar_rewriter *rewriter, ar_op op, ar_dtype dtype, const ar_shape *shape,
                 const int inputs[3], const void *attributes, size_t attribute_bytes);
 int ar_add_view(ar_rewriter *rewriter, int input, const ar_shape *shape, const int64_t *strides,
@@ -49,6 +53,11 @@ void ar_redefine(ar_rewriter *rewriter, int added);
 void ar_redefine_as_result(ar_rewriter *rewriter, int node, int opaque, int output);
 /* Has the redefined node stored if it may be needed later, when it would be computed anew. */
 void ar_mark_costly(ar_rewriter *rewriter);
+
+/* Notes that the rewritten graph is right only within a bound. */
+void ar_rely_on(ar_rewriter *rewriter, ar_scalar_bound bound);
+/* Whether a given node has one use in the graph, and need not be stored. */
+bool ar_is_used_once(ar_rewriter *rewriter, int node);
 
 ar_shape ar_graph_shape(const ar_graph *graph, int node);
 

@@ -8,8 +8,13 @@
 /* views.c */
 /* Views that undo each other become a reshape, which an OPAQUE node reads without a copy. */
 void ar_cancel_views(ar_rewriter *rewriter, int view);
-/* A GEMM reads a transposed operand from the array that it is a view of. */
-void ar_absorb_transposes(ar_rewriter *rewriter, int opaque);
+
+/* gemm.c */
+/* A GEMM reads a sliced, transposed or scaled operand from the array that it is made of. */
+void ar_absorb_into_operands(ar_rewriter *rewriter, int opaque);
+/* It scales its product, and adds an array to that, as it stores it. */
+void ar_absorb_scale(ar_rewriter *rewriter, int multiple);
+void ar_absorb_addend(ar_rewriter *rewriter, int sum);
 
 /* scatters.c */
 /* The result of a scatter with no indices becomes a DYNAMIC_UPDATE. */

@@ -56,6 +56,8 @@ const ar_cpu_thresholds ar_cpu_tuning = {
     /* On an EPYC, 1,300,000 points are rotated in 1.5 ms as a fused sum, and in 5.9 ms by GEMM.
      * From 10 x 10, GEMM is the quicker. */
     .common.thin_product = 63,
+    /* BLAS packs its operands anyway. */
+    .common.unaligned_gemm_uses = AR_NEVER,
     /* Sorted blocks cost a sort, and then little more for a longer window. */
     .common.long_rank_window = 128,
     /* For an f32 result on an AMD EPYC, reading the box and sliding it take 67 and 91 ns at 7 x 7,

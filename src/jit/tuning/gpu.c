@@ -58,6 +58,8 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     .common.selects_positions = true,
     /* The vendor has kernels for such shapes. */
     .common.thin_product = 0,
+    /* The copy then takes under a tenth of the product's time, which narrow loads may cost too. */
+    .common.unaligned_gemm_uses = 1024,
     /* Sorted blocks cost a sort, and then little more for a longer window. */
     .common.long_rank_window = 32,
     /* The box slides over a tile one position at a time, which suits no GPU. */

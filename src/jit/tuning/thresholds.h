@@ -55,6 +55,9 @@ typedef struct {
     int64_t part_rows;          /* that a part should take... */
     int64_t least_part_rows;    /* ...and that it must */
 
+    /* Multiplications of each element of a slice, above which a GEMM gets an aligned copy. */
+    int64_t unaligned_gemm_uses;
+
     /* Choices of the array functions. */
     int64_t thin_product;     /* the most elements of a matrix that a tall one takes without GEMM */
     int64_t long_rank_window; /* elements, from which a rank filter goes through sorted blocks */

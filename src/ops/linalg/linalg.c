@@ -30,8 +30,11 @@ static ar_node *gemm(ar_call *call, ar_node *a, ar_node *b, const ar_shape *batc
     problem.m = shape.dims[shape.rank++] = a->dims[a->rank - 2];
     problem.n = shape.dims[shape.rank++] = b->dims[b->rank - 1];
     problem.k = b->dims[b->rank - 2];
-    problem.single_a = matrices_in(a) == 1;
-    problem.single_b = matrices_in(b) == 1;
+    problem.alpha = 1;
+    problem.a.pitch = problem.k;
+    problem.b.pitch = problem.n;
+    problem.a.stride = matrices_in(a) == 1 ? 0 : problem.m * problem.k;
+    problem.b.stride = matrices_in(b) == 1 ? 0 : problem.k * problem.n;
     ar_node *result, *inputs[2] = {a, b};
     ar_invoke(call, a->device,
               &(ar_invocation){.how = &ar_gemm_template,

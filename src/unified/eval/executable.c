@@ -202,7 +202,8 @@ ar_status ar_find_executable(ar_device *device, int restraint, ar_executable **f
 {
     *found = (ar_executable *)ar_lru_find(&device->plans, device->flat.key, device->flat.key_bytes);
     if (*found && (*found)->policy.restraint >= restraint &&
-        (*found)->policy.checked == ar_get_debug()) {
+        (*found)->policy.checked == ar_get_debug() &&
+        ar_suits_scalars(&device->flat, &(*found)->plan)) {
         device->stats.plan_hits++;
         return AR_OK;
     }

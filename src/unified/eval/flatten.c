@@ -1,9 +1,11 @@
 /* Walks the live graph from some roots, and writes the flat graph that is the plan cache's key. */
 #include "unified/eval/flatten.h"
 
+#include "base/gemm.h"
 #include "base/util.h"
 #include "unified/eval/repeats.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* The key is a list of int64_t, and lengths within it are counted in those. */
@@ -178,6 +180,18 @@ static int earlier_first(const void *a, const void *b, void *sources)
     return nodes[*(const int32_t *)a]->serial < nodes[*(const int32_t *)b]->serial ? -1 : 1;
 }
 
+bool ar_suits_scalars(const ar_flat *flat, const ar_plan *plan)
+{
+    for (int i = 0; i < plan->bound_count; i++) {
+        const ar_scalar_bound *bound = &plan->bounds[i];
+        const ar_node *node = flat->sources[bound->node];
+        double size = fabs(ar_scale_at(node->dtype, ar_attributes(node)->scalar.bits));
+        if (!(size >= bound->least && size <= bound->most))
+            return false;
+    }
+    return true;
+}
+
 ar_status ar_plan_flat(ar_flat *flat, const ar_target *target, ar_policy policy, ar_plan *plan,
                        ar_error *error)
 {
@@ -186,5 +200,10 @@ ar_status ar_plan_flat(ar_flat *flat, const ar_target *target, ar_policy policy,
         order[n] = n;
     qsort_r(order, (size_t)flat->graph.count, sizeof *order, earlier_first, flat->sources);
     flat->graph.order = order;
+    AR_TRY(ar_make_plan(&flat->graph, target, policy, plan, error));
+    if (ar_suits_scalars(flat, plan))
+        return AR_OK;
+    ar_free_plan(plan);
+    policy.any_scalars = true;
     return ar_make_plan(&flat->graph, target, policy, plan, error);
 }

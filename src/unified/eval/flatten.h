@@ -21,5 +21,7 @@ void ar_drop_extra_roots(ar_flat *flat);
 /* Plans the graph that was flattened last. Needs no lock on the live one. */
 ar_status ar_plan_flat(ar_flat *flat, const ar_target *target, ar_policy policy, ar_plan *plan,
                        ar_error *error);
+/* Whether the scalars of the graph lie within a plan's bounds, as they do for a plan just made. */
+bool ar_suits_scalars(const ar_flat *flat, const ar_plan *plan);
 
 #endif

@@ -1,10 +1,10 @@
 /* Matrix products through OpenBLAS. Its own threads stay idle: our pool runs single-threaded calls,
  * each on a block of the result. */
+#include "base/gemm.h"
 #include "backend/cpu/blas/openblas.h"
 #include "backend/cpu/common/cpu.h"
 #include "backend/cpu/common/threads.h"
 #include "base/dense.h"
-#include "base/dtype.h"
 #include "base/util.h"
 
 #include <cblas.h>
@@ -15,6 +15,11 @@
 #define THREAD_WORK 262144.0
 /* Blocks are whole multiples of this, so that only the last has a ragged edge. */
 #define BLOCK_STEP 8
+/* An addend is laid down a strip of rows at a time, to be added to while it is cached. Each strip
+ * packs B again, so it has no fewer rows than this, nor than a few times k. */
+#define STRIP_BYTES (256 << 10)
+#define STRIP_ROWS 256
+#define STRIP_ROWS_PER_TERM 4
 
 typedef struct {
     ar_program base;
@@ -22,48 +27,91 @@ typedef struct {
     ar_blas_function multiply;
     int64_t block_rows, block_columns, blocks_across, blocks; /* of each matrix */
     int64_t threads;
-    int inner_threads;        /* OpenBLAS's own, in each call */
-    const ar_memory *buffers; /* of the launch in progress */
+    int inner_threads;     /* OpenBLAS's own, in each call */
+    const ar_launch *call; /* the one in progress */
 } gemm_program;
 
-static void multiply_block(void *data, int64_t index, int thread)
+/* A part of one of the results. */
+typedef struct {
+    int64_t matrix, row, column, rows, columns;
+} block;
+
+static void *corner_of(const gemm_program *self, ar_memory buffer, const ar_gemm_operand *operand,
+                       int64_t matrix, int64_t row, int64_t column)
 {
-    (void)thread;
-    const gemm_program *self = data;
+    return (char *)buffer +
+           ar_dtypes[self->problem.dtype].size * ar_gemm_position(operand, matrix, row, column);
+}
+
+static void lay_addend(const gemm_program *self, block at, void *d)
+{
     const ar_gemm *p = &self->problem;
-    int64_t matrix = index / self->blocks;
-    index %= self->blocks;
-    int64_t size = ar_dtypes[p->dtype].size, row = index / self->blocks_across * self->block_rows,
-            column = index % self->blocks_across * self->block_columns;
-    void *a = (char *)self->buffers[0] +
-              size * ((p->single_a ? 0 : matrix * p->m * p->k) + row * (p->transpose_a ? 1 : p->k));
-    void *b = (char *)self->buffers[1] + size * ((p->single_b ? 0 : matrix * p->k * p->n) +
-                                                 column * (p->transpose_b ? p->k : 1));
-    void *c = (char *)self->buffers[2] + size * ((matrix * p->m + row) * p->n + column);
-    blasint m = (blasint)ar_min64(self->block_rows, p->m - row),
-            n = (blasint)ar_min64(self->block_columns, p->n - column),
-            a_pitch = (blasint)(p->transpose_a ? p->m : p->k),
-            b_pitch = (blasint)(p->transpose_b ? p->k : p->n);
-    CBLAS_TRANSPOSE a_form = p->transpose_a ? CblasTrans : CblasNoTrans,
-                    b_form = p->transpose_b ? CblasTrans : CblasNoTrans;
-#define GEMM(function, one, zero)                                                                  \
-    ((__typeof__(function) *)self->multiply)(CblasRowMajor, a_form, b_form, m, n, (blasint)p->k,   \
-                                             one, a, a_pitch, b, b_pitch, zero, c, (blasint)p->n)
+    const void *c = corner_of(self, self->call->buffers[2], &p->c, at.matrix, at.row, at.column);
+    double beta = ar_gemm_beta(p, self->call);
+    float narrow = (float)beta;
+    for (int64_t i = 0; i < at.rows; i++) {
+        int64_t to = i * p->n, from = i * p->c.pitch, size = ar_dtypes[p->dtype].size;
+        if (beta == 1)
+            memcpy((char *)d + to * size, (const char *)c + from * size,
+                   (size_t)(at.columns * size));
+        else if (p->dtype == AR_F32)
+            for (int64_t j = 0; j < at.columns; j++)
+                ((float *)d)[to + j] = narrow * ((const float *)c)[from + j];
+        else
+            for (int64_t j = 0; j < at.columns; j++)
+                ((double *)d)[to + j] = beta * ((const double *)c)[from + j];
+    }
+}
+
+static void multiply_strip(const gemm_program *self, block at)
+{
+    const ar_gemm *p = &self->problem;
+    const ar_gemm_operand dense = {.pitch = p->n, .stride = p->m * p->n};
+    void *a = corner_of(self, self->call->buffers[0], &p->a, at.matrix, at.row, 0);
+    void *b = corner_of(self, self->call->buffers[1], &p->b, at.matrix, 0, at.column);
+    void *d = corner_of(self, ar_gemm_result(p, self->call), &dense, at.matrix, at.row, at.column);
+    if (p->beta)
+        lay_addend(self, at, d);
+#define GEMM(function, alpha, beta)                                                                \
+    ((__typeof__(function) *)self->multiply)(                                                      \
+        CblasRowMajor, p->a.transposed ? CblasTrans : CblasNoTrans,                                \
+        p->b.transposed ? CblasTrans : CblasNoTrans, (blasint)at.rows, (blasint)at.columns,        \
+        (blasint)p->k, alpha, a, (blasint)p->a.pitch, b, (blasint)p->b.pitch, beta, d,             \
+        (blasint)p->n)
     if (p->dtype == AR_F32)
-        GEMM(cblas_sgemm, 1, 0);
+        GEMM(cblas_sgemm, (float)ar_gemm_alpha(p, self->call), p->beta != 0);
     else if (p->dtype == AR_F64)
-        GEMM(cblas_dgemm, 1, 0);
+        GEMM(cblas_dgemm, ar_gemm_alpha(p, self->call), p->beta != 0);
     else if (p->dtype == AR_C64)
         GEMM(cblas_cgemm, (float[2]){1}, (float[2]){0});
     else
         GEMM(cblas_zgemm, (double[2]){1}, (double[2]){0});
 }
 
+static void multiply_block(void *data, int64_t index, int thread)
+{
+    (void)thread;
+    const gemm_program *self = data;
+    const ar_gemm *p = &self->problem;
+    block at = {.matrix = index / self->blocks,
+                .row = index % self->blocks / self->blocks_across * self->block_rows,
+                .column = index % self->blocks_across * self->block_columns};
+    at.columns = ar_min64(self->block_columns, p->n - at.column);
+    int64_t end = ar_min64(at.row + self->block_rows, p->m), strip = self->block_rows;
+    if (p->beta && self->inner_threads == 1)
+        strip = ar_max64(STRIP_BYTES / (at.columns * ar_dtypes[p->dtype].size),
+                         ar_max64(STRIP_ROWS, STRIP_ROWS_PER_TERM * p->k));
+    for (; at.row < end; at.row += at.rows) {
+        at.rows = ar_min64(strip, end - at.row);
+        multiply_strip(self, at);
+    }
+}
+
 static ar_status launch(ar_program *program, const ar_launch *call, ar_error *error)
 {
     (void)error;
     gemm_program *self = (gemm_program *)program;
-    self->buffers = call->buffers;
+    self->call = call;
     ar_run_in_openblas((ar_blas_work){self->blocks * self->problem.batch, self->threads,
                                       multiply_block, self, self->inner_threads, false});
     return AR_OK;

@@ -15,7 +15,7 @@ struct ar_context {
     CUstream stream;
     const ar_toolchain *toolchain;
     void *bounce;             /* pinned memory for small downloads */
-    void *cublas, *cufft;     /* the tables of gemm.c and fft.c, null until first used */
+    void *cublas, *cufft;     /* the tables of cublas.c and fft.c, null until first used */
     struct ar_solver *solver; /* dense/libraries.h's, likewise */
 };
 
