@@ -3,20 +3,17 @@
 #include "jit/fuse/anchor.h"
 
 #include "base/util.h"
+#include "jit/fuse/expression.h"
 #include "jit/fuse/live_ranges.h"
 #include "jit/fuse/pieces.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-/* The large arrays that are tracked for an expression. Two already decide for storing it. */
-#define MAX_SOURCES 3
 /* For an element: arithmetic that takes about as long as a trip through memory. */
 #define MEMORY_TRIP_COST 16
-/* For an element: one more load from the cache, and one more op on complex numbers for each real
- * one. */
+/* For an element: one more load from the cache. */
 #define RELOAD_COST 2
-#define COMPLEX_COST_FACTOR 3
 /* In all: work that takes about as long as a launch. */
 #define LAUNCH_COST 65536
 /* Ops and arguments of an expression, up to which it is inlined at every position where it is read.
@@ -26,10 +23,6 @@
  * which bound the recursion of lowering. */
 #define INSTRS_PER_ARGUMENT 10
 #define DEPTH_PER_ARGUMENT 2
-/* Scalars that count as one argument in a long formula: they take no load, and no buffer. */
-#define SCALARS_PER_ARGUMENT 4
-/* A cost that decides everything that a higher one would. */
-#define HIGHEST_COST (1 << 20)
 /* A large broadcast (AR_LARGE_SHARE) is cut only at this many times the budget. */
 #define LARGE_BUDGET_FACTOR 3
 /* For an element of a stack: the cost of all pieces, from which storing beats selecting. */
@@ -45,15 +38,6 @@ typedef struct {
     int64_t read;    /* the elements that its users read, up to twice its own */
     int64_t repeats; /* the most times that one user reads each element */
 } usage;
-
-/* What inlining a node costs. A part that is reached twice counts twice, but see count_once. */
-typedef struct {
-    int cost, instrs, arguments, depth;
-    bool computes;            /* it does more than move elements */
-    int sources[MAX_SOURCES]; /* stored arrays of over half its own size that it reads */
-    int source_count;
-    int counted_for; /* the last node whose walk has reached it, or 0 */
-} expression;
 
 static void store_operands(ar_planner *planner, int opaque)
 {
@@ -135,46 +119,8 @@ static void find_uses(const ar_planner *planner, usage *usages)
     }
 }
 
-static void add_source(expression *to, int source)
-{
-    for (int i = 0; i < to->source_count; i++)
-        if (to->sources[i] == source)
-            return;
-    if (to->source_count < MAX_SOURCES)
-        to->sources[to->source_count++] = source;
-}
-
-static expression inline_inputs(const ar_planner *planner, const expression *expressions, int n)
-{
-    const ar_graph_node *node = &planner->graph->nodes[n];
-    int cost = ar_ops[node->op].cost;
-    bool complex = ar_dtype_is(node->dtype, AR_KIND_COMPLEX);
-    ar_dtype operands = planner->graph->nodes[node->input[0] < 0 ? n : node->input[0]].dtype;
-    expression sum = {.cost = cost * (complex ? COMPLEX_COST_FACTOR : 1),
-                      .computes = cost > 0 && node->op != AR_OP_UPDATE_SLICE,
-                      .instrs = ar_op_size(node->op, operands, node->dtype),
-                      .arguments = node->op == AR_OP_SCALAR || node->op == AR_OP_INDEX ||
-                                   node->op == AR_OP_UPDATE_SLICE};
-    for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
-        if (i > 0 && node->input[i] == node->input[i - 1] && node->op != AR_OP_UPDATE_SLICE)
-            continue;
-        const expression *input = &expressions[node->input[i]];
-        /* A value of one element is computed once, outside the loops. */
-        if (planner->facts[node->input[i]].size > 1 || planner->facts[n].size == 1)
-            sum.cost += input->cost;
-        sum.computes |= input->computes;
-        sum.instrs += input->instrs;
-        sum.arguments += input->arguments;
-        sum.depth = (int)ar_max64(sum.depth, input->depth + 1);
-        for (int s = 0; s < input->source_count; s++)
-            if (2 * planner->facts[input->sources[s]].size > planner->facts[n].size)
-                add_source(&sum, input->sources[s]);
-    }
-    return sum;
-}
-
 /* An array that is made from much smaller ones, and may not fit in memory. */
-static bool is_large_broadcast(const ar_planner *planner, const expression *inlined, int n)
+static bool is_large_broadcast(const ar_planner *planner, const ar_expression *inlined, int n)
 {
     return ar_node_bytes(planner, n) > planner->target->memory_bytes / AR_LARGE_SHARE &&
            inlined->source_count == 0;
@@ -182,7 +128,7 @@ static bool is_large_broadcast(const ar_planner *planner, const expression *inli
 
 /* A broadcast reads each element many times. After a reduction, storing it is likely to cost no
  * launch, as it joins that kernel. */
-static bool is_broadcast_often(const usage *use, const expression *inlined, int64_t size)
+static bool is_broadcast_often(const usage *use, const ar_expression *inlined, int64_t size)
 {
     if (use->repeats <= 1 || size == 1 || inlined->cost == 0)
         return false;
@@ -192,14 +138,15 @@ static bool is_broadcast_often(const usage *use, const expression *inlined, int6
 
 /* Inlining such a node would make the steps of a stencil grow exponentially. But a roll of a roll
  * only moves each element once more. */
-static bool is_read_at_several_positions(const usage *use, const expression *inlined, int64_t size)
+static bool is_read_at_several_positions(const usage *use, const ar_expression *inlined,
+                                         int64_t size)
 {
     return use->uses > 1 && use->viewed && inlined->cost > 0 &&
            (inlined->computes || use->read > size) &&
            inlined->cost + inlined->arguments > SMALL_EXPRESSION;
 }
 
-static bool worth_storing(const ar_planner *planner, const usage *use, const expression *inlined,
+static bool worth_storing(const ar_planner *planner, const usage *use, const ar_expression *inlined,
                           int n)
 {
     int64_t size = planner->facts[n].size;
@@ -224,58 +171,25 @@ static bool worth_storing(const ar_planner *planner, const usage *use, const exp
     return use->latest - use->phase >= 2 && temporary >= write_and_read;
 }
 
-static bool exceeds_budget(const ar_planner *planner, const expression *inlined, int n, int budget)
+static bool exceeds_budget(const ar_planner *planner, const ar_expression *inlined, int n,
+                           int budget)
 {
     int room = is_large_broadcast(planner, inlined, n) ? LARGE_BUDGET_FACTOR * budget : budget;
     return inlined->arguments > room || inlined->instrs > INSTRS_PER_ARGUMENT * room ||
            inlined->depth > DEPTH_PER_ARGUMENT * room;
 }
 
-typedef struct {
-    int root, instrs, arrays, scalars;
-} tally;
-
-static void add_distinct(const ar_planner *planner, expression *expressions, int n, tally *sum)
-{
-    const ar_graph_node *nodes = planner->graph->nodes, *node = &nodes[n];
-    sum->instrs += ar_op_size(node->op, nodes[node->input[0]].dtype, node->dtype);
-    for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
-        int input = node->input[i];
-        expression *part = &expressions[input];
-        if (part->counted_for == sum->root)
-            continue;
-        part->counted_for = sum->root;
-        if (!planner->facts[input].anchor && ar_op_is_elementwise(nodes[input].op)) {
-            add_distinct(planner, expressions, input, sum);
-        } else {
-            sum->instrs += part->instrs;
-            *(nodes[input].op == AR_OP_SCALAR ? &sum->scalars : &sum->arrays) += part->arguments;
-        }
-    }
-}
-
-/* A term that elementwise ops share is read at one position, and so is lowered once. Counted at
- * each use, it would make most terms of a long formula anchors, too many for one kernel. */
-static void count_once(const ar_planner *planner, expression *expressions, int n,
-                       expression *inlined)
-{
-    tally sum = {.root = n};
-    add_distinct(planner, expressions, n, &sum);
-    inlined->instrs = sum.instrs;
-    inlined->arguments = sum.arrays + (int)ar_ceil_div(sum.scalars, SCALARS_PER_ARGUMENT);
-    inlined->cost = (int)ar_min64(inlined->cost, HIGHEST_COST);
-}
-
 static void decide_each(ar_planner *planner, const usage *usages, ar_update_use *updates,
-                        expression *expressions, int budget)
+                        ar_expression *expressions, int budget)
 {
     for (int n = 0; n < planner->graph->count; n++) {
         const ar_graph_node *node = &planner->graph->nodes[n];
         ar_fact *fact = &planner->facts[n];
-        const expression loaded = {.instrs = 1, .arguments = 1, .sources = {n}, .source_count = 1};
-        expression inlined = inline_inputs(planner, expressions, n);
+        const ar_expression loaded = {
+            .instrs = 1, .arguments = 1, .sources = {n}, .source_count = 1};
+        ar_expression inlined = ar_inline_inputs(planner, expressions, n);
         if (ar_op_is_elementwise(node->op) && exceeds_budget(planner, &inlined, n, budget))
-            count_once(planner, expressions, n, &inlined);
+            ar_count_once(planner, expressions, n, &inlined);
         /* A thin read of an inlined patch counts as a load, since ar_ends_patches bounds its size.
          */
         if (node->op == AR_OP_VIEW && ar_is_reread_patch(planner, updates, node->input[0]))
@@ -298,7 +212,7 @@ bool ar_pick_anchors(ar_planner *planner, int budget)
 {
     size_t count = (size_t)planner->graph->count;
     usage *usages = calloc(count, sizeof *usages);
-    expression *expressions = calloc(count, sizeof *expressions);
+    ar_expression *expressions = calloc(count, sizeof *expressions);
     ar_update_use *updates = calloc(count, sizeof *updates);
     bool allocated = usages && expressions && updates;
     if (allocated) {
