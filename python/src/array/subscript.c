@@ -247,13 +247,14 @@ static bool read_values(PyObject *array, PyObject *values, ar_array *handle)
     bool drops = drops_imaginary_part(dtype_of(values), dtype_of(array));
     if (drops && !warn_of_imaginary_part())
         return false;
-    *handle = read_array(values);
+    *handle = drops ? read_array(values) : borrow_array(values);
     if (drops)
         *handle = in_place_of(*handle, ar_real(*handle));
     return true;
 }
 
-/* Numbers go straight to the array's type, so that one that does not fit is an error. */
+/* Numbers go straight to the array's type, so that one that does not fit is an error. An Array
+ * is borrowed. */
 static bool convert_values(PyObject *array, PyObject *value, ar_array *handle)
 {
     if (is_array(value))
@@ -279,7 +280,10 @@ static bool write_items(bool adds, PyObject *array, PyObject *key, PyObject *val
                                      : update_owner(as_array(array), assign, &wanted);
         if (!done)
             blame_index(array, &items.index);
-        ar_release(wanted.values);
+        if (is_array(value))
+            end_borrowing(value, wanted.values);
+        else
+            ar_release(wanted.values);
     }
     release_index(&items.index);
     return done;
