@@ -11,8 +11,8 @@ typedef struct {
     bool uncached;      /* it comes from main memory, so it is fetched ahead */
     /* A compiled kernel may move short rows through a panel (jit/schedule/cpu_panels.c). */
     int16_t panel; /* the access that the panel begins at, or -1 */
-    int8_t shift;  /* how many elements after that one this begins */
-    int8_t run;    /* the neighbouring elements that each lane has in the panel */
+    uint8_t shift; /* how many elements after that one this begins */
+    uint8_t run;   /* the neighbouring elements that each lane has in the panel */
 } ar_cpu_access;
 
 typedef struct {

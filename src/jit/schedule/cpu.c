@@ -64,6 +64,16 @@ static void size_tasks(ar_cpu_scheduler *state)
     }
 }
 
+/* Whether several passes go down more rows than one vector should take as streams. Panels and
+ * staged tiles are made for one vector's, or one tile's, whole way down. */
+static bool holds_columns(const ar_cpu_scheduler *state)
+{
+    const ar_nest *nest = state->nest;
+    if (!nest->kernel->multipass || nest->tiled || nest->literal[1])
+        return false;
+    return nest->points[1] > (ar_contiguous_level(nest) ? tuning->panel_run : 2 * tuning->streams);
+}
+
 /* Down long columns, a task goes across all of its columns for each few rows, and so reads in
  * order. If it does so several times, it takes no more columns than stay in the cache. */
 static void plan_visits(ar_cpu_scheduler *state)
@@ -71,7 +81,7 @@ static void plan_visits(ar_cpu_scheduler *state)
     const ar_nest *nest = state->nest;
     const ar_kernel *kernel = nest->kernel;
     if (state->schedule->vector_level > 0 || kernel->level_count != 2 ||
-        !(kernel->split || (kernel->multipass && nest->points[1] > tuning->panel_run)))
+        !(kernel->split || holds_columns(state)))
         return;
     if (kernel->multipass) {
         int64_t columns = ar_ceil_pow2(tuning->held_block_points / nest->points[1] + 1) / 2;
@@ -223,7 +233,8 @@ void ar_schedule_cpu(ar_nest *nest, bool backwards)
         state.schedule->accesses[i] = (ar_cpu_access){.staged_axis = -1, .panel = -1};
     ar_choose_vectors(&state);
     cut_into_tasks(&state);
-    specialise_short_loops(nest, state.schedule->vector_level);
+    if (!state.schedule->by_visits)
+        specialise_short_loops(nest, state.schedule->vector_level);
     find_uncached(&state);
     jam_rows(&state);
     if (nest->parts)

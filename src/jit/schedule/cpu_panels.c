@@ -153,8 +153,8 @@ static int64_t try_panel(ar_nest *nest, int first, int64_t room)
     for (int i = 0; i < count; i++)
         if (shifts[i] >= 0) {
             schedule->accesses[i].panel = (int16_t)first;
-            schedule->accesses[i].shift = (int8_t)shifts[i];
-            schedule->accesses[i].run = (int8_t)run;
+            schedule->accesses[i].shift = (uint8_t)shifts[i];
+            schedule->accesses[i].run = (uint8_t)run;
         }
     return vectors;
 }

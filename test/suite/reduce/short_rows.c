@@ -124,6 +124,16 @@ static void narrow_columns_meet_a_row_of_weights(void **state)
     check_in_one_launch(folded(terms, FOLD_SUM, AR_AXES(1)));
 }
 
+/* The weights are staged, in tiles that are narrower than a block of held columns. */
+static void columns_of_two_axes_meet_transposed_weights(void **state)
+{
+    (void)state;
+    pair weights = swapped(numbers(AR_F32, AR_SHAPE(1, 600, 9)), 1, 2);
+    pair terms = times(numbers(AR_F32, AR_SHAPE(10, 9, 600)), weights);
+    pair copy = {terms.array, tensor_broadcast(&terms.host, terms.host.shape)};
+    check_in_one_launch(times(terms, folded(copy, FOLD_SUM, AR_AXES(0, 1))));
+}
+
 static pair mixed_product(ar_dtype dtype)
 {
     return times(numbers(dtype, AR_SHAPE(2, 301, 275)),
@@ -144,6 +154,7 @@ int main(void)
         TEST(short_parallel_axes_keep_their_places),
         TEST(points_are_rotated_in_the_kernel_that_uses_them),
         TEST(narrow_columns_meet_a_row_of_weights),
+        TEST(columns_of_two_axes_meet_transposed_weights),
         TEST(mixed_layouts_are_reduced_along_any_axes),
     };
     return RUN_TESTS(tests);

@@ -52,7 +52,7 @@ static int64_t origin_of(const job *work, const ar_access *access, corner at)
 
 static size_t staged_bytes(const job *work, int access)
 {
-    int axis = work->schedule->accesses[access].staged_axis;
+    int axis = (uint8_t)work->schedule->accesses[access].staged_axis;
     int64_t rows = value_of(work, work->kernel->extent[axis]);
     if (work->kernel->split || axis < work->x)
         rows = ar_min64(rows, ar_cpu_tuning.tile_rows);
@@ -101,9 +101,9 @@ static void stage_tiles(const job *work, const ar_task *task, char **base, int64
     int across = ar_last_axis(&work->kernel->levels[schedule->vector_level]);
     for (int i = 0; i < work->kernel->access_count; i++) {
         const ar_access *access = &ar_kernel_accesses(work->kernel)[i];
-        int size = ar_dtypes[access->dtype].size, down = schedule->accesses[i].staged_axis;
-        if (down < 0)
+        if (schedule->accesses[i].staged_axis < 0)
             continue;
+        int size = ar_dtypes[access->dtype].size, down = (uint8_t)schedule->accesses[i].staged_axis;
         work->context->primitives->transpose(
             staging, ar_staged_pitch(schedule), base[i] + origin[i] * size,
             value_of(work, access->step[across]), extent_in_task(work, task, across),
