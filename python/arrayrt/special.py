@@ -6,12 +6,11 @@ import math
 from typing import Literal, overload
 
 from ._base.operands import as_arrays
-from ._base.promotion import inexact, promoted
+from ._base.promotion import cast, inexact, promoted
 from ._convert import asarray
 from ._core import Array, elementwise, manipulation, reductions
 from ._types import COMPLEXES, HALVES, ArrayLike, Ints, float32
 from ._ufuncs.catalog import cbrt, exp2, expm1, log1p
-from ._ufuncs.operands import cast
 
 __all__ = [
     "cbrt",

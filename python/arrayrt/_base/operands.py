@@ -14,6 +14,10 @@ from .._types import ArrayLike, AxisError, Ints, int64
 from .promotion import promoted
 
 
+def as_array(value: Any) -> Array:
+    return value if type(value) is Array else asarray(value)
+
+
 def as_arrays(*values: object) -> list[Array]:
     """Each as an Array. Those that are not yet one go to the device of the first that is."""
     if set(map(type, values)) == {Array}:

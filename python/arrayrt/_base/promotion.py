@@ -29,6 +29,13 @@ def common_dtype(listed: Iterable[DType], device: DeviceLike | None) -> DType:
     return offered(result_dtype(listed), device)
 
 
+def cast(x: Array, dtype: DType) -> Array:
+    """`x` itself if it has the type. Without f64 on its device, f32 takes that one's place."""
+    if x.dtype is dtype:
+        return x
+    return dtypes.astype(x, offered(dtype, x.device) if dtype is float64 or dtype is complex128 else dtype)
+
+
 def promoted(*arrays: Array) -> list[Array]:
     """The arrays in their common type. Those that have it already are not copies."""
     distinct = {x.dtype for x in arrays}

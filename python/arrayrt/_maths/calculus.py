@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import numpy
 
-from .._base.operands import as_arrays, axes_of, is_single
-from .._base.promotion import promoted
+from .._base.operands import as_array, as_arrays, axes_of, is_single
+from .._base.promotion import cast, promoted
 from .._base.runtime import default_complex, default_float
 from .._core import Array, manipulation, maths, reductions, searching, statistics
 from .._types import COMPLEXES, ArrayLike, Ints
-from .._ufuncs.operands import as_array, cast
 from .axes import flat
 
 __all__ = ["diff", "ediff1d", "gradient", "interp", "trapezoid"]

@@ -8,11 +8,10 @@ from typing import Any, Literal, TypeAlias
 
 from .._base.choices import choose
 from .._base.operands import as_arrays, as_pair, is_single
-from .._base.promotion import product
+from .._base.promotion import cast, product
 from .._base.results import Out, deliver
 from .._core import Array, elementwise, filters, linalg, manipulation, maths, selection, views
 from .._types import ArrayLike, Ints, bool_
-from .._ufuncs.operands import cast
 from .axes import flat
 
 __all__ = ["convolve", "correlate", "cross", "dot", "inner", "kron", "outer", "tensordot", "vdot"]

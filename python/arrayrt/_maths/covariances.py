@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from .._base.operands import as_arrays
-from .._base.promotion import common_dtype
+from .._base.promotion import cast, common_dtype
 from .._core import Array, elementwise, manipulation, reductions, statistics, views
 from .._types import INEXACT, ArrayLike, DTypeLike, as_dtype, float64
-from .._ufuncs.operands import cast
 
 __all__ = ["corrcoef", "cov"]
 

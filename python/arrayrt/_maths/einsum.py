@@ -11,11 +11,10 @@ import numpy
 
 from .._base.choices import choose
 from .._base.operands import as_arrays
-from .._base.promotion import product, result_dtype
+from .._base.promotion import cast, product, result_dtype
 from .._base.results import Casting, Out, deliver
 from .._core import Array, maths, views
 from .._types import INEXACT, DType, DTypeLike, as_dtype
-from .._ufuncs.operands import cast
 
 __all__ = ["einsum", "einsum_path"]
 

@@ -9,12 +9,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from .._base.choices import choose
-from .._base.operands import as_arrays, as_integers, at_least_one, is_single
-from .._base.promotion import inexact, promoted
+from .._base.operands import as_array, as_arrays, as_integers, at_least_one, is_single
+from .._base.promotion import cast, inexact, promoted
 from .._base.runtime import default_float
 from .._core import Array, manipulation, reductions, statistics
 from .._types import COMPLEXES, INEXACT, ArrayLike
-from .._ufuncs.operands import as_array, cast
 from .axes import flat
 from .sorting import searchsorted
 

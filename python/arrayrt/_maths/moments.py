@@ -6,13 +6,12 @@ from collections.abc import Callable
 from typing import Literal, Protocol, overload
 
 from .._base.foreign import by_own_method, has_own
-from .._base.operands import as_arrays
-from .._base.promotion import inexact, promoted, result_dtype
+from .._base.operands import as_array, as_arrays
+from .._base.promotion import cast, inexact, promoted, result_dtype
 from .._base.results import Out
 from .._core import Array, elementwise, manipulation, reductions, statistics
 from .._types import COMPLEXES, HALVES, INEXACT, ArrayLike, DTypeLike, Ints, as_dtype, complex64, float32
 from .._ufuncs.calls import as_mask
-from .._ufuncs.operands import as_array, cast
 from .axes import give
 from .reductions import sum
 

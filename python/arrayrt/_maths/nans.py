@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from .._base.operands import as_array
 from .._base.results import Out
 from .._core import Array, elementwise, reductions, statistics
 from .._types import COMPLEXES, FLOATS, INEXACT, ArrayLike, DTypeLike, Ints
 from .._ufuncs.catalog import fmax, fmin
 from .._ufuncs.folds import IDENTITY
-from .._ufuncs.operands import as_array
 from .ordering import complex_position
 from .reductions import give_positions, prod, sum
 from .scans import cumprod, cumsum

@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy
 
-from .._base.operands import as_arrays, is_single
+from .._base.operands import as_array, as_arrays, is_single
 from .._convert import to_numpy
 from .._core import Array, reductions, selection
-from .._ufuncs.operands import as_array
 from . import polynomials
 
 __all__ = ["poly1d"]

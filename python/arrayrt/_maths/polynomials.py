@@ -9,12 +9,11 @@ from typing import Any, Literal
 
 import numpy
 
-from .._base.operands import as_arrays, as_pair
-from .._base.promotion import common_dtype, inexact, promoted
+from .._base.operands import as_array, as_arrays, as_pair
+from .._base.promotion import cast, common_dtype, inexact, promoted
 from .._base.runtime import default_float, on
 from .._core import Array, creation, elementwise, manipulation, reductions, selection
 from .._types import COMPLEXES, HALVES, ArrayLike, float64, int64
-from .._ufuncs.operands import as_array, cast
 from ..linalg import eigvals, inv, lstsq, norm
 from . import poly1d as objects
 from .contractions import convolve

@@ -6,13 +6,12 @@ import math
 from typing import Literal, Protocol, TypeAlias, get_args
 
 from .._base.choices import choose
-from .._base.operands import as_arrays, axes_of
-from .._base.promotion import promoted
+from .._base.operands import as_array, as_arrays, axes_of
+from .._base.promotion import cast, promoted
 from .._base.results import Out
 from .._base.runtime import default_float, on
 from .._core import Array, creation, elementwise, manipulation, reductions, searching, statistics
 from .._types import COMPLEXES, FLOATS, INTEGERS, ArrayLike, Ints, int64
-from .._ufuncs.operands import as_array, cast
 from .axes import as_rows, flat, give, reduced_shape
 from .ordering import complex_argsort
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from .._base.foreign import by_own_method, has_own
+from .._base.operands import as_array
 from .._base.results import Out, deliver
 from .._convert import asarray
 from .._core import Array, linalg, manipulation, reductions, views
 from .._types import COMPLEXES, ArrayLike, DTypeLike, Ints, bool_
 from .._ufuncs.catalog import add, logical_and, logical_or, maximum, minimum, multiply
 from .._ufuncs.folds import IDENTITY
-from .._ufuncs.operands import as_array
 from .axes import give
 from .ordering import complex_position
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from .._base.foreign import by_own_method, has_own
+from .._base.operands import as_array
 from .._base.results import Out
 from .._core import Array, reductions
 from .._types import ArrayLike, DTypeLike, bool_
 from .._ufuncs.catalog import add, multiply, ufunc
 from .._ufuncs.folds import prepared
-from .._ufuncs.operands import as_array
 from .axes import flat, give
 
 __all__ = ["cumprod", "cumsum", "cumulative_prod", "cumulative_sum"]

@@ -6,11 +6,10 @@ import itertools
 from typing import Any, NamedTuple
 
 from .._base.choices import choose
-from .._base.operands import as_arrays, as_pair, axes_of
+from .._base.operands import as_array, as_arrays, as_pair, axes_of
 from .._base.runtime import on
 from .._core import Array, creation, elementwise, manipulation, reductions, searching, selection, views
 from .._types import COMPLEXES, INEXACT, ArrayLike, int64
-from .._ufuncs.operands import as_array
 from .axes import flat
 from .ordering import ranks, real_keys
 from .sorting import comparable, sort

@@ -9,12 +9,11 @@ import numpy
 
 from .._base.choices import choose
 from .._base.foreign import by_own_method, has_own
-from .._base.operands import as_arrays, as_pair, axes_of, is_single
-from .._base.promotion import offered
+from .._base.operands import as_array, as_arrays, as_pair, axes_of, is_single
+from .._base.promotion import cast, offered
 from .._base.runtime import on
 from .._core import Array, creation, manipulation, searching
 from .._types import COMPLEXES, INTEGERS, ArrayLike, bool_, complex64, complex128, int64
-from .._ufuncs.operands import as_array, cast
 from .axes import flat
 from .ordering import complex_argsort, complex_keys, ranks, real_keys
 

@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy
 
-from .._base.operands import as_arrays, as_int_list, as_integers, axes_of
+from .._base.operands import as_array, as_arrays, as_int_list, as_integers, axes_of
 from .._base.runtime import on
 from .._convert import asarray
 from .._core import Array, creation, elementwise, manipulation, reductions, searching, selection, views
 from .._types import INTEGERS, ArrayLike, Ints, bool_, int64
-from .._ufuncs.operands import as_array
 from .conversion import with_rank
 from .joining import concatenate
 from .manipulation import along, index_along

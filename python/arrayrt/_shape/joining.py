@@ -10,13 +10,12 @@ import numpy
 from numpy.lib.array_utils import normalize_axis_index
 
 from .._base.dtypes import iscomplexobj
-from .._base.operands import as_arrays, as_int_list, is_single
+from .._base.operands import as_array, as_arrays, as_int_list, is_single
 from .._base.promotion import offered, result_dtype
 from .._base.results import Casting, Out, deliver
 from .._convert import asarray, converted
 from .._core import Array, manipulation, views
 from .._types import ArrayLike, DTypeLike, Ints, as_dtype
-from .._ufuncs.operands import as_array
 from .conversion import with_rank
 from .manipulation import index_along, with_depth
 from .ranges import arange, linspace

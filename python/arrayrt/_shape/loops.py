@@ -9,11 +9,10 @@ from typing import Any
 import numpy
 from numpy.lib.array_utils import normalize_axis_index
 
-from .._base.operands import as_int_list
+from .._base.operands import as_array, as_int_list
 from .._convert import asarray
 from .._core import Array, manipulation, views
 from .._types import ArrayLike, Ints
-from .._ufuncs.operands import as_array
 from .manipulation import broadcast_arrays
 
 __all__ = ["apply_along_axis", "apply_over_axes", "broadcast", "ndenumerate"]

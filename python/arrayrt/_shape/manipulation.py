@@ -10,12 +10,11 @@ from typing import Any
 from numpy.lib.array_utils import normalize_axis_index
 
 from .._base.foreign import by_own_method, has_own
-from .._base.operands import as_arrays, as_int_list, axes_of
+from .._base.operands import as_array, as_arrays, as_int_list, axes_of
 from .._base.orders import Order, goes_by_columns, in_reading_order
 from .._convert import asarray
 from .._core import Array, manipulation, views
 from .._types import ArrayLike, AxisError, Ints
-from .._ufuncs.operands import as_array
 from .conversion import with_rank
 
 __all__ = [

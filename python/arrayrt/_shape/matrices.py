@@ -6,13 +6,13 @@ import operator
 from collections.abc import Callable
 
 from .._base.foreign import also_updates_numpys
+from .._base.operands import as_array
 from .._base.orders import Order
 from .._base.promotion import common_dtype
 from .._base.runtime import default_float, on
 from .._convert import as_values, converted, device_like
 from .._core import Array, creation, keyed, manipulation, searching, selection, views
 from .._types import ArrayLike, DeviceLike, DTypeLike, bool_, int64
-from .._ufuncs.operands import as_array
 from .creation import laid_out, ones
 from .ranges import arange
 from .selection import set_flat

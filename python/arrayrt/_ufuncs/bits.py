@@ -6,10 +6,10 @@ import operator
 from typing import Literal
 
 from .._base.choices import choose
-from .._base.operands import axes_of
+from .._base.operands import as_array, axes_of
+from .._base.promotion import cast
 from .._core import Array, manipulation, reductions, selection
 from .._types import INEXACT, ArrayLike, uint8
-from .operands import as_array, cast
 from .runs import positions
 
 __all__ = ["packbits", "unpackbits"]

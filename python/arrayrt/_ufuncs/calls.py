@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy
 
 from .._base.operands import as_arrays, is_single
+from .._base.promotion import cast
 from .._base.results import Casting, deliver
 from .._convert import asarray
 from .._core import Array, elementwise, manipulation, views
 from .._types import AxisError, DType, DTypeLike, Ints, as_dtype, bool_
-from .operands import as_result, cast, loop_types, plain_operands, sort_of
+from .operands import as_result, loop_types, plain_operands, sort_of
 
 if TYPE_CHECKING:
     from .ufunc import ufunc

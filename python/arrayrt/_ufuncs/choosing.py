@@ -9,13 +9,14 @@ from typing import Any, Literal, overload
 import numpy
 
 from .._base import choices as options
-from .._base.operands import as_arrays
+from .._base.operands import as_array, as_arrays
+from .._base.promotion import cast
 from .._base.results import Out, deliver
 from .._base.runtime import on
 from .._convert import asarray
 from .._core import Array, creation, elementwise, manipulation, reductions, searching, views
 from .._types import INEXACT, ArrayLike, bool_, int64
-from .operands import arrays_of, as_array, as_result, cast, common_type, plain_operands
+from .operands import arrays_of, as_result, common_type, plain_operands
 
 __all__ = ["choose", "piecewise", "select", "where"]
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from .._base.operands import as_arrays
+from .._base.operands import as_array, as_arrays
 from .._base.results import Out
 from .._core import Array, elementwise, reductions
 from .._types import COMPLEXES, INEXACT, ArrayLike
 from . import catalog
-from .operands import as_array, plain_operands, typed
+from .operands import plain_operands, typed
 
 __all__ = ["allclose", "array_equal", "array_equiv", "isclose", "iscomplex", "isneginf", "isposinf", "isreal"]
 

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from .._base.operands import as_pair
-from .._base.promotion import product
+from .._base.promotion import cast, product
 from .._core import Array, elementwise, linalg, views
 from .._types import HALVES, float16, float32, float64
-from .operands import as_result, cast, loop_types, plain_operands, sort_of, typed, widened
+from .operands import as_result, loop_types, plain_operands, sort_of, typed, widened
 
 
 def _real_float(name: str, x: Any) -> Array:

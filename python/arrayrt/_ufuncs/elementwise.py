@@ -11,15 +11,15 @@ import ml_dtypes
 import numpy
 
 from .._base.foreign import by_own_method, has_own
-from .._base.operands import axes_of
-from .._base.promotion import inexact
+from .._base.operands import as_array, axes_of
+from .._base.promotion import cast, inexact
 from .._base.results import Out
 from .._convert import asarray
 from .._core import Array, elementwise, maths, reductions, views
 from .._types import COMPLEXES, FLOATS, INEXACT, INTEGERS, ArrayLike, DType, bool_, float16, float64
 from . import catalog
 from .calls import store
-from .operands import as_array, as_result, cast, common_type, plain_operands, widened
+from .operands import as_result, common_type, plain_operands, widened
 
 __all__ = [
     "angle", "around", "clip", "complex_from_parts", "fix", "i0", "imag", "nan_to_num", "real", "real_if_close",

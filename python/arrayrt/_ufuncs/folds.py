@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy
 
-from .._base.operands import axes_of, is_single
+from .._base.operands import as_array, axes_of, is_single
+from .._base.promotion import cast
 from .._base.results import deliver
 from .._convert import asarray
 from .._core import Array, elementwise, keyed, manipulation, reductions, statistics, views
 from .._types import COMPLEXES, DType, DTypeLike, as_dtype, bool_
 from .calls import as_mask
-from .operands import as_array, as_result, cast
+from .operands import as_result
 
 if TYPE_CHECKING:
     from .ufunc import ufunc

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy
 
-from .._base.promotion import offered, result_dtype
+from .._base.promotion import cast, offered, result_dtype
 from .._base.runtime import on
 from .._convert import as_operand, asarray
 from .._core import Array, creation, dtypes
-from .._types import HALVES, INEXACT, Device, DType, as_dtype, bool_, complex128, float32, float64
+from .._types import HALVES, INEXACT, Device, DType, as_dtype, bool_, float32
 
 _WEAK = (int, float, complex)
 
@@ -20,17 +20,6 @@ _WEAK = (int, float, complex)
 def as_result(x: Array) -> Array:
     """A new array as a ufunc gives it, which of rank 0 is a scalar."""
     return x if x.ndim else x[()]
-
-
-def as_array(value: Any) -> Array:
-    return value if type(value) is Array else asarray(value)
-
-
-def cast(x: Array, dtype: DType) -> Array:
-    """`x` itself if it has the type. Without f64 on its device, f32 takes that one's place."""
-    if x.dtype is dtype:
-        return x
-    return dtypes.astype(x, offered(dtype, x.device) if dtype is float64 or dtype is complex128 else dtype)
 
 
 def widened(x: Array) -> Array:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy
 
 from .._base.operands import as_arrays, as_integers
+from .._base.promotion import cast
 from .._base.runtime import on
 from .._convert import asarray, to_numpy
 from .._core import Array, creation, elementwise, keyed, manipulation, reductions, searching, statistics, subscript
 from .._types import FLOATS, INTEGERS, bool_, int64
 from . import folds
-from .operands import arrays_of, cast, loop_types, plain_operands, sort_of
+from .operands import arrays_of, loop_types, plain_operands, sort_of
 
 if TYPE_CHECKING:
     from .ufunc import ufunc

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from .._base.operands import as_array
 from .._base.promotion import inexact
 from .._core import Array, creation, elementwise
 from .._types import ArrayLike, LinAlgError
-from .._ufuncs.operands import as_array
 
 
 def matrices(a: ArrayLike) -> Array:

@@ -6,13 +6,12 @@ import math
 from typing import Literal
 
 from .._base.choices import choose
-from .._base.operands import as_arrays, axes_of
+from .._base.operands import as_array, as_arrays, axes_of
 from .._base.promotion import inexact
 from .._base.runtime import on
 from .._core import Array, creation, elementwise, manipulation, reductions
 from .._core import linalg as _linalg
 from .._types import ArrayLike, Ints, LinAlgError
-from .._ufuncs.operands import as_array
 from ._arguments import matrices, mirrored, squares
 
 __all__ = ["cond", "matrix_norm", "matrix_rank", "norm", "vector_norm"]

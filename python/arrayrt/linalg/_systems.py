@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from .._base.choices import choose
 from .._base.operands import as_arrays, as_number, as_pair
-from .._base.promotion import common_dtype, inexact
+from .._base.promotion import cast, common_dtype, inexact
 from .._convert import asarray
 from .._core import Array, manipulation
 from .._core import linalg as _linalg
 from .._types import ArrayLike, LinAlgError, complex128, float64, int32
-from .._ufuncs.operands import cast
 from ._arguments import matrices, mirrored, squares
 
 __all__ = [
