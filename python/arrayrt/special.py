@@ -68,7 +68,7 @@ def log_softmax(x: ArrayLike, axis: Ints | None = None) -> Array:
 def _weighted_logsumexp(a: Array, b: Array, axis: Ints | None, keepdims: bool, signed: bool) -> tuple[Array, Array]:
     """The logarithm of the sum or, if `signed`, of its size; and its sign. A weight of 0 leaves out even NaN."""
     a = elementwise.where(b == 0, -math.inf, a)
-    top = (reductions.max if a.size else reductions.logsumexp)(a._real, axis, True)
+    top = (reductions.max if a.size else reductions.logsumexp)(a.real, axis, True)
     top = elementwise.where(elementwise.isfinite(top), top, 0)
     total = reductions.sum(b * elementwise.exp(a - top), axis, keepdims, None)
     logarithm = elementwise.log(abs(total) if signed else total)

@@ -35,7 +35,7 @@ def __bytes__(self: Array) -> bytes:
 @method
 def byteswap(self: Array, /, inplace: bool = False) -> Array:
     """The elements with the bytes of each number, or of each part of a complex one, in reverse order."""
-    size = self._real.itemsize
+    size = self.real.itemsize
     swapped = self.flatten().view("uint8").reshape(-1, size)[:, ::-1].flatten().view(self.dtype).reshape(self.shape)
     if not inplace:
         return swapped.copy()

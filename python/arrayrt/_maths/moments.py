@@ -37,7 +37,7 @@ def _counting(x: Array, where: ArrayLike, skips_nan: bool) -> tuple[Array, Array
 
 
 def _per_element(x: Array, mask: Array, axis: Ints | None, keepdims: bool, ddof: float = 0) -> Array:
-    count = cast(reductions.count_nonzero(mask, axis, keepdims), x._real.dtype) - ddof
+    count = cast(reductions.count_nonzero(mask, axis, keepdims), x.real.dtype) - ddof
     total = reductions.sum(elementwise.where(mask, x, 0), axis, keepdims, None)
     return total / elementwise.where(count > 0, count, float("nan"))
 
@@ -88,7 +88,7 @@ def nanmean(
 
 def _variance(x: Array, mask: Array, axis: Ints | None, keepdims: bool, ddof: float, mean: ArrayLike | None) -> Array:
     gaps = x - (_per_element(x, mask, axis, True) if mean is None else mean)
-    squares = gaps._real * gaps._real + gaps._imag * gaps._imag if gaps.dtype in COMPLEXES else gaps * gaps
+    squares = gaps.real * gaps.real + gaps.imag * gaps.imag if gaps.dtype in COMPLEXES else gaps * gaps
     return _per_element(squares, mask, axis, keepdims, ddof)
 
 

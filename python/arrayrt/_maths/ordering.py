@@ -13,7 +13,7 @@ from .._types import Ints, int8
 
 def complex_keys(z: Array) -> list[Array]:
     """For lexsort."""
-    return [z._imag, z._real, elementwise.isnan(z)]
+    return [z.imag, z.real, elementwise.isnan(z)]
 
 
 def complex_argsort(z: Array, axis: int, descending: bool = False) -> Array:
@@ -24,7 +24,7 @@ def complex_argsort(z: Array, axis: int, descending: bool = False) -> Array:
 
 def complex_position(z: Array, axis: Ints | None, keepdims: bool, largest: bool) -> Array:
     """Where the first extreme is, or the first NaN."""
-    real, imag = (z._real, z._imag) if largest else (-z._real, -z._imag)
+    real, imag = (z.real, z.imag) if largest else (-z.real, -z.imag)
     leads = real == reductions.max(real, axis, True)
     leads = leads & (imag == reductions.max(elementwise.where(leads, imag, -math.inf), axis, True))
     return reductions.argmax(elementwise.where(elementwise.isnan(z), 2, dtypes.astype(leads, int8)), axis, keepdims)
@@ -53,5 +53,5 @@ def ranks(keys: Array) -> Array:
 
 def real_keys(z: Array) -> Array:
     """For ranks: three rows for each row of a complex matrix."""
-    parts = [dtypes.astype(key, z._real.dtype) for key in reversed(complex_keys(z))]
+    parts = [dtypes.astype(key, z.real.dtype) for key in reversed(complex_keys(z))]
     return manipulation.reshape(manipulation.stack(parts, 1), (3 * len(z), z.shape[1]))

@@ -57,7 +57,7 @@ def poly(seq_of_zeros: ArrayLike) -> Any:
     if zeros.dtype not in COMPLEXES:
         return result
     paired = real_matrix or reductions.all(sort(zeros) == sort(elementwise.conj(zeros)), None, False)
-    return result._real.copy() if paired else result
+    return result.real.copy() if paired else result
 
 
 def roots(p: Any) -> Array:
@@ -69,8 +69,8 @@ def roots(p: Any) -> Array:
     kept = inexact(c[places[0] : places[-1] + 1])
     below = on(c.device, creation.eye, kept.dtype, kept.size - 2, kept.size - 1, 0)
     found = eigvals(manipulation.concat([-kept[None, 1:] / kept[0], below], 0))
-    if c.dtype not in COMPLEXES and not reductions.any(found._imag, None, False):
-        found = found._real
+    if c.dtype not in COMPLEXES and not reductions.any(found.imag, None, False):
+        found = found.real
     return selection.pad(found, 0, c.size - 1 - places[-1], 0)
 
 

@@ -147,7 +147,7 @@ def searchsorted(
     x, values = comparable(a, v)
     if x.dtype in COMPLEXES and x.ndim == 1:
         both = manipulation.concat([x, flat(values)], 0)
-        keys = ranks(real_keys(both[None])) if both.size else both._real
+        keys = ranks(real_keys(both[None])) if both.size else both.real
         x, values = keys[: x.size], manipulation.reshape(keys[x.size :], values.shape)
     return searching.searchsorted(x, values, sorter, choose("side", side, ("left", "right")))
 

@@ -170,8 +170,6 @@ static PyGetSetDef attributes[] = {
     {"real", get_real, set_real, "A view of the real parts.", NULL},
     {"imag", get_imag, set_imag, "A view of the imaginary parts.", NULL},
     {"__class__", get_class, NULL, NULL, NULL},
-    {"_real", get_real, NULL, NULL, NULL},
-    {"_imag", get_imag, NULL, NULL, NULL},
     {0},
 };
 
