@@ -17,7 +17,7 @@ from .._types import ArrayLike
 def _single(key: Any) -> Any:
     if isinstance(key, tuple) and len(key) < 2:
         key = key[0] if key else ...
-    if isinstance(key, tuple) or key is None:
+    if isinstance(key, tuple) or key is None or isinstance(key, bool | numpy.bool):
         raise IndexError("a flat iterator has one axis, and takes one index")
     return key
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import pickle
+
 from .._base.orders import Order, goes_by_columns
 from .._convert import to_numpy
 from .._core import Array, views
 from .._io import printing
-from .._io.replacing import File, replacing
+from .._io.replacing import File, is_path, replacing
 from .methods import method
 
 
@@ -49,3 +51,20 @@ def tofile(self: Array, fid: File, /, sep: str = "", format: str = "%s") -> None
     elements = to_numpy(self)
     with replacing(fid) as draft:
         elements.tofile(draft, sep, format)
+
+
+@method
+def dumps(self: Array) -> bytes:
+    """The array's pickle."""
+    return pickle.dumps(self)
+
+
+@method
+def dump(self: Array, /, file: File) -> None:
+    """Write the array's pickle, which `load` reads with allow_pickle=True."""
+    with replacing(file) as draft:
+        if not is_path(draft):
+            pickle.dump(self, draft)
+            return
+        with open(draft, "wb") as stream:
+            pickle.dump(self, stream)

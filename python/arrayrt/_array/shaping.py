@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import builtins
+import math
 import operator
 from typing import Any
 
 import numpy
 
 from .._base.dtypes import can_cast, ndim
-from .._base.orders import Order, copy_in_order, goes_by_columns, has_order, in_reading_order
+from .._base.orders import Order, copy_in_order, goes_by_columns, has_order, in_reading_order, is_row_major
 from .._base.results import Casting, Out, refuse
 from .._base.runtime import default_float
 from .._core import Array, dtypes, host, manipulation, views
 from .._shape import selection
 from .._shape.manipulation import reshape as reshaped
+from .._shape.padding import pad
 from .._types import ArrayLike, DTypeLike, as_dtype
 from .flags import Flags
 from .flat import flatiter
@@ -67,6 +69,22 @@ def reshape(self: Array, /, *shape: Any, order: Order = "C", copy: bool | None =
     if order == "C" and copy is None:
         return views.reshape(self, shape[0] if len(shape) == 1 else shape)
     return reshaped(self, shape[0] if len(shape) == 1 else shape, order, copy=copy)
+
+
+@method
+def resize(self: Array, /, *new_shape: Any, refcheck: bool = True) -> None:
+    """Take a shape of any size in place, dropping the last elements or adding zeros. Other names see the change."""
+    if not new_shape or new_shape[0] is None:
+        return
+    shape = manipulation.broadcast_shapes(new_shape[0] if len(new_shape) == 1 else new_shape, ())
+    if not is_row_major(self):
+        raise ValueError("only an array that is row-major with no gaps can be resized; use the function resize")
+    if (size := math.prod(shape)) != self.size:
+        if self.base is not None or views.is_scalar(self) or views.is_shared(self):
+            raise ValueError("an array that does not own its elements cannot change size; use the function resize")
+        kept = manipulation.reshape(self, -1)[:size]
+        views.replace(self, pad(kept, (0, size - kept.size)))
+    self.shape = shape
 
 
 @method

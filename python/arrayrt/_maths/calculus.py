@@ -8,7 +8,7 @@ from .._base.operands import as_array, as_arrays, axes_of, is_single
 from .._base.promotion import cast, promoted
 from .._base.runtime import default_complex, default_float
 from .._core import Array, manipulation, maths, reductions, searching, statistics
-from .._types import COMPLEXES, ArrayLike, Ints
+from .._types import COMPLEXES, ArrayLike, Ints, bool_
 from .axes import flat
 
 __all__ = ["diff", "ediff1d", "gradient", "interp", "trapezoid"]
@@ -45,6 +45,8 @@ def gradient(
 ) -> Array | tuple[Array, ...]:
     """The derivative along each axis. `varargs` are one spacing for all, or a spacing or coordinates for each."""
     x = as_array(f)
+    if x.dtype is bool_:
+        raise TypeError("bools cannot be subtracted, and so have no gradient; convert them to numbers")
     axes = axes_of(x, axis)
     spacings = varargs or (1.0,)
     if len(spacings) == 1 and is_single(spacings[0]):

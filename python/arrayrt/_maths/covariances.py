@@ -19,6 +19,8 @@ def _variables(m: ArrayLike, y: ArrayLike | None, rowvar: bool, dtype: DTypeLike
         raise ValueError("the observations must be a vector or a matrix")
     if as_dtype(dtype) not in INEXACT:
         raise TypeError(f"dtype must be a floating type, not {as_dtype(dtype)}")
+    if y is not None and parts[1].shape[:-1] == (1,):
+        parts[1] = parts[1][0]  # as in NumPy, a `y` of one row is one variable whatever `rowvar` says
     parts = [manipulation.reshape(part, (1, -1)) if part.ndim < 2 else part if rowvar else part.T for part in parts]
     parts = [cast(part, as_dtype(dtype)) for part in parts]
     rows = manipulation.concat(parts, 0)

@@ -61,6 +61,10 @@ def _rearranged(subscripts: str, x: Array) -> Array | None:
     return views.permute_dims(x, [source.index(label) for label in target])
 
 
+def _contracted(subscripts: str, given: list[Array]) -> Array:
+    return product(lambda *promoted: maths.einsum(subscripts, promoted), *given)
+
+
 def einsum(
     *operands: Any,
     out: Out = None,
@@ -71,17 +75,22 @@ def einsum(
 ) -> Array:
     """Index notation: einsum("ij,jk->ik", a, b), or einsum(a, [0, 1], b, [1, 2], [0, 2]).
 
-    Operands are always contracted in the cheapest order, whatever `optimize` says.
+    Operands are always contracted in the cheapest order, whatever `optimize` says. With one operand and no sum the
+    result is a view, which as in NumPy keeps its type whatever `dtype` says.
     """
     choose("order", order, ("K", "C", "F", "A"))
     subscripts, given = _split(operands)
+    if len(given) == 1 and out is None:
+        result = _contracted(subscripts, given)  # which checks the subscripts
+        if (view := _rearranged(subscripts, given[0])) is not None:
+            return view if view.ndim else result
+        if dtype is None:
+            return result
     if dtype is None and (wide := getattr(out, "dtype", None)) in INEXACT:
         dtype = result_dtype([as_dtype(wide), *(x.dtype for x in given)])
     if dtype is not None:
         given = [_cast(x, as_dtype(dtype), casting) for x in given]
-    result = product(lambda *promoted: maths.einsum(subscripts, promoted), *given)
-    view = _rearranged(subscripts, given[0]) if len(given) == 1 and result.ndim else None
-    delivered: Array = deliver(result if view is None else view, out, casting)
+    delivered: Array = deliver(_contracted(subscripts, given), out, casting)
     return delivered
 
 

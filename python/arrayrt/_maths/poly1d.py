@@ -137,7 +137,7 @@ class poly1d:
     def __pow__(self, power: int) -> poly1d:
         if not is_single(power) or int(power) != power or power < 0:
             raise ValueError(f"a power of a polynomial is a whole number from 0 up, not {power}")
-        return functools.reduce(operator.mul, [self] * int(power), self._operand(1))
+        return functools.reduce(operator.mul, [self] * operator.index(power), self._operand(1))
 
     def __radd__(self, other: Any) -> Any:
         return other + self.coeffs if _is_array(other) else self + other

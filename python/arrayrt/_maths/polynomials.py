@@ -9,11 +9,11 @@ from typing import Any, Literal
 
 import numpy
 
-from .._base.operands import as_array, as_arrays, as_pair
+from .._base.operands import as_array, as_arrays, as_pair, is_single
 from .._base.promotion import cast, common_dtype, inexact, promoted
 from .._base.runtime import default_float, on
 from .._core import Array, creation, elementwise, manipulation, reductions, selection
-from .._types import COMPLEXES, HALVES, ArrayLike, float64, int64
+from .._types import COMPLEXES, HALVES, ArrayLike, float16, float64, int64
 from ..linalg import eigvals, inv, lstsq, norm
 from . import poly1d as objects
 from .contractions import convolve
@@ -62,6 +62,8 @@ def poly(seq_of_zeros: ArrayLike) -> Any:
 
 def roots(p: Any) -> Array:
     """The roots, as the eigenvalues of the companion matrix. They are real if it and all of them are. It waits."""
+    if is_single(p):
+        raise TypeError("a polynomial is a sequence of coefficients, not a number")
     (c,) = _vectors(p)
     places = selection.flatnonzero(c).tolist()
     if len(places) < 2:
@@ -149,6 +151,10 @@ def _samples(x: ArrayLike, y: ArrayLike, w: ArrayLike | None) -> list[Array]:
         raise TypeError(f"x must be a vector, and y one or a matrix of as many rows, not {x.shape} and {y.shape}")
     if w is not None and weights.shape != x.shape:
         raise TypeError(f"w must have the shape of x, {x.shape}, and not {weights.shape}")
+    if y.dtype is float16:
+        raise TypeError("float16 is too coarse for least squares; convert y to a wider type")
+    if weights.dtype in COMPLEXES and not (x.dtype in COMPLEXES and y.dtype in COMPLEXES):
+        raise TypeError("w may be complex only if x and y are")
     return [x + 0.0, y + 0.0, weights]
 
 

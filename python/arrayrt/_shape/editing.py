@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy
 
-from .._base.operands import as_array, as_arrays, as_int_list, as_integers, axes_of
+from .._base.operands import as_array, as_arrays, as_int_list, as_integers, axes_of, is_single
 from .._base.runtime import on
 from .._convert import asarray
 from .._core import Array, creation, elementwise, manipulation, reductions, searching, selection, views
@@ -27,7 +27,9 @@ def repeat(a: ArrayLike, repeats: int | ArrayLike, axis: int | None = None) -> A
     if type(a) is Array and type(repeats) is int and axis is not None and a.ndim:
         return manipulation.repeat(a, repeats, axis)
     x, axis = along(a, axis)
-    counts = as_integers(repeats, x)
+    counts = int(repeats) if isinstance(repeats, float) else repeats
+    if isinstance(counts, list | tuple):
+        counts = asarray(counts, int64, device=x.device)
     if isinstance(counts, (Array, numpy.ndarray)) and counts.dtype == bool_:
         counts = asarray(counts, int64, device=x.device)
     return manipulation.repeat(x, counts, axis)
@@ -58,7 +60,8 @@ def roll(a: ArrayLike, shift: Ints | Array, axis: Ints | None = None) -> Array:
     """The elements moved to higher positions, and those that fall off back to the start. Shifts of an axis add up."""
     if type(shift) is int and (axis is None or type(axis) is int) and shift.bit_length() < 64:
         return manipulation.roll(a, axis, shift)
-    x, shifts = as_array(a), as_int_list(shift)
+    given: Any = shift.tolist() if isinstance(shift, Array) else shift
+    x, shifts = as_array(a), [int(one) for one in ([given] if is_single(given) else given)]
     if axis is None:
         return manipulation.roll(x, None, sum(shifts) % (x.size or 1))
     axes = [axes_of(x, one)[0] for one in as_int_list(axis)]

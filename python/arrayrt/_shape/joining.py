@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -22,7 +23,7 @@ from .ranges import arange, linspace
 
 __all__ = [
     "array_split", "block", "c_", "column_stack", "concat", "concatenate", "dsplit", "dstack", "hsplit", "hstack", "r_",
-    "split", "stack", "unstack", "vsplit", "vstack",
+    "row_stack", "split", "stack", "unstack", "vsplit", "vstack",
 ]  # fmt: skip
 
 _WEAK = (int, float, complex)
@@ -104,6 +105,12 @@ def vstack(tup: Iterable[ArrayLike], *, dtype: DTypeLike | None = None, casting:
         except ValueError:  # their ranks may differ
             pass
     return concatenate([with_rank(x, 2) for x in as_arrays(*tup)], 0, dtype=dtype, casting=casting)
+
+
+def row_stack(tup: Iterable[ArrayLike], *, dtype: DTypeLike | None = None, casting: Casting = "same_kind") -> Array:
+    """The older name of vstack, which NumPy has deprecated."""
+    warnings.warn("row_stack is deprecated; use vstack", DeprecationWarning, stacklevel=2)
+    return vstack(tup, dtype=dtype, casting=casting)
 
 
 def dstack(tup: Iterable[ArrayLike]) -> Array:

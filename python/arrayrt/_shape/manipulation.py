@@ -155,11 +155,13 @@ def reshape(a: ArrayLike, /, shape: Ints, order: Order = "C", *, copy: bool | No
     """The elements in another shape: a view where strides can go through them in order, and else a copy."""
     if order != "C" and goes_by_columns(x := as_array(a), order, "CFA"):
         return reshape(x.T, as_int_list(shape)[::-1], copy=copy).T
+    if isinstance(copy, str):
+        raise ValueError(f"strings are not allowed for copy, which is True, False or None, but it is {copy!r}")
     if copy:
         return views.never_scalar(manipulation.reshape(a, shape))
     result = views.reshape(a, shape)
     if copy is not None and result.base is None and isinstance(a, Array) and not views.is_scalar(a):
-        raise ValueError(f"this view of shape {a.shape} cannot take the shape {result.shape} without a copy")
+        raise ValueError(f"Unable to avoid creating a copy, to give a view of shape {a.shape} the shape {result.shape}")
     return result
 
 

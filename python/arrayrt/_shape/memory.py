@@ -29,11 +29,12 @@ def _outline(x: Array, start: int) -> Any:
     return numpy.asarray(SimpleNamespace(__array_interface__=interface | {"data": (start + views.offset_of(x), True)}))
 
 
-def _in_host_memory(x: Any) -> Any:
+def in_host_memory(x: Any) -> Any:
+    """For an Array, its outline at its true address, which sharing its memory fixes."""
     if not isinstance(x, Array):
         return x
     if x.device.backend != "cpu":
-        raise NotImplementedError(f"cannot tell where memory of {x.device} lies that is shared with other libraries")
+        raise NotImplementedError(f"cannot tell at what address memory of {x.device} lies")
     return _outline(x, numpy.from_dlpack(_owner(x)).ctypes.data)
 
 
@@ -42,7 +43,7 @@ def _overlap(solve: Any, a: object, b: object, max_work: int | None) -> bool:
         return not views.is_scalar(a) and bool(solve(_outline(a, _ANY_ADDRESS), _outline(b, _ANY_ADDRESS), max_work))
     if any(isinstance(x, Array) and not views.is_shared(x) for x in (a, b)):
         return False
-    return bool(solve(_in_host_memory(a), _in_host_memory(b), max_work))
+    return bool(solve(in_host_memory(a), in_host_memory(b), max_work))
 
 
 def shares_memory(a: object, b: object, /, max_work: int | None = -1) -> bool:

@@ -81,6 +81,11 @@ def extract(condition: ArrayLike, arr: ArrayLike) -> Array:
     return selection.extract(condition, arr)
 
 
+def _in_type_of(target: Array, values: ArrayLike) -> Array:
+    """The library's own conversion would refuse to drop imaginary parts."""
+    return converted(as_values(values, target), target.dtype, None, None)
+
+
 def _fitted(values: Array, shape: tuple[int, ...]) -> Array:
     """One value stays one, since the library writes that most cheaply."""
     return manipulation.reshape(values, ()) if values.size == 1 else cycled(values, shape)
@@ -89,7 +94,7 @@ def _fitted(values: Array, shape: tuple[int, ...]) -> Array:
 @also_updates_numpys
 def put(a: Array, ind: ArrayLike, v: ArrayLike, mode: Mode = "raise") -> None:
     """Set elements by their row-major positions. The values repeat if they are too few."""
-    values = as_values(v, a)
+    values = _in_type_of(a, v)
     indices = within(as_arrays(a, as_integers(ind, a))[1], a.size, mode)
     if indices.size and values.size:
         selection.put(a, indices, _fitted(values, indices.shape))
@@ -114,7 +119,7 @@ def put_along_axis(arr: Array, indices: ArrayLike, values: ArrayLike, axis: int 
     """Set the elements that take_along_axis would read."""
     x, picks = as_arrays(arr, as_integers(indices, arr))
     _check_along_axis(x, picks, axis)
-    values = as_values(values, arr)
+    values = _in_type_of(arr, values)
     if axis is None:
         selection.put(arr, picks, values)
     else:

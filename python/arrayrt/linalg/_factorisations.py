@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import Literal, NamedTuple, overload
 
 from .._base.choices import choose
-from .._core import Array, elementwise, manipulation, searching, views
+from .._base.promotion import inexact
+from .._base.runtime import on
+from .._core import Array, creation, elementwise, manipulation, reductions, searching, views
 from .._core import linalg as _linalg
 from .._types import COMPLEXES, ArrayLike
 from ._arguments import matrices, squares
@@ -47,14 +49,38 @@ def cholesky(a: ArrayLike, /, *, upper: bool = False) -> Array:
     return _linalg.cholesky(squares(a), upper)
 
 
+def _reflections(a: Array) -> tuple[Array, Array]:
+    """Householder's QR in LAPACK's packed form, a column at a time, since the library gives only Q and R."""
+    h = inexact(a).copy()
+    scales = on(h.device, creation.zeros, h.dtype, (*h.shape[:-2], min(h.shape[-2:])))
+    for k in range(scales.shape[-1]):
+        column = h[..., k:, k].copy()
+        head, length = column[..., :1], _linalg.vector_norm(column, -1, True, 2)
+        moves = reductions.any(column[..., 1:], -1, True) | (head.imag != 0)
+        target = elementwise.where(moves, -elementwise.copysign(length, head.real), head)
+        scale = elementwise.where(moves, (target - head) / target, 0)
+        normal = column / elementwise.where(moves, head - target, 1)
+        normal[..., 0] = 1
+        rest = h[..., k:, k + 1 :]
+        rest -= normal[..., None] * (elementwise.conj(scale * normal)[..., None, :] @ rest)
+        normal[..., :1] = target
+        h[..., k:, k], scales[..., k, None] = normal, scale
+    return h.mT, scales
+
+
 @overload
 def qr(a: ArrayLike, mode: Literal["reduced", "complete"] = ...) -> QRResult: ...
 @overload
 def qr(a: ArrayLike, mode: Literal["r"]) -> Array: ...
-def qr(a: ArrayLike, mode: str = "reduced") -> QRResult | Array:
-    """a = Q @ R, with orthonormal columns in Q and R upper triangular. The mode "r" gives R alone."""
+@overload
+def qr(a: ArrayLike, mode: Literal["raw"]) -> tuple[Array, Array]: ...
+def qr(a: ArrayLike, mode: str = "reduced") -> tuple[Array, Array] | Array:
+    """a = Q @ R, with orthonormal columns in Q and R upper triangular.
+
+    The mode "r" gives R alone, and "raw", far more slowly, the packed reflections transposed, and their scales.
+    """
     if mode == "raw":
-        raise NotImplementedError("the mode 'raw' is not offered")
+        return _reflections(matrices(a))
     factors = QRResult(*_linalg.qr(matrices(a), choose("mode", mode, ("reduced", "complete", "r")) == 1))
     return factors.R if mode == "r" else factors
 

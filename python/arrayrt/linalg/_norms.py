@@ -51,7 +51,7 @@ def cond(x: ArrayLike, p: float | Literal["fro", "nuc"] | None = None) -> Array:
     """The norm of each matrix times that of its inverse, by default in the 2-norm. A singular one gives infinity."""
     a = inexact(matrices(x))
     if not a.shape[-1] or not a.shape[-2]:
-        raise LinAlgError("an empty matrix has no condition number")
+        raise LinAlgError(f"cond is not defined on empty arrays, such as this of shape {a.shape}")
     if p is None or p in (2, -2):
         s = _linalg.svdvals(a)
         ratio = s[..., -1] / s[..., 0] if p == -2 else s[..., 0] / s[..., -1]

@@ -79,7 +79,9 @@ def pinv(
     """
     if rcond is not None and rtol is not ...:
         raise ValueError("rcond and rtol are one thing; give either")
-    x = mirrored(a) if hermitian else inexact(matrices(a))
+    if 0 in (x := matrices(a)).shape[-2:]:
+        return x.mT.copy()
+    x = mirrored(x) if hermitian else inexact(x)
     if rcond is not None or rtol is not ...:
         return _linalg.pinv(x, rcond if rtol is ... else rtol)
     wide = common_dtype([x.dtype, float64], x.device)

@@ -127,6 +127,19 @@ int set_shape(PyObject *object, PyObject *value, void *Py_UNUSED(closure))
     return done ? 0 : -1;
 }
 
+static ar_array other_value(ar_array Py_UNUSED(old), const void *value)
+{
+    return ar_reshape(*(const ar_array *)value, ar_shape_of(*(const ar_array *)value));
+}
+
+/* Gives an owner a value of any size. A view that then reaches past its end raises when used. */
+FUNCTION(replace, INSTANCE, ARRAY)
+{
+    if (!update_owner(as_array(in[0].object), other_value, &in[1].array))
+        return NULL;
+    Py_RETURN_NONE;
+}
+
 /* Whether other libraries may see the owner's memory. */
 FUNCTION(is_shared, INSTANCE)
 {

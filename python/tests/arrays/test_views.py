@@ -89,7 +89,7 @@ def test_what_cannot_be_written_through_is_read_only():
         own += 1
     with pytest.raises(TypeError, match="element"):
         a[0][0][...] = 5
-    with pytest.raises(ValueError, match="without a copy"):
+    with pytest.raises(ValueError, match="avoid creating a copy"):
         xp.reshape(a.T, -1, copy=False)
     assert_matches(a, np.ones((2, 2)))
 

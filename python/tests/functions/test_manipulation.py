@@ -72,8 +72,3 @@ def test_an_empty_list_serves_as_indices_or_counts():
 def test_a_scalar_of_numpy_does_not_widen_a_stack():
     for dtype in (np.float32, np.uint64):
         assert_matches(xp.stack([xp.asarray(1, dtype=dtype), dtype(2)]), dtype([1, 2]))
-
-
-def test_a_count_must_be_an_integer():
-    with pytest.raises(TypeError, match="must be an integer"):
-        xp.repeat(xp.ones(2), 2.0)

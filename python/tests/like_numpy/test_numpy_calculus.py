@@ -13,6 +13,7 @@ test_differences = cases("""
     np.gradient(u), np.gradient(z), np.gradient(f, 2.0)
     np.gradient(m, [0, 1, 3, 4], axis=-1, edge_order=2), np.gradient(t, 1, 2, axis=(2, 0)), np.gradient([1, 2, 4])
     np.gradient(m, w)
+    np.gradient(b)
     np.gradient(v[:1])
     np.gradient(v, edge_order=3)
     np.trapezoid(v), np.trapezoid(j, dx=0.5, axis=0), np.trapezoid(t, w[:3], axis=1)
@@ -48,6 +49,8 @@ test_polynomials = cases("""
     np.roots([0]), np.sort(abs(np.roots(z)))
     np.sort(np.roots([1, 0, 4]).imag)
     np.roots(m)
+    np.roots(2)
+    np.poly1d(v) ** 2.0
     np.polyadd(v, k), np.polysub(k, z), np.polyadd(1, [1, 2]), np.polymul(i, k), np.polymul([0, 1], v), np.polydiv(v, k)
     np.polyval(v, m), np.polyval(k, j), np.polyval([1, 2], 3)
     np.polyval(z, 0.5), np.polyval([], v), np.polyval(m, s[0])
@@ -59,6 +62,8 @@ test_polynomials = cases("""
     np.polyfit(w, v, 2), np.polyfit(k, m.T, 1), np.polyfit(i, z, 1, w=w), np.polyfit([0, 1], [1, 3], 1)
     np.polyfit(w, v, 1, full=True), np.polyfit(w, v, 1, cov=True), np.polyfit(k, m.T, 1, cov="unscaled")
     np.polyfit(w, k, 1)
+    np.polyfit(w, v.astype("f2"), 1)
+    np.polyfit(w, v, 1, w=z)
     np.polyfit(w, v, -1)
 """)
 

@@ -8,6 +8,8 @@ test_files = cases("""
     import io; x = io.BytesIO(); np.savez_compressed(x, u, [1, 2]); x.seek(0); list(np.load(x).values())
     import io; x = io.StringIO(); np.savetxt(x, j, "%d", ",", header="a"), np.savetxt(x, z), x.getvalue()
     import io; np.savetxt(io.StringIO(), t)
+    import io, pickle; x = io.BytesIO(); m.dump(x), x.seek(0), np.load(x, allow_pickle=True), pickle.loads(z.dumps())
+    import tempfile; x = tempfile.NamedTemporaryFile(); j.dump(x.name), np.load(x.name, None, True), x.close()
     np.loadtxt(["# x y", "1 2", "3 4"]), np.loadtxt(["1,2", "3,4"], int, delimiter=",", usecols=1), np.loadtxt(["5"])
     np.loadtxt(["1 2", "3 4"], "i2, f4", unpack=True), np.genfromtxt(["a,b", "1,", "3,4"], delimiter=",", skip_header=1)
     np.loadtxt(["1,5"])

@@ -76,6 +76,8 @@ test_flat = cases("""
     m.flat[::5] += 1; j.T.flat[1:8] = [1, 2]; t.flat[k] = 3; v[::-1].flat[b] = w; f.T.flat[3] = 9; m
     m.flat = [1, 2]; j.T.flat = k; v.flat[:] = []; i.flat[2] = 1.5; m
     m.flat[12]
+    m.T.flat[1:4] = z[:3]; np.put(v, k[:2], z); np.put_along_axis(w, k[:2], z[:2], 0); m
+    m.flat[None]
     m.flat[1, 2]
 """)
 
@@ -83,6 +85,7 @@ test_sharing = cases("""
     [np.shares_memory(m, x) for x in (m, m.T, m[1], m.copy(), m + 0, m[0, 0], m[:0], numpy.ones(3), 1)]
     [ask(v[::2], v[1::2]) for ask in (np.shares_memory, np.may_share_memory)], np.may_share_memory(v[:3], v[3:])
     np.shares_memory(z.real, z.imag), np.shares_memory(z.imag, z.view(float)[1]), np.shares_memory(v[::-1][:2], v[4:5])
+    at = np.lib.array_utils.byte_bounds; [end - at(m)[0] for x in (m, m[1:, ::2], m[::-1].T) for end in at(x)]
     np.shares_memory(v[1:2], v.view("u1")[15:16]), np.shares_memory(v[1:2], v.view("u1")[16:])
 """)
 

@@ -13,6 +13,7 @@ test_systems = cases("""
     np.linalg.pinv(m), np.linalg.pinv(f), np.linalg.pinv(t, 0.5)
     np.linalg.pinv(m, rtol=None), np.linalg.pinv(s, hermitian=True)
     np.linalg.pinv(e)
+    np.linalg.pinv(j[:, :0]), np.linalg.pinv(j[None][:0]), np.linalg.det(s[:0, :0]), np.linalg.slogdet(t[:0, :, :3])
     [tuple(np.linalg.lstsq(*given)) for given in ((m.T, k), (m, j, None), (j.T, s), (m.T, k, 0.9))]
     tuple(np.linalg.lstsq([[1, 0], [0, 1e-20]], [1, 1], rcond=-1))
     np.linalg.lstsq(m, k)
@@ -31,6 +32,7 @@ test_factorisations = cases("""
     r = np.linalg.qr(m.T); r._fields, abs(r.Q), abs(r.R)
     r = np.linalg.qr(m.T); abs(np.linalg.qr(t, "r")), abs(np.linalg.qr(j.T, "complete").R)
     np.linalg.qr(m, "best")
+    [np.linalg.qr(x, "raw") for x in (j.T[:, :2], t[:, :2], z.reshape(3, 2), np.eye(2, dtype="f4"), e)]
     r = np.linalg.svd(m); r._fields, abs(r.U), r.S, abs(r.Vh), np.linalg.svd(t, compute_uv=False), np.linalg.svdvals(j)
     U, S, Vh = np.linalg.svd(f, False); U * S @ Vh
     a = s + s.T - 8 * np.eye(4); U, S, Vh = np.linalg.svd(a, hermitian=True); S, U * S @ Vh

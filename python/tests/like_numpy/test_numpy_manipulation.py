@@ -61,6 +61,10 @@ test_editing = cases("""
     np.repeat(m, 2), np.repeat(m, k, 1), np.repeat(3, 2), np.repeat(m, [2], axis=0), np.repeat(e, (), 0)
     np.repeat(v, b), np.repeat(v, k[0])
     np.repeat(v, -1)
+    np.repeat(v, 6 / 2), np.repeat(k, [2.0, 1.0, 0.0, 1.5]), np.repeat(v[:0], [])
+    np.repeat(v, w)
+    np.roll(v, 5 / 2), np.roll(m, [-1.5, 1], (0, 1)), np.roll(v, w[0]), np.roll(v, w[:2])
+    np.roll(v, "a")
     np.roll(m, 5), np.roll(m, -1, 1), np.roll(t, (1, -1), (1, 2)), np.roll(v, i[0]), np.roll(v[0], 1), np.roll(e, 1, 0)
     np.roll(m, (1, 2, 1), (1, 0, -1)), np.roll(m, 1, (1, 1))
     np.roll(m, (1, 2)), np.roll(m, 2**70, 0), np.roll(m, 1, ())
@@ -68,6 +72,14 @@ test_editing = cases("""
     np.roll(v, 1, 1)
     np.resize(m, 5), np.resize(k, (3, 3)), np.resize(m, (4, 3)), np.resize(e, 2), np.resize(v, 0), np.resize(v, ())
     np.resize(v, -1)
+    m.reshape(-1, copy="False")
+    x = m.copy(); x.resize(2, 3, refcheck=False); y = v.copy(); y.resize((3, 3), refcheck=False); y[2] += 1; x, y
+    x = k.copy(); x.resize(0, refcheck=False), x.resize(2, refcheck=False), x.resize(), x.resize(None), x
+    x = m[1:]; x.resize(4, 2); x
+    m[1:].resize(3)
+    m[:, ::2].resize(6)
+    v.resize(-1)
+    np.row_stack([v, w]) if hasattr(numpy, "row_stack") else None
     np.append(f, 1.0), np.append(m, [k], 0), np.append([], i), np.append(v[0], v[1])
     np.delete(m, 1, 0), np.delete(m, -1), np.delete(m, k, 1), np.delete(v, b), np.delete(v, []), np.delete(v, k[0])
     [np.delete(m, np.s_[x]) for x in (slice(2, 5), slice(1, None, 3), slice(9, 2, -2), slice(5, 5), slice(None))]
@@ -162,3 +174,15 @@ test_stacks_of_mixed_ranks = cases("""
     np.vstack([m, m[0]]), np.vstack([m[0], m]), np.hstack([v, v[0]]), np.hstack([v[0], v])
     np.vstack([v, v[:2]])
 """)
+
+
+def test_views_of_a_resized_array_keep_their_positions_or_raise():
+    x = xp.arange(6)
+    head, tail = x[:2], x[4:]
+    assert tail.tolist() == [4, 5]
+    x.resize(3)
+    head += 1
+    assert x.tolist() == [1, 2, 2]
+    for use in (tail.tolist, lambda: int(tail[1]), lambda: tail.fill(1), lambda: tail.__setitem__(1, 1)):
+        with pytest.raises(IndexError):
+            use()

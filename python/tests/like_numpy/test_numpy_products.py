@@ -38,6 +38,8 @@ test_einsum = cases("""
     np.einsum("ij,ij->i", j, j, dtype=float, optimize="greedy"), np.einsum("ij,j", m, k, out=v[:3])
     path = np.einsum_path("ij,jk,k", m, s, k)[0]; path, np.einsum("ij,jk,k", m, s, k, optimize=path)
     np.einsum("ij,ij", j, j, dtype="i1")
+    np.einsum("ij->ji", j, dtype=float), np.einsum("i->", u, dtype="i4"), np.einsum("", 2.0, dtype="f4")
+    np.einsum("ij->ji", j, out=np.zeros((4, 3)))
     np.einsum("ij,jk->z", m, s)
     np.einsum("ij,jk", m, m)
 """)

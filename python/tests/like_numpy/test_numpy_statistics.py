@@ -46,6 +46,7 @@ test_covariances = cases("""
     np.cov(v, fweights=w)
     np.cov(v, aweights=v)
     np.cov(v, ddof=0.5)
+    np.cov(m.T, s[:1], rowvar=False), np.corrcoef(m.T, s[:, :1], rowvar=False)
     np.cov(t)
     np.cov(j, dtype=int)
     np.corrcoef(m), np.corrcoef(v, w), np.corrcoef(m, rowvar=False), np.corrcoef(v), np.corrcoef(z, i)
