@@ -35,6 +35,8 @@ typedef struct {
     uint32_t scanners; /* threads that share one digit's counts: a power of two */
     uint32_t shift;    /* of this pass's digit */
     uint32_t last;     /* the last pass writes i64 positions, and the others u32 */
+    uint32_t regrades; /* it moves grades in place of keys, which spares later passes that work */
+    uint32_t unused;
 } ar_sort_arguments;
 
 #endif

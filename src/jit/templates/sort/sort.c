@@ -126,6 +126,7 @@ static void sort_in_passes(ar_builder *builder, const ar_sort_problem *sort)
         pass.shift = 8 * (uint32_t)done;
         pass.last = done == passes - 1;
         pass.with_values = !pass.last || sort->with_values;
+        pass.regrades = !done && !sort->with_values;
         count_digits(builder, tile, &pass, from, counts, totals);
         add_kernel(builder, scatter_kernel, tile, &pass,
                    (ar_pass){{"sort: scatter"},
@@ -133,6 +134,8 @@ static void sort_in_passes(ar_builder *builder, const ar_sort_problem *sort)
                                         origins[to]),
                              .read_count = 4,
                              .groups = sort->rows * pass.chunks});
+        if (pass.regrades)
+            pass.order.sign = pass.order.flip = 0;
     }
 }
 

@@ -2,6 +2,7 @@
 #include "jit/templates/sort/tile.h"
 
 #include "base/util.h"
+#include "jit/emit/dialect.h"
 #include "jit/templates/common/source.h"
 
 /* Threads in a group. Each needs a digit to look after. */
@@ -40,6 +41,7 @@ ar_sort_tile ar_choose_sort_tile(const ar_target *target, int key_bytes, int ext
 ar_text ar_begin_sort_source(const ar_target *target, const ar_sort_tile *tile)
 {
     ar_text source = ar_begin_source(target, tile->threads);
+    ar_print_teamwork(&source, target);
     ar_define_keys(&source, tile->key_bytes);
     ar_text_add(&source, "#define ITEMS %du\n#define LANES %du\n", tile->items,
                 (int)ar_min64(LANES, tile->threads));
