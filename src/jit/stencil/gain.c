@@ -15,31 +15,54 @@ static bool is_output(const ar_fusion *fusion, int node)
     return false;
 }
 
-/* The bytes that separate passes would move, or 0 if no step would read another from memory. One
- * surely does if it is through a view. The base of an update may cost nothing, so it does not count
- * as read. */
-static double bytes_of_passes(const ar_chain *chain, const ar_fusion *fusion)
+static bool is_step(const ar_chain *chain, const ar_link *link)
+{
+    return link->whole && link->kind == AR_LINK_COMPUTED &&
+           chain->planner->facts[link->node].anchor;
+}
+
+/* The first pass that could compute each link. A view of a step has to wait for the next one. */
+static void find_passes(const ar_chain *chain, int count, int *passes)
 {
     const ar_graph *graph = chain->planner->graph;
-    bool read[AR_MAX_LINKS] = {false}, viewed[AR_MAX_LINKS] = {false}, chained = false;
+    int stored[AR_MAX_LINKS]; /* the first pass that finds in memory all the steps that it reads */
+    for (int i = 0; i < count; i++) {
+        const ar_link *link = &chain->links[i];
+        bool shifts = link->whole && graph->nodes[link->node].op == AR_OP_VIEW &&
+                      !ar_is_reshape(graph, link->node);
+        passes[i] = stored[i] = 0;
+        for (int k = 0; k < 3 && link->input[k] >= 0; k++) {
+            stored[i] = (int)ar_max64(stored[i], stored[link->input[k]]);
+            passes[i] = (int)ar_max64(passes[i], (shifts ? stored : passes)[link->input[k]]);
+        }
+        stored[i] = is_step(chain, link) ? passes[i] + 1 : stored[i];
+    }
+}
+
+/* The bytes that separate passes would move, or 0 if there would be only one. The base of an update
+ * may cost nothing, so it does not count as read. */
+static double bytes_of_passes(const ar_chain *chain, const ar_fusion *fusion)
+{
+    int passes[AR_MAX_LINKS] = {0};
+    uint64_t readers[AR_MAX_LINKS] = {0}; /* a bit for each pass */
+    find_passes(chain, fusion->link_count, passes);
     double bytes = 0;
+    bool chained = false;
     for (int i = fusion->link_count - 1; i >= 0; i--) {
         const ar_link *link = &chain->links[i];
-        if (!link->whole || link->kind == AR_LINK_SCALAR)
+        const ar_graph_node *node = &chain->planner->graph->nodes[link->node];
+        if (!link->whole)
             continue;
-        const ar_graph_node *node = &graph->nodes[link->node];
-        bool step = link->kind == AR_LINK_COMPUTED && chain->planner->facts[link->node].anchor;
-        int trips = !step       ? link->kind == AR_LINK_LOADED && read[i]
-                    : viewed[i] ? 2
-                                : is_output(fusion, link->node);
-        bytes += trips * ar_dtypes[node->dtype].size;
-        chained |= step && viewed[i];
-        bool shifts =
-            (viewed[i] && !step) || (node->op == AR_OP_VIEW && !ar_is_reshape(graph, link->node));
-        for (int k = node->op == AR_OP_UPDATE_SLICE; k < 3 && link->input[k] >= 0; k++) {
-            read[link->input[k]] = true;
-            viewed[link->input[k]] |= shifts;
+        int trips = link->kind == AR_LINK_LOADED ? __builtin_popcountll(readers[i]) : 0;
+        if (is_step(chain, link)) {
+            int reads = __builtin_popcountll(readers[i] & ~ar_bit(passes[i]));
+            trips = reads + (reads || is_output(fusion, link->node));
+            chained |= reads > 0;
+            readers[i] = ar_bit(passes[i]);
         }
+        bytes += trips * ar_dtypes[node->dtype].size;
+        for (int k = node->op == AR_OP_UPDATE_SLICE; k < 3 && link->input[k] >= 0; k++)
+            readers[link->input[k]] |= readers[i];
     }
     return chained ? bytes * ar_grid_points(fusion->stencil) : 0;
 }
