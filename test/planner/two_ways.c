@@ -23,7 +23,7 @@ static void assert_read_once(int matrix, int launches)
         assert_int_equal(readers, 1);
         assert_int_equal(two_way_steps(plan), 1);
         assert_int_equal(plan->step_count, launches);
-        assert_in_range(allocated_bytes(plan), 0, ROWS * COLUMNS * sizeof(float) / 16);
+        assert_in_range(allocated_bytes(plan), 0, sizeof(float) * ROWS * COLUMNS / 16);
     }
 }
 

@@ -19,7 +19,7 @@ static int contiguous_level(const ar_nest *nest)
 
 static int64_t partial_size(const ar_nest *nest)
 {
-    int64_t size = 0;
+    int64_t size = sizeof(float);
     for (int i = 0; i < nest->kernel->access_count; i++)
         if (nest->accesses[i].accumulates)
             size = ar_max64(size, ar_dtypes[nest->accesses[i].dtype].size);
