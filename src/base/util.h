@@ -56,4 +56,10 @@ uint64_t ar_hash(const void *data, size_t bytes, uint64_t seed);
 /* Seconds on a monotonic clock. */
 double ar_now(void);
 
+/* One step of a quick hash, for tables that can bear a collision. */
+static inline uint64_t ar_mix(uint64_t hash, uint64_t value)
+{
+    return (hash + value) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
 #endif

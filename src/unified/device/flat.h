@@ -19,7 +19,8 @@ typedef struct {
     struct ar_node **extras;   /* roots that nobody asked for */
     int sibling_count, sibling_capacity, extra_count, extra_capacity;
     ar_graph graph;
-    bool has_extras; /* it stores more than was asked for */
+    bool has_extras;  /* it stores more than was asked for */
+    bool leaves_lazy; /* some node that it computes may be needed again, and is not stored */
 } ar_flat;
 
 #endif

@@ -1,5 +1,6 @@
 #include "unified/direct/direct.h"
 
+#include "base/util.h"
 #include "unified/device/debug.h"
 #include "unified/device/log.h"
 #include "unified/direct/choice.h"
@@ -8,11 +9,23 @@
 
 #include <stdlib.h>
 
+#define OUTLINES 8
+
+/* Flushes that went to a plan, known by what needs no survey: their roots, and how many nodes were
+ * recorded for them. A steady loop then costs no survey. They are forgotten whenever a plan is
+ * made, since one of them may have been mistaken for it. */
+typedef struct {
+    uint64_t outlines[OUTLINES];
+    uint64_t last_serial, plans;
+    unsigned next;
+} planned_flushes;
+
 /* A device's. It is made at the first flush, and lasts as long as the device. */
 struct ar_direct {
     bool usable;
     ar_survey survey;
     ar_history history;
+    planned_flushes planned;
     ar_list list;
     ar_runner runner;
 };
@@ -66,15 +79,51 @@ static void hold_results(const ar_storage *storage)
             storage->table[i].result->refs++;
 }
 
-static bool translate_flush(ar_device *device, ar_node *const *roots, int count, ar_stages *stages)
+static uint64_t outline_of(planned_flushes *planned, ar_node *const *roots, int count)
+{
+    uint64_t outline = 1, newest = 0;
+    for (int i = 0; i < count; i++) {
+        const ar_node *root = roots[i];
+        outline =
+            ar_mix(outline, (uint64_t)root->size << 16 | (uint64_t)root->dtype << 8 | root->op);
+        outline = ar_mix(outline, root->input[0] ? (uint64_t)root->input[0]->depth : 0);
+        newest = root->serial > newest ? root->serial : newest;
+    }
+    outline = ar_mix(outline, newest - planned->last_serial);
+    planned->last_serial = newest;
+    return outline;
+}
+
+static bool was_planned(planned_flushes *planned, uint64_t outline, uint64_t plans)
+{
+    if (planned->plans != plans)
+        *planned = (planned_flushes){.last_serial = planned->last_serial, .plans = plans};
+    for (int i = 0; i < OUTLINES; i++)
+        if (planned->outlines[i] == outline)
+            return true;
+    return false;
+}
+
+static bool survey_and_list(ar_device *device, ar_node *const *roots, int count, ar_stages *stages)
 {
     ar_survey *survey = &device->direct->survey;
-    ar_lock_graph();
     bool surveyed = ar_begin_survey(survey, roots, count, stages && is_deep(roots, count));
     bool listed = surveyed && survey->pending_count && !survey->foreign_count && make_list(device);
     if (stages && surveyed && survey->foreign_count && ar_order_members(survey))
         *stages = ar_find_stages(survey);
     ar_end_survey(survey);
+    return listed;
+}
+
+static bool translate_flush(ar_device *device, ar_node *const *roots, int count, ar_stages *stages)
+{
+    planned_flushes *planned = &device->direct->planned;
+    ar_lock_graph();
+    uint64_t outline = stages ? outline_of(planned, roots, count) : 0;
+    bool known = stages && was_planned(planned, outline, device->stats.plans);
+    bool listed = !known && survey_and_list(device, roots, count, stages);
+    if (stages && !known && !listed && !stages->roots)
+        planned->outlines[planned->next++ % OUTLINES] = outline;
     if (listed)
         hold_results(&device->direct->list.storage);
     device->running_commands = listed;

@@ -17,7 +17,7 @@
 
 static void mix(ar_estimate *estimate, uint64_t value)
 {
-    estimate->signature = (estimate->signature + value) * UINT64_C(0x9e3779b97f4a7c15);
+    estimate->signature = ar_mix(estimate->signature, value);
 }
 
 /* Only a root is surveyed if it is a SCALAR, since commands hold the value of any other. */

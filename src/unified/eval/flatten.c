@@ -130,6 +130,9 @@ static void set_flags(ar_flat *flat, ar_node *const *roots, int count, bool with
     mark_outputs(flat, flat->extras, flat->extra_count, with_extras);
     if (with_extras)
         ar_store_repeated(flat);
+    flat->leaves_lazy = false;
+    for (int n = 0; n < flat->graph.count; n++)
+        flat->leaves_lazy |= nodes[n].flags == AR_NODE_SHARED && nodes[n].input[0] >= 0;
 }
 
 static bool walk_all(ar_flat *flat, ar_node *const *roots, int count, int64_t *key_length)

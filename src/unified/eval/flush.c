@@ -95,7 +95,8 @@ static bool stores_result(const ar_device *device, const ar_executable *executab
 static void count_work(ar_device *device)
 {
     ar_flat *flat = &device->flat;
-    ar_count_repeats(flat);
+    if (flat->leaves_lazy || device->destination)
+        ar_count_repeats(flat);
     for (int n = 0; n < flat->graph.count && device->recorded_work > 0; n++)
         device->recorded_work -= ar_work_of(flat->sources[n]);
     if (device->recorded_work < 0)
