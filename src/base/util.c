@@ -52,6 +52,17 @@ void *ar_copy_of(const void *data, size_t bytes)
     return copy ? memcpy(copy, data, bytes) : NULL;
 }
 
+/* Newton's method, from above. */
+double ar_square_root(double value)
+{
+    double root = value > 1 ? value : 1, next = (root + value / root) / 2;
+    while (next < root) {
+        root = next;
+        next = (root + value / root) / 2;
+    }
+    return root;
+}
+
 double ar_now(void)
 {
     struct timespec now;

@@ -56,6 +56,9 @@ uint64_t ar_hash(const void *data, size_t bytes, uint64_t seed);
 /* Seconds on a monotonic clock. */
 double ar_now(void);
 
+/* Of a finite value that is not negative. The core links no maths library. */
+double ar_square_root(double value);
+
 /* One step of a quick hash, for tables that can bear a collision. */
 static inline uint64_t ar_mix(uint64_t hash, uint64_t value)
 {

@@ -129,8 +129,8 @@ static int64_t cut_walks(ar_stencil *stencil, int64_t resident)
     int64_t length = stencil->rank == 1 ? tiling->tiles[AR_X] : stencil->period[AR_Z];
     tiling->tiles[AR_X] = stencil->rank == 1 ? 1 : tiling->tiles[AR_X];
     int64_t step = tiling->points[AR_Z], early = stencil->halo[AR_Z];
-    double best = sqrt(2.0 * (double)((early + step) * length) * tiling->tiles[AR_Y] *
-                       tiling->tiles[AR_X] / (double)resident);
+    double best = ar_square_root(2.0 * (double)((early + step) * length) * tiling->tiles[AR_Y] *
+                                 tiling->tiles[AR_X] / (double)resident);
     int64_t walks = ar_ceil_div(length, (int64_t)best + 1);
     int64_t trips = ar_ceil_div(ar_ceil_div(length, walks) + early, step);
     tiling->rows = (int32_t)(trips * step - early);
@@ -139,6 +139,11 @@ static int64_t cut_walks(ar_stencil *stencil, int64_t resident)
 }
 
 /* Memory and arithmetic overlap, but not fully, so times are added as the sides of a triangle. */
+static double overlapped(double a, double b)
+{
+    return ar_square_root(a * a + b * b);
+}
+
 static double time_with(ar_stencil *stencil, ar_tiling tiling, const ar_target *target)
 {
     int threads = tiling.threads[AR_Y] * tiling.threads[AR_X];
@@ -158,13 +163,14 @@ static double time_with(ar_stencil *stencil, ar_tiling tiling, const ar_target *
     double useful = ar_grid_points(stencil) / (tiling.points[AR_Z] * tiling.points[AR_Y]);
     /* About half of what neighbouring tiles both load is still in the cache. */
     double memory = each.loaded_bytes * (all + useful) / 2 + each.stored_bytes * useful;
-    double latency = hypot(ar_gpu_tuning.load_wait_bytes,
-                           (double)each.barriers * ar_gpu_tuning.barrier_wait_bytes);
+    double latency = overlapped(ar_gpu_tuning.load_wait_bytes,
+                                (double)each.barriers * ar_gpu_tuning.barrier_wait_bytes);
     double waiting = groups * (trips + 1) * latency / (double)resident;
-    double work = all * fmax(each.instrs / ar_gpu_tuning.instrs_per_byte,
-                             each.cached_bytes / ar_gpu_tuning.cached_bytes_per_byte);
+    double computing = each.instrs / ar_gpu_tuning.instrs_per_byte;
+    double loading = each.cached_bytes / ar_gpu_tuning.cached_bytes_per_byte;
+    double work = all * (computing > loading ? computing : loading);
     double idle = (double)(resident * target->compute_units) / (2 * groups);
-    return hypot(hypot(memory, waiting), work) * (1 + idle);
+    return overlapped(overlapped(memory, waiting), work) * (1 + idle);
 }
 
 double ar_choose_tiling(ar_stencil *stencil, const ar_target *target)
@@ -180,7 +186,7 @@ double ar_choose_tiling(ar_stencil *stencil, const ar_target *target)
                                     .points = {rows, lines, 1}};
                 double time = time_with(stencil, tiling, target);
                 best = time < least ? stencil->tiling : best;
-                least = fmin(least, time);
+                least = time < least ? time : least;
             }
     ar_set_tiling(stencil, &best);
     return least;
@@ -191,6 +197,6 @@ double ar_time_of_passes(const ar_stencil *stencil, const ar_target *target, dou
     double instrs = 0;
     for (int i = 0; i < stencil->instr_count; i++)
         instrs += arithmetic_of(&stencil->instrs[i], target);
-    return hypot(ar_gpu_tuning.stencil_slowdown * bytes,
-                 ar_grid_points(stencil) * instrs / ar_gpu_tuning.instrs_per_byte);
+    return overlapped(ar_gpu_tuning.stencil_slowdown * bytes,
+                      ar_grid_points(stencil) * instrs / ar_gpu_tuning.instrs_per_byte);
 }

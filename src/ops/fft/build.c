@@ -46,17 +46,6 @@ static uint64_t moving_axes(const ar_fft_frame *frame)
     return axes;
 }
 
-/* Newton's method, from above, for a value of at least 1. The core has no libm. */
-static double square_root(double value)
-{
-    double root = value, next = (value + 1) / 2;
-    while (next < root) {
-        root = next;
-        next = (root + value / root) / 2;
-    }
-    return root;
-}
-
 /* Each part is divided on its own, which is far less work than a complex division. */
 static ar_node *scaled(ar_call *call, ar_node *node, const ar_fft_frame *frame, bool inverse)
 {
@@ -64,7 +53,7 @@ static ar_node *scaled(ar_call *call, ar_node *node, const ar_fft_frame *frame, 
     if (points == 1 || frame->norm == (inverse ? AR_FFT_NORM_FORWARD : AR_FFT_NORM_BACKWARD))
         return node;
     ar_node *divisor =
-        ar_weak_num(call, frame->norm == AR_FFT_NORM_ORTHO ? square_root(points) : points);
+        ar_weak_num(call, frame->norm == AR_FFT_NORM_ORTHO ? ar_square_root(points) : points);
     ar_node *real = ar_apply(call, AR_OP_DIV, ar_apply(call, AR_OP_REAL, node, NULL), divisor);
     ar_node *imaginary = ar_apply(call, AR_OP_DIV, ar_apply(call, AR_OP_IMAG, node, NULL), divisor);
     return ar_apply(call, AR_OP_COMPLEX, real, imaginary);
