@@ -72,6 +72,16 @@ def test_a_bad_index_is_an_index_error(key):
     assert_matches(x, np.zeros((3, 2)))
 
 
+@pytest.mark.parametrize("columns", [[2, 0], [1, 3, 1], [-1, 0, 0, 3, -1]])
+def test_a_few_columns_of_many_rows_keep_the_last_value_or_the_sum(columns):
+    host, values = np.zeros((2, 9001, 4)), np.arange(2.0 * 9001 * len(columns)).reshape(2, 9001, -1)
+    x, ours = xp.asarray(host), xp.asarray(values)
+    for library, target, given in [(np, host, values), (xp, x, ours)]:
+        target[:, 1:, columns] = given[:, 1:]
+        library.add.at(target, s_[:, :, columns], given)
+    assert_matches(x, host)
+
+
 def test_bad_assignments():
     x = xp.zeros(3, dtype=xp.int8)
     for value, error in [(xp.ones(2), ValueError), (300, OverflowError), (1j, TypeError), ("a", ValueError)]:

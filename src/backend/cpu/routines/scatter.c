@@ -15,6 +15,9 @@
 /* A target beyond the nearest caches is fetched this many indices ahead. */
 #define CACHED_BYTES (1 << 20)
 #define AHEAD 32
+/* Shorter rows cost more to start than to write, so a block of them is written column by column. */
+#define SHORT_ROW 8
+#define BLOCK_ROWS 256
 
 /* The points along the last axis. Steps count elements. */
 typedef struct {
@@ -120,6 +123,19 @@ static void write_row(const scatter *job, row r)
         writers[problem->add][problem->word][problem->parts - 1](&r, index_dtype);
 }
 
+/* Points of different rows must not meet, since their order changes. */
+static void write_columns(const scatter *job, row rows, const ar_scatter_axis *across)
+{
+    for (int64_t first = 0; first < rows.axis.extent; first += BLOCK_ROWS)
+        for (int64_t i = 0; i < across->extent; i++) {
+            row column = rows;
+            column.axis.extent = ar_min64(BLOCK_ROWS, rows.axis.extent - first);
+            advance(job, &column, &rows.axis, first);
+            advance(job, &column, across, i);
+            write_row(job, column);
+        }
+}
+
 static void visit(const scatter *job, int64_t task, int d, row r)
 {
     r.axis = job->problem->axes[d];
@@ -129,6 +145,12 @@ static void visit(const scatter *job, int64_t task, int d, row r)
     }
     if (d == job->problem->rank - 1) {
         write_row(job, r);
+        return;
+    }
+    const ar_scatter_axis *next = &job->problem->axes[d + 1];
+    if (d == job->problem->rank - 2 && d + 1 != job->split && r.axis.target &&
+        next->extent < ar_min64(SHORT_ROW, r.axis.extent)) {
+        write_columns(job, r, next);
         return;
     }
     for (int64_t i = 0; i < r.axis.extent; i++) {
