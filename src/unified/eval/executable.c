@@ -135,6 +135,16 @@ static ar_status make_device_buffers(ar_device *device, const ar_step *step, ar_
     return AR_OK;
 }
 
+/* A step's program has all that it needs. A long plan would hold the same code thousands of times,
+ * which is far more than its key, by which the cache is bounded. */
+static void drop_code(ar_step *step)
+{
+    free(step->kernel);
+    free(step->source);
+    step->kernel = NULL;
+    step->source = NULL;
+}
+
 static ar_status prepare(ar_device *device, ar_executable *executable, ar_error *error)
 {
     ar_plan *plan = &executable->plan;
@@ -147,6 +157,7 @@ static ar_status prepare(ar_device *device, ar_executable *executable, ar_error 
     for (int i = 0; i < plan->step_count; i++) {
         AR_TRY(ar_acquire_program(device, &plan->steps[i], &executable->programs[i], error));
         AR_TRY(make_device_buffers(device, &plan->steps[i], error));
+        drop_code(&plan->steps[i]);
     }
     if (!add_work_area(executable) || !make_launches(executable) ||
         !make_bindings(device, executable))

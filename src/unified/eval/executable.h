@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     ar_lru_entry entry;
-    ar_plan plan;
+    ar_plan plan; /* with no kernel or source left in its steps */
     ar_policy policy;
     int routine_count;
     ar_cached_program **programs;
