@@ -202,7 +202,7 @@ static ar_array blend(ar_array old, const void *context)
 int assign_selection(PyObject *array, PyObject *key, PyObject *value)
 {
     if (!is_selection(value) || is_selection(array) || !is_present_mask(key) ||
-        !same_shape(array, value))
+        !same_shape(array, value) || drops_imaginary_part(dtype_of(value), dtype_of(array)))
         return 0;
     masked_values wanted = {ar_retain(lazy.mask), ar_retain(as_array(value)->handle)};
     bool done = update_array(array, blend, &wanted);

@@ -125,6 +125,13 @@ def test_an_element_that_is_left_out_raises_nothing():
     assert_matches(exponents, [4, -1, 27])
 
 
+def test_a_complex_selection_loses_its_imaginary_parts_with_numpys_warning():
+    a, b, mask = operands(xp)
+    with pytest.warns(np.exceptions.ComplexWarning):
+        a[mask] = b[mask] + 1j
+    assert_matches(a, np.where(VALUES % 5 < 2, VALUES % 5, VALUES))
+
+
 def test_shapes_are_checked_as_if_it_were_compacted():
     a, b, mask = operands(xp)
     with pytest.raises(ValueError, match="broadcast"):
