@@ -23,6 +23,12 @@ static inline int64_t ar_clamp64(int64_t value, int64_t low, int64_t high)
     return ar_max64(low, ar_min64(value, high));
 }
 
+/* Rounds down, whatever the signs. */
+static inline int64_t ar_floor_div(int64_t a, int64_t b)
+{
+    return a / b - (a % b != 0 && (a < 0) != (b < 0));
+}
+
 /* For a >= 0 and b > 0. */
 static inline int64_t ar_ceil_div(int64_t a, int64_t b)
 {

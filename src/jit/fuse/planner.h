@@ -4,9 +4,9 @@
  *   stencil/    on a GPU, replaces several steps of a stencil with one OPAQUE node
  *   fuse/       picks the anchors: the nodes that are computed exactly once. Every other node is
  *               inlined wherever it is used
- *   lower/      gathers anchors into drafts of kernels, and turns each into instructions as it
- * joins schedule/   makes a draft into loops, and lays those on the device assemble/   makes the
- * steps, and gives each stored value a buffer */
+ *   lower/      gathers anchors into drafts of kernels, and turns each into instructions
+ *   schedule/   makes a draft into loops, and lays those on the device
+ *   assemble/   makes the steps, and gives each stored value a buffer */
 #ifndef AR_JIT_FUSE_PLANNER_H
 #define AR_JIT_FUSE_PLANNER_H
 

@@ -36,11 +36,6 @@ static void add_term(search *state, int64_t stride, int64_t extent)
     own->most += stride > 0 ? extent - 1 : 0;
 }
 
-static int64_t floor_div(int64_t a, int64_t positive)
-{
-    return a / positive - (a % positive < 0);
-}
-
 /* Whether the terms from `first` on may add up to the distance. */
 static bool may_reach(search *state, int first, int64_t distance)
 {
@@ -52,8 +47,9 @@ static bool may_reach(search *state, int first, int64_t distance)
         least += rest->least * rest->stride;
         most += rest->most * rest->stride;
     }
-    int64_t last = ar_min64(own->most, floor_div(distance - least, own->stride));
-    for (int64_t k = ar_max64(own->least, -floor_div(most - distance, own->stride)); k <= last; k++)
+    int64_t last = ar_min64(own->most, ar_floor_div(distance - least, own->stride));
+    for (int64_t k = ar_max64(own->least, -ar_floor_div(most - distance, own->stride)); k <= last;
+         k++)
         if (++state->tries > MOST_TRIES || may_reach(state, first + 1, distance - k * own->stride))
             return true;
     return false;

@@ -6,15 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of one kernel. Each is an argument, and a stream that the memory system must follow. */
-#define MAX_BUFFERS 100
-/* What scheduling may add to a kernel's arguments. Buffers: partial results, counters and the
- * watch. For an axis: its extent, and two numbers to divide by it. Besides: the schedule's own
- * parameters. */
-#define SCHEDULE_BUFFERS 3
-#define ARGUMENTS_PER_AXIS 3
-#define SCHEDULE_ARGUMENTS 12
-
 ar_draft *ar_draft_new(ar_planner *planner)
 {
     ar_draft *draft = calloc(1, sizeof *draft);
@@ -171,15 +162,6 @@ int ar_build_variate(ar_draft *draft, ar_variate variate, ar_dtype type, const i
     return intern(draft, instr, 0);
 }
 
-static uint64_t axes_of(const ar_draft *draft, int position)
-{
-    uint64_t axes = 0;
-    for (int axis = 0; axis < draft->axis_count; axis++)
-        if (draft->positions[position].step[axis])
-            axes |= ar_bit(axis);
-    return axes;
-}
-
 static int16_t access_number(ar_draft *draft, int node, int position, bool store)
 {
     int count = draft->now.access_count;
@@ -204,7 +186,7 @@ int ar_build_position(ar_draft *draft, ar_dtype type, const ar_position *positio
         return ar_build_cast(draft, type, dynamic);
     ar_instr instr = make(AR_OP_INDEX, type, AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE);
     instr.access = access_number(draft, -1, number, false);
-    int value = intern(draft, instr, axes_of(draft, number));
+    int value = intern(draft, instr, ar_moving_axes(draft, number));
     return dynamic < 0
                ? value
                : ar_build_binary(draft, AR_OP_ADD, value, ar_build_cast(draft, type, dynamic));
@@ -226,11 +208,11 @@ ar_value ar_build_load(ar_draft *draft, int node, int position)
                           draft->positions[position].dynamic,
                           guard < 0 ? AR_NO_VALUE : draft->guards[guard].value, AR_NO_VALUE);
     instr.access = access_number(draft, node, position, false);
-    ar_value value = {intern(draft, instr, axes_of(draft, position)), AR_NO_VALUE};
+    ar_value value = {intern(draft, instr, ar_moving_axes(draft, position)), AR_NO_VALUE};
     value.re = ar_decode_loaded(draft, dtype, value.re);
     instr.part = 1;
     if (ar_dtype_parts(dtype) == 2)
-        value.im = intern(draft, instr, axes_of(draft, position));
+        value.im = intern(draft, instr, ar_moving_axes(draft, position));
     return value;
 }
 
@@ -242,7 +224,7 @@ void ar_build_store(ar_draft *draft, int node, int position, ar_value value)
     ar_instr instr = make(AR_OP_STORE, ar_value_type(draft, value.re), value.re, value.im,
                           draft->positions[position].dynamic);
     instr.access = access_number(draft, node, position, true);
-    append(draft, instr, axes_of(draft, position), axes_of(draft, position));
+    append(draft, instr, ar_moving_axes(draft, position), ar_moving_axes(draft, position));
 }
 
 int ar_build_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int level)
@@ -305,29 +287,4 @@ int ar_build_function(ar_draft *draft, int node, int part, const int *values, in
         rest = append(draft, instr, axes, axes);
     }
     return rest;
-}
-
-/* An upper bound: it counts every anchor as stored, and axes before they merge. */
-bool ar_draft_within_limits(const ar_draft *draft)
-{
-    int buffers = SCHEDULE_BUFFERS;
-    int arguments =
-        draft->now.scalar_count + ARGUMENTS_PER_AXIS * draft->axis_count + SCHEDULE_ARGUMENTS;
-    for (int i = 0; i < draft->now.access_count; i++) {
-        const ar_draft_access *access = &draft->accesses[i];
-        const ar_position *position = &draft->positions[access->position];
-        bool new_buffer = access->node >= 0, new_steps = true;
-        for (int j = 0; j < i; j++) {
-            const ar_draft_access *earlier = &draft->accesses[j];
-            new_buffer &= earlier->node != access->node;
-            new_steps = new_steps && memcmp(draft->positions[earlier->position].step,
-                                            position->step, sizeof position->step) != 0;
-        }
-        buffers += new_buffer;
-        arguments += position->offset != 0;
-        if (new_steps)
-            arguments += __builtin_popcountll(axes_of(draft, access->position));
-    }
-    return buffers <= MAX_BUFFERS &&
-           8 * (size_t)(buffers + arguments) <= draft->planner->target->argument_bytes;
 }

@@ -80,6 +80,16 @@ struct ar_draft {
         scalar_capacity;
 };
 
+static inline ar_value ar_real_value(int value)
+{
+    return (ar_value){value, AR_NO_VALUE};
+}
+
+static inline int64_t ar_node_size(const ar_draft *draft, int node)
+{
+    return draft->planner->facts[node].size;
+}
+
 /* draft.c */
 /* Null if memory ran out. */
 ar_draft *ar_draft_new(ar_planner *planner);
@@ -112,7 +122,8 @@ int ar_build_reduce(ar_draft *draft, ar_op combine, const int arguments[4], int 
 int ar_build_sum(ar_draft *draft, int value, const int bounds[2], int level);
 /* One part of a FUNCTION node. The first value says whether to call it. */
 int ar_build_function(ar_draft *draft, int node, int part, const int *values, int count);
-/* Whether the kernel keeps within its own limits and the device's. */
+
+/* limits.c. Whether the kernel keeps within its own limits and the device's. */
 bool ar_draft_within_limits(const ar_draft *draft);
 
 /* stages.c */
@@ -126,6 +137,8 @@ int ar_assign_stages(ar_draft *draft, int16_t stage_level[AR_MAX_STAGES]);
 /* position.c. Positions are numbered, and equal ones have one number. */
 int ar_position_number(ar_draft *draft, const ar_position *position);
 ar_position ar_fixed_position(int64_t offset);
+/* The axes along which a position has a step. */
+uint64_t ar_moving_axes(const ar_draft *draft, int position);
 /* Row-major over the given axes. */
 ar_position ar_dense_position(const ar_draft *draft, uint64_t axes);
 /* Where a strided view of shape `dims` reads its input, which has `input_size` elements. */
@@ -141,6 +154,16 @@ int ar_gather_position(ar_draft *draft, int position, int row, int64_t row_size,
 int ar_piece_position(ar_draft *draft, int position, int anchor, int piece);
 
 /* lower.c */
+/* A node's value at a position. An anchor of an earlier kernel is loaded. */
+ar_value ar_lower_node(ar_draft *draft, int node, int position);
+/* The same from the node's inputs, even if it is an anchor. */
+ar_value ar_compute_node(ar_draft *draft, int n, int position);
+/* Has later reads of a node at that position take this value. */
+void ar_remember(ar_draft *draft, int node, int position, ar_value value);
+/* An elementwise node, of the values of its inputs. */
+ar_value ar_expand_node(ar_draft *draft, int n, const ar_value operands[3]);
+
+/* anchors.c */
 /* Appends the computation of an anchor, and its store. It goes over the axes `domain`, and for a
  * reduction those of `level` are the reduced ones. */
 void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level);
@@ -158,9 +181,6 @@ bool ar_load_through_joins(ar_draft *draft, int node, int position, ar_value *va
 ar_overlap ar_find_overlap(const ar_draft *draft, int anchor, int array);
 /* Whether each anchor in pieces can still overwrite its base. */
 bool ar_can_overwrite_bases(const ar_draft *draft);
-/* An elementwise node, of the values of its inputs. */
-ar_value ar_expand_node(ar_draft *draft, int n, const ar_value operands[3]);
-
 /* partials.c */
 /* Makes the kernel a two-way one that accumulates the terms of a PARTIALS node. */
 void ar_lower_partials(ar_draft *draft, int node, int terms);

@@ -4,11 +4,6 @@
 /* A complex base is multiplied out for whole exponents of this many bits. */
 #define WHOLE_BITS 7
 
-static ar_value real_value(int value)
-{
-    return (ar_value){value, AR_NO_VALUE};
-}
-
 static ar_value either(ar_draft *draft, int condition, ar_value a, ar_value b)
 {
     return (ar_value){IF(condition, a.re, b.re), IF(condition, a.im, b.im)};
@@ -35,12 +30,12 @@ static int first_factor(int halves)
 static ar_value raised(ar_draft *draft, ar_value a, int halves)
 {
     if (halves == 1)
-        return a.im < 0 ? real_value(OP1(SQRT, a.re)) : ar_complex_sqrt(draft, a);
+        return a.im < 0 ? ar_real_value(OP1(SQRT, a.re)) : ar_complex_sqrt(draft, a);
     if (halves == 2)
         return a;
     ar_value p = raised(draft, a, first_factor(halves));
     ar_value q = raised(draft, a, halves - first_factor(halves));
-    return a.im < 0 ? real_value(MUL(p.re, q.re)) : ar_complex_op(draft, AR_OP_MUL, p, q);
+    return a.im < 0 ? ar_real_value(MUL(p.re, q.re)) : ar_complex_op(draft, AR_OP_MUL, p, q);
 }
 
 /* Dividing last rounds only once where the power is exact, as for 10^-2. The divisor is scaled
@@ -86,7 +81,7 @@ ar_value ar_expand_power(ar_draft *draft, ar_dtype dtype, ar_value a, int halves
     if (halves % 2)
         a.re = IF(WITH(EQ, a.re, -INFINITY), LIKE(a.re, INFINITY), WITH(ADD, a.re, 0));
     int power = halves > 0 ? raised(draft, a, halves).re : real_inverse_power(draft, a, -halves);
-    return real_value(ar_narrow(draft, dtype, power));
+    return ar_real_value(ar_narrow(draft, dtype, power));
 }
 
 /* By squaring, for a `count` below 2^WHOLE_BITS. */

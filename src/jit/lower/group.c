@@ -4,6 +4,7 @@
 #include "jit/lower/group.h"
 
 #include "base/util.h"
+#include "jit/lower/domain.h"
 #include "jit/lower/draft.h"
 
 /* Kernels that an anchor tries to join: the first ones that have its inputs ready, and the newest.
@@ -15,91 +16,9 @@
 /* Fewer parallel points than this leave a device idle. */
 #define FEW_POINTS 1024
 
-/* What an anchor iterates over, without the axes of extent 1. */
-typedef struct {
-    int count;
-    int64_t extent[AR_MAX_AXES];
-    uint64_t reduced;
-    int pointers; /* for a SEGMENT, whose last axis is the ragged one; else -1 */
-} domain;
-
-/* Follows an expression down, through reshapes, to a view of the same size. -1 if there is none. */
-static int view_below(const ar_planner *planner, int n)
-{
-    const ar_graph *graph = planner->graph;
-    while (n >= 0 && (graph->nodes[n].op != AR_OP_VIEW || ar_is_reshape(graph, n))) {
-        const ar_graph_node *node = &graph->nodes[n];
-        int next = -1;
-        for (int i = 0; i < 3 && node->input[i] >= 0 && node->op != AR_OP_GATHER; i++) {
-            const ar_fact *input = &planner->facts[node->input[i]];
-            if (!input->anchor && input->size == planner->facts[n].size)
-                next = node->input[i];
-        }
-        n = next;
-    }
-    return n;
-}
-
-/* Splits the domain's axes into those of a view that it reads, if each is a run of them. The view's
- * positions then stay affine. Otherwise a flattened transpose would need divisions, and could not
- * be tiled. */
-static void refine(domain *coarse, const ar_graph *graph, int view)
-{
-    domain fine = {.pointers = -1};
-    const int64_t *dims = ar_graph_dims(graph, view);
-    int64_t covered = 1;
-    for (int d = 0, axis = 0; d < graph->nodes[view].rank; d++) {
-        if (dims[d] == 1)
-            continue;
-        fine.reduced |= (coarse->reduced >> axis & 1) << fine.count;
-        fine.extent[fine.count++] = dims[d];
-        covered *= dims[d];
-        if (covered > coarse->extent[axis])
-            return;
-        if (covered == coarse->extent[axis]) {
-            covered = 1;
-            axis++;
-        }
-    }
-    *coarse = fine;
-}
-
-static domain domain_of(const ar_planner *planner, int n)
-{
-    const ar_graph *graph = planner->graph;
-    const ar_graph_node *node = &graph->nodes[n];
-    if (node->op == AR_OP_PARTIALS) {
-        const int64_t *terms = ar_graph_dims(graph, node->input[0]);
-        return (domain){.count = 2,
-                        .extent = {terms[0], terms[1]},
-                        .reduced = ar_bit(!ar_graph_attributes(graph, n)->partials.axis),
-                        .pointers = -1};
-    }
-    int shaped = node->op == AR_OP_REDUCE ? node->input[0] : n;
-    if (ar_is_in_pieces(&planner->facts[n]))
-        shaped = graph->nodes[planner->facts[n].first_piece].input[1];
-    uint64_t mask = node->op == AR_OP_REDUCE ? ar_graph_attributes(graph, n)->reduce.axes : 0;
-    const int64_t *dims = ar_graph_dims(graph, shaped);
-    domain result = {.pointers = -1};
-    for (int d = 0; d < graph->nodes[shaped].rank; d++)
-        if (dims[d] != 1) {
-            result.reduced |= (mask >> d & 1) << result.count;
-            result.extent[result.count++] = dims[d];
-        }
-    if (node->op == AR_OP_SEGMENT) {
-        result.pointers = node->input[1];
-        result.reduced = ar_bit(result.count);
-        result.extent[result.count++] = ar_graph_dims(graph, node->input[0])[0];
-    } else if (shaped == n || !planner->facts[shaped].anchor) {
-        int view = view_below(planner, shaped);
-        if (view >= 0)
-            refine(&result, graph, view);
-    }
-    return result;
-}
-
 /* Whether the domain is exactly the given axes of the draft, and which of those it reduces. */
-static bool matches(const ar_draft *draft, uint64_t axes, const domain *wanted, uint64_t *reduced)
+static bool matches(const ar_draft *draft, uint64_t axes, const ar_domain *wanted,
+                    uint64_t *reduced)
 {
     bool ragged = draft->pointers >= 0 && axes & ar_bit(draft->axis_count - 1);
     if (wanted->pointers != (ragged ? draft->pointers : -1) ||
@@ -143,7 +62,7 @@ static bool add_level(ar_draft *draft, int node, uint64_t reduced)
 
 /* Lowers the anchor at the loop level whose axes are its domain. If there is none, the draft is
  * unfit. */
-static void place(ar_draft *draft, int node, const domain *wanted)
+static void place(ar_draft *draft, int node, const ar_domain *wanted)
 {
     uint64_t axes = 0, reduced;
     for (int level = 0; level < draft->now.level_count; level++) {
@@ -170,7 +89,7 @@ static void note_reader(const ar_draft *draft, int node)
         draft->planner->facts[node].last_reader = draft->number;
 }
 
-static ar_status try_join(ar_draft *draft, int node, const domain *wanted)
+static ar_status try_join(ar_draft *draft, int node, const ar_domain *wanted)
 {
     if (draft->opaque >= 0)
         return AR_ERR_UNSUPPORTED;
@@ -189,7 +108,7 @@ static ar_status try_join(ar_draft *draft, int node, const domain *wanted)
     return status;
 }
 
-static ar_status start_draft(ar_planner *planner, int node, const domain *wanted)
+static ar_status start_draft(ar_planner *planner, int node, const ar_domain *wanted)
 {
     if (!AR_RESERVE(planner->drafts, planner->draft_capacity, planner->draft_count + 1))
         return AR_ERR_MEMORY;
@@ -231,7 +150,7 @@ static bool has_room_for(const ar_draft *draft, size_t bytes)
 
 static ar_status assign(ar_planner *planner, int node)
 {
-    domain wanted = domain_of(planner, node);
+    ar_domain wanted = ar_domain_of(planner, node);
     int after = planner->facts[node].after, count = planner->draft_count;
     if (planner->graph->nodes[node].op == AR_OP_OPAQUE)
         return start_draft(planner, node, &wanted);

@@ -7,19 +7,7 @@
 
 static const ar_value no_value = {0, 0};
 
-static ar_value lower(ar_draft *draft, int node, int position);
-
-static ar_value real_value(int value)
-{
-    return (ar_value){value, AR_NO_VALUE};
-}
-
-static int64_t size_of(const ar_draft *draft, int node)
-{
-    return draft->planner->facts[node].size;
-}
-
-static void remember(ar_draft *draft, int node, int position, ar_value value)
+void ar_remember(ar_draft *draft, int node, int position, ar_value value)
 {
     int count = draft->now.memo_count;
     if (ar_draft_room(draft, AR_RESERVE(draft->memos, draft->memo_capacity, count + 1)))
@@ -31,12 +19,12 @@ static int operand_position(ar_draft *draft, int node, int input, int position)
 {
     const ar_graph *graph = draft->planner->graph;
     int rank = graph->nodes[node].rank;
-    if (size_of(draft, input) == size_of(draft, node) || size_of(draft, input) == 1)
+    if (ar_node_size(draft, input) == ar_node_size(draft, node) || ar_node_size(draft, input) == 1)
         return position;
     int64_t strides[AR_MAX_RANK];
     ar_broadcast_strides(graph->nodes[input].rank, ar_graph_dims(graph, input), rank, strides);
     return ar_view_position(draft, position, rank, ar_graph_dims(graph, node), strides, 0,
-                            size_of(draft, input));
+                            ar_node_size(draft, input));
 }
 
 ar_value ar_expand_node(ar_draft *draft, int n, const ar_value operands[3])
@@ -55,8 +43,8 @@ static ar_value lower_elementwise(ar_draft *draft, int n, int position)
     const ar_graph_node *node = &draft->planner->graph->nodes[n];
     ar_value operands[3] = {{-1, -1}, {-1, -1}, {-1, -1}};
     for (int i = 0; i < 3 && node->input[i] >= 0; i++)
-        operands[i] =
-            lower(draft, node->input[i], operand_position(draft, n, node->input[i], position));
+        operands[i] = ar_lower_node(draft, node->input[i],
+                                    operand_position(draft, n, node->input[i], position));
     return ar_expand_node(draft, n, operands);
 }
 
@@ -70,12 +58,12 @@ static ar_value lower_function(ar_draft *draft, int n, int position)
     values[0] = guard < 0 ? ar_build_const(draft, AR_I32, 1) : draft->guards[guard].value;
     for (int i = 0; i < operand_count; i++) {
         ar_value value =
-            lower(draft, operands[i], operand_position(draft, n, operands[i], position));
+            ar_lower_node(draft, operands[i], operand_position(draft, n, operands[i], position));
         values[count++] = value.re;
         if (value.im >= 0)
             values[count++] = value.im;
     }
-    ar_value result = real_value(ar_build_function(draft, n, 0, values, count));
+    ar_value result = ar_real_value(ar_build_function(draft, n, 0, values, count));
     if (ar_dtype_parts(graph->nodes[n].dtype) == 2)
         result.im = ar_build_function(draft, n, 1, values, count);
     return result;
@@ -86,13 +74,13 @@ static ar_value lower_view(ar_draft *draft, int n, int position)
     const ar_graph *graph = draft->planner->graph;
     const ar_graph_node *node = &graph->nodes[n];
     const ar_view_attributes *view = &ar_graph_attributes(graph, n)->view;
-    int64_t input_size = size_of(draft, node->input[0]);
+    int64_t input_size = ar_node_size(draft, node->input[0]);
     position = ar_view_position(draft, position, node->rank, ar_graph_dims(graph, n), view->strides,
                                 view->offset, input_size);
     if (node->op == AR_OP_DYNAMIC_SLICE)
-        position =
-            ar_gather_position(draft, position, lower(draft, node->input[1], 0).re, 1, input_size);
-    return lower(draft, node->input[0], position);
+        position = ar_gather_position(draft, position, ar_lower_node(draft, node->input[1], 0).re,
+                                      1, input_size);
+    return ar_lower_node(draft, node->input[0], position);
 }
 
 /* The value outside an update's box. In a join that is the other part, and needs no select. */
@@ -101,8 +89,8 @@ static ar_value lower_base(ar_draft *draft, int n, int position)
     const ar_graph_node *nodes = draft->planner->graph->nodes;
     int first = ar_first_of_join(draft->planner, n), inside;
     int within = first < 0 ? -1 : ar_update_position(draft, position, first, &inside);
-    return within < 0 ? lower(draft, nodes[n].input[0], position)
-                      : lower(draft, nodes[first].input[1], within);
+    return within < 0 ? ar_lower_node(draft, nodes[n].input[0], position)
+                      : ar_lower_node(draft, nodes[first].input[1], within);
 }
 
 static ar_value lower_update_slice(ar_draft *draft, int n, int position)
@@ -114,23 +102,24 @@ static ar_value lower_update_slice(ar_draft *draft, int n, int position)
     int inside, within = ar_update_position(draft, position, n, &inside);
     if (within < 0)
         return lower_base(draft, n, position);
-    ar_value inner = lower(draft, node->input[1], within);
+    ar_value inner = ar_lower_node(draft, node->input[1], within);
     if (inside < 0)
         return inner;
-    ar_value operands[3] = {real_value(inside), inner, lower_base(draft, n, position)};
+    ar_value operands[3] = {ar_real_value(inside), inner, lower_base(draft, n, position)};
     return ar_expand_op(draft, AR_OP_SELECT, node->dtype, operands);
 }
 
 static ar_value lower_gather(ar_draft *draft, int n, int position)
 {
     const ar_graph_node *node = &draft->planner->graph->nodes[n];
-    int64_t rows = size_of(draft, node->input[1]);
-    int64_t dims[2] = {rows, size_of(draft, n) / rows};
+    int64_t rows = ar_node_size(draft, node->input[1]);
+    int64_t dims[2] = {rows, ar_node_size(draft, n) / rows};
     int which = ar_view_position(draft, position, 2, dims, (int64_t[]){1, 0}, 0, rows);
     int column = ar_view_position(draft, position, 2, dims, (int64_t[]){0, 1}, 0, dims[1]);
-    int row = lower(draft, node->input[1], which).re;
-    return lower(draft, node->input[0],
-                 ar_gather_position(draft, column, row, dims[1], size_of(draft, node->input[0])));
+    int row = ar_lower_node(draft, node->input[1], which).re;
+    return ar_lower_node(
+        draft, node->input[0],
+        ar_gather_position(draft, column, row, dims[1], ar_node_size(draft, node->input[0])));
 }
 
 static int position_value(ar_draft *draft, ar_dtype type, int position, int64_t added)
@@ -145,8 +134,9 @@ static ar_value lower_random(ar_draft *draft, int n, int position)
     const ar_graph_node *node = &draft->planner->graph->nodes[n];
     int inputs[3] = {AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE};
     for (int i = 0; i < 3 && node->input[i] >= 0; i++)
-        inputs[i] =
-            lower(draft, node->input[i], operand_position(draft, n, node->input[i], position)).re;
+        inputs[i] = ar_lower_node(draft, node->input[i],
+                                  operand_position(draft, n, node->input[i], position))
+                        .re;
     return ar_lower_random(draft, n, position, inputs);
 }
 
@@ -156,28 +146,28 @@ static ar_value lower_variate(ar_draft *draft, int n, int position)
     const ar_graph *graph = draft->planner->graph;
     int operands[4], count = ar_list_operands(graph, n, operands);
     for (int i = 0; i < 4; i++)
-        operands[i] =
-            i >= count
-                ? operands[i - 1]
-                : lower(draft, operands[i], operand_position(draft, n, operands[i], position)).re;
-    return real_value(ar_build_variate(draft, ar_graph_attributes(graph, n)->variate.variate,
-                                       graph->nodes[n].dtype, operands));
+        operands[i] = i >= count ? operands[i - 1]
+                                 : ar_lower_node(draft, operands[i],
+                                                 operand_position(draft, n, operands[i], position))
+                                       .re;
+    return ar_real_value(ar_build_variate(draft, ar_graph_attributes(graph, n)->variate.variate,
+                                          graph->nodes[n].dtype, operands));
 }
 
-static ar_value compute(ar_draft *draft, int n, int position)
+ar_value ar_compute_node(ar_draft *draft, int n, int position)
 {
     const ar_graph *graph = draft->planner->graph;
     const ar_graph_node *node = &graph->nodes[n];
     const ar_op_attributes *attributes = ar_graph_attributes(graph, n);
     switch (node->op) {
     case AR_OP_SCALAR: {
-        ar_value value = real_value(ar_build_scalar(draft, n, 0));
+        ar_value value = ar_real_value(ar_build_scalar(draft, n, 0));
         if (ar_dtype_parts(node->dtype) == 2)
             value.im = ar_build_scalar(draft, n, 1);
         return value;
     }
     case AR_OP_INDEX:
-        return real_value(position_value(draft, node->dtype, position, attributes->index.first));
+        return ar_real_value(position_value(draft, node->dtype, position, attributes->index.first));
     case AR_OP_RANDOM:
         return lower_random(draft, n, position);
     case AR_OP_VARIATE:
@@ -196,7 +186,7 @@ static ar_value compute(ar_draft *draft, int n, int position)
     }
 }
 
-static ar_value lower(ar_draft *draft, int node, int position)
+ar_value ar_lower_node(ar_draft *draft, int node, int position)
 {
     const ar_fact *fact = &draft->planner->facts[node];
     if (draft->now.state != AR_DRAFT_OK)
@@ -214,101 +204,7 @@ static ar_value lower(ar_draft *draft, int node, int position)
         ar_draft_unfit(draft);
         return no_value;
     }
-    ar_value value = compute(draft, node, position);
-    remember(draft, node, position, value);
+    ar_value value = ar_compute_node(draft, node, position);
+    ar_remember(draft, node, position, value);
     return value;
-}
-
-static ar_value sum(ar_draft *draft, ar_value value, const int bounds[2], int level)
-{
-    ar_value total = real_value(ar_build_sum(draft, value.re, bounds, level));
-    if (value.im >= 0)
-        total.im = ar_build_sum(draft, value.im, bounds, level);
-    return total;
-}
-
-static ar_value lower_reduce(ar_draft *draft, int n, int own, uint64_t domain, int level)
-{
-    const ar_graph *graph = draft->planner->graph;
-    ar_op combine = ar_graph_attributes(graph, n)->reduce.combine;
-    int input = graph->nodes[n].input[0];
-    ar_position all = ar_dense_position(draft, domain);
-    ar_value value = lower(draft, input, ar_position_number(draft, &all));
-    if (ar_op_is_statistic(combine)) {
-        int second = graph->nodes[n].input[1];
-        second = second < 0 ? AR_NO_VALUE : lower(draft, second, own).re;
-        return ar_lower_statistic(draft, n, value, second, level);
-    }
-    if (combine == AR_OP_ADD)
-        return sum(draft, value, (int[]){AR_NO_VALUE, AR_NO_VALUE}, level);
-    int arguments[4] = {value.re, AR_NO_VALUE, AR_NO_VALUE, AR_NO_VALUE};
-    if (!ar_op_is_arg(combine))
-        return real_value(ar_build_reduce(draft, combine, arguments, level));
-    ar_position along = ar_dense_position(draft, draft->now.level_axes[level]);
-    bool small = size_of(draft, input) / size_of(draft, n) < INT32_MAX;
-    arguments[1] = ar_build_position(draft, small ? AR_I32 : AR_I64, &along);
-    return real_value(
-        ar_build_cast(draft, AR_I64, ar_build_reduce(draft, combine, arguments, level)));
-}
-
-static ar_value lower_segment(ar_draft *draft, int n, int own, int level)
-{
-    const ar_graph_node *node = &draft->planner->graph->nodes[n];
-    int64_t rows = size_of(draft, node->input[1]) - 1;
-    int64_t dims[2] = {rows, size_of(draft, n) / rows};
-    int bounds[2];
-    for (int end = 0; end < 2; end++) {
-        int row = ar_view_position(draft, own, 2, dims, (int64_t[]){1, 0}, end, rows + 1);
-        bounds[end] = lower(draft, node->input[1], row).re;
-    }
-    int column = ar_view_position(draft, own, 2, dims, (int64_t[]){0, 1}, 0, dims[1]);
-    ar_position entry = draft->positions[column];
-    entry.step[draft->axis_count - 1] = dims[1];
-    return sum(draft, lower(draft, node->input[0], ar_position_number(draft, &entry)), bounds,
-               level);
-}
-
-/* Where an elementwise anchor reads its stack at the position of a piece, it finds just that one.
- */
-static void lower_pieces(ar_draft *draft, int anchor, uint64_t domain)
-{
-    const ar_graph_node *nodes = draft->planner->graph->nodes;
-    const ar_fact *facts = draft->planner->facts;
-    ar_position dense = ar_dense_position(draft, domain);
-    int own = ar_position_number(draft, &dense), first_access = draft->now.access_count;
-    for (int piece = facts[anchor].first_piece; piece >= 0; piece = facts[piece].next_piece) {
-        int position = ar_piece_position(draft, own, anchor, piece);
-        ar_value value = ar_op_is_elementwise(nodes[anchor].op)
-                             ? compute(draft, anchor, position)
-                             : lower(draft, nodes[piece].input[1], own);
-        ar_build_store(draft, anchor, position, value);
-    }
-    for (int i = first_access; i < draft->now.access_count; i++)
-        draft->accesses[i].made_for = anchor;
-}
-
-void ar_lower_anchor(ar_draft *draft, int node, uint64_t domain, int level)
-{
-    if (ar_is_in_pieces(&draft->planner->facts[node])) {
-        lower_pieces(draft, node, domain);
-        return;
-    }
-    ar_op op = draft->planner->graph->nodes[node].op;
-    if (op == AR_OP_PARTIALS) {
-        ar_position all = ar_dense_position(draft, domain);
-        int terms = draft->planner->graph->nodes[node].input[0];
-        ar_lower_partials(draft, node, lower(draft, terms, ar_position_number(draft, &all)).re);
-        return;
-    }
-    bool reduces = op == AR_OP_REDUCE || op == AR_OP_SEGMENT;
-    ar_position dense =
-        ar_dense_position(draft, reduces ? domain & ~draft->now.level_axes[level] : domain);
-    int own = ar_position_number(draft, &dense);
-    ar_value value = op == AR_OP_REDUCE    ? lower_reduce(draft, node, own, domain, level)
-                     : op == AR_OP_SEGMENT ? lower_segment(draft, node, own, level)
-                                           : compute(draft, node, own);
-    if (reduces)
-        value.re = ar_narrow(draft, draft->planner->graph->nodes[node].dtype, value.re);
-    remember(draft, node, own, value);
-    ar_build_store(draft, node, own, value);
 }

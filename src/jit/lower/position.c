@@ -36,6 +36,15 @@ int ar_position_number(ar_draft *draft, const ar_position *position)
     return draft->now.position_count++;
 }
 
+uint64_t ar_moving_axes(const ar_draft *draft, int position)
+{
+    uint64_t axes = 0;
+    for (int axis = 0; axis < draft->axis_count; axis++)
+        if (draft->positions[position].step[axis])
+            axes |= ar_bit(axis);
+    return axes;
+}
+
 static ar_dtype index_type(int64_t size)
 {
     return size <= INT32_MAX ? AR_I32 : AR_I64;
@@ -198,11 +207,6 @@ int ar_piece_position(ar_draft *draft, int position, int anchor, int piece)
     return ar_gather_position(draft, position, ar_build_scalar(draft, node->input[2], 0), 1, size);
 }
 
-static int64_t floor_div(int64_t a, int64_t b)
-{
-    return a / b - (a % b != 0 && (a < 0) != (b < 0));
-}
-
 /* Narrows the box to where 0 <= coordinate < extent, if the coordinate follows a single axis.
  * False if nothing is left. */
 static bool narrow(ar_guard *box, const ar_position *coordinate, int64_t extent)
@@ -218,8 +222,8 @@ static bool narrow(ar_guard *box, const ar_position *coordinate, int64_t extent)
         return true;
     int64_t step = coordinate->step[only];
     int64_t from = -coordinate->offset, to = extent - 1 - coordinate->offset;
-    box->low[only] = ar_max64(box->low[only], -floor_div(step > 0 ? -from : -to, step));
-    box->high[only] = ar_min64(box->high[only], floor_div(step > 0 ? to : from, step));
+    box->low[only] = ar_max64(box->low[only], -ar_floor_div(step > 0 ? -from : -to, step));
+    box->high[only] = ar_min64(box->high[only], ar_floor_div(step > 0 ? to : from, step));
     return box->low[only] <= box->high[only];
 }
 

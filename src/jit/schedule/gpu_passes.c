@@ -38,8 +38,8 @@ static int64_t held_bytes(const ar_kernel *kernel)
     return ar_max64(most, sizeof(float));
 }
 
-/* Each point of a vector would need its threads combined
- * apart, so only columns that one thread holds whole take vectors. */
+/* Each point of a vector would need its threads combined apart, so only columns that one thread
+ * holds whole take vectors. */
 static void hold_columns(ar_gpu_scheduler *scheduler)
 {
     const ar_nest *nest = scheduler->nest;

@@ -63,6 +63,11 @@ ar_node *ar_reduce(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, b
     return ar_reduce_in_kernel(call, combine, &(ar_reduction){node, mask, keep}, NULL);
 }
 
+ar_node *ar_as_working_float(ar_call *call, ar_node *node)
+{
+    return ar_cast(call, node, ar_dtype_widened(ar_dtype_inexact(node->dtype)));
+}
+
 bool ar_read_reduction(ar_call *call, ar_array a, int kinds, const ar_axes *axes, ar_reduction *out)
 {
     ar_node *node = ar_dense(call, a);

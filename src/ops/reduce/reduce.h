@@ -24,6 +24,8 @@ ar_array ar_finish_reduction(ar_call *call, const ar_reduction *asked, ar_node *
 ar_node *ar_nan_extreme(ar_call *call, ar_op combine, ar_node *node, uint64_t mask, bool keep);
 /* How many elements are not 0, as `dtype`. The reduced axes stay. */
 ar_node *ar_counted(ar_call *call, ar_node *node, uint64_t mask, ar_dtype dtype);
+/* A cast to the float or complex type that statistics of the node are computed in. */
+ar_node *ar_as_working_float(ar_call *call, ar_node *node);
 /* |node|^2, without a root. */
 ar_node *ar_squared_size(ar_call *call, ar_node *node);
 

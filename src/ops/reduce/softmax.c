@@ -4,8 +4,7 @@
 
 #include <math.h>
 
-/* The elements less their largest, and the sum of the exponentials of those. The reduced axes stay.
- */
+/* The elements less their largest, and the sum of their exponentials. The reduced axes stay. */
 typedef struct {
     ar_node *lowered, *sum;
 } exponentials;
@@ -13,11 +12,6 @@ typedef struct {
 static bool is_complex(const ar_node *node)
 {
     return ar_dtype_is(node->dtype, AR_KIND_COMPLEX);
-}
-
-static ar_node *to_work_on(ar_call *call, ar_node *node)
-{
-    return ar_cast(call, node, ar_dtype_widened(ar_dtype_inexact(node->dtype)));
 }
 
 /* Complex numbers are ordered by their real parts, and then by their imaginary ones. */
@@ -42,7 +36,7 @@ static exponentials sum_below(ar_call *call, ar_node *node, ar_node *top, uint64
 /* An EXP_SUM does not wait for the largest, so one pass finds both. */
 static exponentials exponentials_of(ar_call *call, const ar_reduction *asked)
 {
-    ar_reduction kept = {to_work_on(call, asked->node), asked->mask, true};
+    ar_reduction kept = {ar_as_working_float(call, asked->node), asked->mask, true};
     ar_node *top = largest(call, kept.node, kept.mask);
     if (!top || is_complex(top) || ar_reduced_count(kept.node, kept.mask) == 1)
         return sum_below(call, kept.node, top, kept.mask);
@@ -106,7 +100,7 @@ ar_array ar_logsumexp(ar_array a, ar_axes axes)
     int64_t count = ar_reduced_count(asked.node, asked.mask);
     if (count > 1 && !is_complex(asked.node))
         return ar_finish(&call, ar_reduce_in_kernel(&call, AR_OP_LOGSUMEXP, &asked, NULL));
-    ar_node *node = to_work_on(&call, asked.node);
+    ar_node *node = ar_as_working_float(&call, asked.node);
     if (count == 0)
         node =
             ar_apply(&call, AR_OP_LOG, ar_reduce(&call, AR_OP_ADD, node, asked.mask, true), NULL);

@@ -17,11 +17,6 @@ typedef struct {
     bool any_size; /* its squares may leave the type's range */
 } sample;
 
-static ar_node *to_work_on(ar_call *call, ar_node *node)
-{
-    return ar_cast(call, node, ar_dtype_widened(ar_dtype_inexact(node->dtype)));
-}
-
 static ar_dtype real_result(const ar_node *node)
 {
     return ar_dtypes[ar_dtype_inexact(node->dtype)].part;
@@ -29,7 +24,8 @@ static ar_dtype real_result(const ar_node *node)
 
 static sample sample_of(ar_call *call, ar_node *node, uint64_t mask, bool skip_nan)
 {
-    sample s = {to_work_on(call, node), NULL, NULL, mask, ar_squares_may_overflow(node->dtype)};
+    sample s = {ar_as_working_float(call, node), NULL, NULL, mask,
+                ar_squares_may_overflow(node->dtype)};
     ar_dtype real = ar_dtype_widened(real_result(node));
     if (skip_nan && ar_dtype_is(node->dtype, AR_KINDS_INEXACT)) {
         s.present = ar_apply(call, AR_OP_EQ, s.values, s.values);
@@ -107,7 +103,7 @@ static ar_node *per_degree_of_freedom(ar_call *call, const sample *s, ar_node *n
 /* Of one element or none. An element that is not finite differs from itself by NaN. */
 static ar_node *no_spread(ar_call *call, const ar_reduction *asked, double correction)
 {
-    ar_node *node = to_work_on(call, asked->node);
+    ar_node *node = ar_as_working_float(call, asked->node);
     ar_node *squares = ar_squared_size(call, ar_apply(call, AR_OP_SUB, node, node));
     bool defined = ar_reduced_count(asked->node, asked->mask) == 1 && correction < 1;
     return ar_apply(call, AR_OP_ADD, total(call, squares, asked->mask),

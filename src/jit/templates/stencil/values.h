@@ -1,9 +1,12 @@
 /* The state of the stencil printer, and the names that its parts agree on. In the source:
  *
  *   z, y, x            the first of this thread's points in a trip
- *   v<n>_<row>_<line>  a copy of value n, at a row along Z and a line along Y. Rows are counted
- * from the oldest that is kept n<n>_<row>_<line>  the same for the next trip, if it is loaded s<n>
- * its rows in shared memory b<n>, a            a buffer, and the arguments */
+ *   v<n>_<row>_<line>  a copy of value n, at a row along Z and a line along Y
+ *   n<n>_<row>_<line>  the same for the next trip, if it is loaded
+ *   s<n>               its rows in shared memory
+ *   b<n>, a            a buffer, and the arguments
+ *
+ * Rows are counted from the oldest that is kept. */
 #ifndef AR_JIT_TEMPLATES_STENCIL_VALUES_H
 #define AR_JIT_TEMPLATES_STENCIL_VALUES_H
 
