@@ -10,9 +10,12 @@
 #include <stdlib.h>
 
 #define OUTLINES 8
+/* Nodes from each root down that go into an outline. A reduction's own size says nothing of its
+ * work. */
+#define OUTLINED_NODES 6
 
-/* Flushes that went to a plan, known by what needs no survey: their roots, and how many nodes were
- * recorded for them. A steady loop then costs no survey. They are forgotten whenever a plan is
+/* Flushes that went to a plan, known by what needs no survey: their last nodes, and how many nodes
+ * were recorded for them. A steady loop then costs no survey. They are forgotten whenever a plan is
  * made, since one of them may have been mistaken for it. */
 typedef struct {
     uint64_t outlines[OUTLINES];
@@ -84,8 +87,9 @@ static uint64_t outline_of(planned_flushes *planned, ar_node *const *roots, int 
     uint64_t outline = 1, newest = 0;
     for (int i = 0; i < count; i++) {
         const ar_node *root = roots[i];
-        outline =
-            ar_mix(outline, (uint64_t)root->size << 16 | (uint64_t)root->dtype << 8 | root->op);
+        const ar_node *node = root;
+        for (int seen = 0; node && seen < OUTLINED_NODES; seen++, node = ar_deepest_input(node))
+            outline = ar_mix(outline, ar_gist_of(node));
         outline = ar_mix(outline, root->input[0] ? (uint64_t)root->input[0]->depth : 0);
         newest = root->serial > newest ? root->serial : newest;
     }

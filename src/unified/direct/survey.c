@@ -119,7 +119,7 @@ static void judge(ar_survey *survey, ar_member *member)
         member->foreign |= !can_be_operand(member->operands[i]);
     survey->foreign_count += member->foreign;
     survey->pending_count++;
-    mix(estimate, (uint64_t)node->size << 16 | (uint64_t)node->dtype << 8 | node->op);
+    mix(estimate, ar_gist_of(node));
     estimate->sizes |= ar_bit((int)(node->size % 61));
     if (member->foreign || node->op == AR_OP_VIEW || node->op == AR_OP_DYNAMIC_SLICE)
         return;

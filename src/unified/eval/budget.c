@@ -58,12 +58,8 @@ static ar_node *named_target(const ar_node *node)
  * the depths need not be counted again. */
 static bool has_long_chain(const ar_node *node, int length)
 {
-    for (; length > 0 && node->input[0]; length--) {
-        const ar_node *deepest = node->input[0];
-        for (int i = 1; i < 3 && node->input[i]; i++)
-            deepest = node->input[i]->depth > deepest->depth ? node->input[i] : deepest;
-        node = deepest;
-    }
+    for (; length > 0 && node->input[0]; length--)
+        node = ar_deepest_input(node);
     return length == 0;
 }
 

@@ -74,6 +74,15 @@ static inline bool ar_node_pending(const ar_node *node)
     return node->op < AR_OP_COUNT && node->op != AR_OP_LEAF;
 }
 
+/* The input with the longest chain of pending work below it, or null if there is none. */
+static inline const ar_node *ar_deepest_input(const ar_node *node)
+{
+    const ar_node *deepest = node->input[0];
+    for (int i = 1; i < 3 && node->input[i]; i++)
+        deepest = node->input[i]->depth > deepest->depth ? node->input[i] : deepest;
+    return deepest;
+}
+
 /* Whether another thread's flush may be computing this very node, and so may be overwriting its
  * inputs. A call must then take no new reference to those. */
 bool ar_node_in_flight(const ar_node *node);

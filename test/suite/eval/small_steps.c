@@ -237,6 +237,21 @@ static void work_that_repeats_is_planned_where_fusing_is_quicker(void **state)
     free(first);
 }
 
+static void a_small_sum_is_not_taken_for_the_large_one_before_it(void **state)
+{
+    (void)state;
+    if (!is_interpreted())
+        skip();
+    ar_array large = ar_ones(AR_F64, AR_SHAPE(20000)), small = uneven(AR_F64, AR_SHAPE(1, 100));
+    assert_ok(ar_eval(large));
+    for (int round = 0; round < 4; round++)
+        assert_ok(ar_eval(ar_sum(large, AR_ALL_AXES)));
+    ar_stats before = ar_get_stats();
+    assert_ok(ar_eval(ar_sum(small, AR_ALL_AXES)));
+    ar_stats after = ar_get_stats();
+    assert_int_equal(after.plans + after.plan_hits, before.plans + before.plan_hits);
+}
+
 /* Updates make the flush one that a GPU takes as commands, and each kind of work is among them. */
 static ar_array medley(ar_array a, ar_array picks)
 {
@@ -294,6 +309,7 @@ int main(void)
         TEST(sums_on_the_cpu_add_in_the_order_of_their_kernels),
         TEST(functions_on_the_cpu_give_the_bits_of_their_kernels),
         TEST(work_that_repeats_is_planned_where_fusing_is_quicker),
+        TEST(a_small_sum_is_not_taken_for_the_large_one_before_it),
         TEST(small_random_graphs_match_the_reference)};
     return RUN_TESTS(tests);
 }
