@@ -1,8 +1,11 @@
 """Picking, placing and making indices: cases for agreement.py."""
 
+import os
+
 import arrayrt as xp
 import numpy
-from agreement import cases
+import pytest
+from agreement import cases, check
 from support import counting
 
 test_picking = cases("""
@@ -85,7 +88,6 @@ test_sharing = cases("""
     [np.shares_memory(m, x) for x in (m, m.T, m[1], m.copy(), m + 0, m[0, 0], m[:0], numpy.ones(3), 1)]
     [ask(v[::2], v[1::2]) for ask in (np.shares_memory, np.may_share_memory)], np.may_share_memory(v[:3], v[3:])
     np.shares_memory(z.real, z.imag), np.shares_memory(z.imag, z.view(float)[1]), np.shares_memory(v[::-1][:2], v[4:5])
-    at = np.lib.array_utils.byte_bounds; [end - at(m)[0] for x in (m, m[1:, ::2], m[::-1].T) for end in at(x)]
     np.shares_memory(v[1:2], v.view("u1")[15:16]), np.shares_memory(v[1:2], v.view("u1")[16:])
 """)
 
@@ -107,3 +109,8 @@ def test_positions_and_masks_wait_for_nothing():
         xp.fill_diagonal(a[1:], 7)
     assert growth["launches"] == 0
     assert a.tolist() == [[40, 50, 2, 3], [7, 0, 6, 7], [8, 7, 20, 40]]
+
+
+@pytest.mark.skipif(os.environ["AR_BACKEND"] != "cpu", reason="only the CPU's arrays have addresses on the host")
+def test_byte_bounds():
+    check("at = np.lib.array_utils.byte_bounds; [e - at(m)[0] for x in (m, m[1:, ::2], m[::-1].T) for e in at(x)]")

@@ -1,8 +1,9 @@
 """Products and Fourier transforms against NumPy."""
 
 import arrayrt as xp
+import numpy
 import pytest
-from agreement import cases
+from agreement import cases, check
 from support import counting
 
 test_products = cases("""
@@ -26,7 +27,6 @@ test_products = cases("""
     np.matmul(t, m, axes=[0, 0, 0])
     np.kron(m, j), np.kron(k, t), np.kron(2, v), np.kron(b, b), np.kron(e, m), np.kron(2, 3)
     np.cross(v[:3], i[:3]), np.cross(m, j, axis=0), np.cross(t, z[:3], 1, 0, 0), np.cross([1, 0, 0], [0, 1, 0])
-    np.cross(m[:, :2], v[:2]), np.cross(v[:2], w[:3]), np.cross(v[:2], w[:2])
     np.cross(v, w)
 """)
 
@@ -85,3 +85,8 @@ def test_they_fuse_with_their_operands_and_results(function):
     with counting() as growth:
         xp.eval(function(x + 1, x * 2) - 1)
     assert growth["launches"] == 1
+
+
+@pytest.mark.skipif(numpy.lib.NumpyVersion(numpy.__version__) >= "2.5.0", reason="NumPy no longer has it to compare")
+def test_cross_in_the_plane():
+    check("np.cross(m[:, :2], v[:2]), np.cross(v[:2], w[:3]), np.cross(v[:2], w[:2])")

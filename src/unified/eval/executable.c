@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Bounds on a device's cache of plans: far more than a loop repeats, in a few MiB of host memory.
- */
+/* Bounds on a device's cache of plans: far more than a loop repeats. A plan's steps take host
+ * memory in proportion to its key. */
 #define MAX_PLANS 256
 #define MAX_KEY_BYTES ((size_t)8 << 20)
 

@@ -179,7 +179,7 @@ static void a_changing_exponent_soon_needs_no_new_plan(void **state)
         assert_values(power, 1, 0);
         ar_release(power);
     }
-    assert_in_range(ar_get_stats().plans - before, 1, 2);
+    assert_in_range(ar_get_stats().plans - before, plans_small_work(), 2);
 }
 
 /* The components of such a sum are taken apart, and each must keep the exponent. */

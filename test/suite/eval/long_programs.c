@@ -59,8 +59,8 @@ static void a_million_ops_run_on_a_small_stack(void **state)
     }
     pthread_attr_destroy(&small);
     assert_near(count, 1000000, 0);
-    assert_in_range(ar_get_stats().plans - before.plans, 1, 10);
-    assert_in_range(ar_get_stats().launches - before.launches, 1, 2000000 / 32);
+    assert_in_range(ar_get_stats().plans - before.plans, plans_small_work(), 10);
+    assert_in_range(ar_get_stats().launches - before.launches, plans_small_work(), 2000000 / 32);
 }
 
 static void doubling_sixty_times_is_not_exponential(void **state)
