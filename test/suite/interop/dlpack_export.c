@@ -123,6 +123,9 @@ static void a_layout_names_the_part_to_export(void **state)
     part.strides[1] = 2;
     assert_fails(ar_to_dlpack(back, AR_READ_WRITE, OPTIONS(.layout = &part), &tensor),
                  AR_ERR_UNSUPPORTED, "not row-major");
+    /* The deleter is called once the device is done with the memory. */
+    ar_release(back);
+    assert_ok(ar_sync());
 }
 
 static void strides_are_passed_on(void **state)
