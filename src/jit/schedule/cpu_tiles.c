@@ -62,7 +62,7 @@ static int find_other_axis(const ar_cpu_scheduler *state, int across)
     int first = across == state->x ? state->x + 1 : 0;
     for (int axis = nest->kernel->axis_count - 1; axis >= first; axis--) {
         if (nest->extent[axis] < tuning->common.tile_least_rows ||
-            nest->extent[axis] * nest->extent[across] < tuning->tile_least_points)
+            nest->extent[axis] < ar_ceil_div(tuning->tile_least_points, nest->extent[across]))
             continue;
         for (int i = 0; i < nest->kernel->access_count; i++)
             if (ar_is_transposed(&nest->accesses[i], across, axis))

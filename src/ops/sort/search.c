@@ -29,10 +29,11 @@ ar_node *ar_search(ar_call *call, ar_node *sorted, ar_node *queries, bool right)
     return ar_vouch_range(places, 0, sorted->size);
 }
 
-bool ar_read_pair_as(ar_call *call, ar_array a, ar_array b, ar_node *pair[2], ar_role role)
+bool ar_read_pair_as(ar_call *call, ar_array a, ar_array b, ar_node *pair[2], ar_role first,
+                     ar_role second)
 {
-    pair[0] = ar_operand(call, a);
-    pair[1] = ar_operand_as(call, b, role);
+    pair[0] = ar_operand_as(call, a, first);
+    pair[1] = ar_operand_as(call, b, second);
     ar_dtype dtype = call->error ? AR_NO_DTYPE : ar_common_dtype(call, pair, 2);
     if (dtype) {
         ar_device *device = pair[0]->device ? pair[0]->device : pair[1]->device;

@@ -31,7 +31,8 @@ bool ar_is_few(int64_t k, int64_t length);
  * or with `right` are not greater. */
 ar_node *ar_search(ar_call *call, ar_node *sorted, ar_node *queries, bool right);
 /* Two arrays or weak scalars as arrays of their common type, on one device; or two nulls. */
-bool ar_read_pair_as(ar_call *call, ar_array a, ar_array b, ar_node *pair[2], ar_role role);
-#define ar_read_pair(call, a, b, pair) ar_read_pair_as(call, a, b, pair, AR_ROLE(#b))
+bool ar_read_pair_as(ar_call *call, ar_array a, ar_array b, ar_node *pair[2], ar_role first,
+                     ar_role second);
+#define ar_read_pair(call, a, b, pair) ar_read_pair_as(call, a, b, pair, AR_ROLE(#a), AR_ROLE(#b))
 
 #endif

@@ -109,7 +109,7 @@ ar_array ar_interp(ar_array x, ar_array xp, ar_array fp, ar_array left, ar_array
 {
     ar_call call = ar_begin(__func__);
     ar_node *pair[2];
-    ar_read_pair_as(&call, x, xp, pair, AR_ROLE("xp"));
+    ar_read_pair(&call, x, xp, pair);
     ar_node *points = ar_dense(&call, fp);
     ar_node *before = left.bits ? ar_operand(&call, left) : NULL;
     ar_node *after = right.bits ? ar_operand(&call, right) : NULL;

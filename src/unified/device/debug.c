@@ -9,9 +9,8 @@ enum { UNDECIDED, OFF, ON };
 
 static atomic_int mode;
 
-static bool is_switched_on(const char *variable)
+static bool is_switched_on(const char *value)
 {
-    const char *value = getenv(variable);
     return value && *value && strcmp(value, "0") != 0;
 }
 
@@ -20,7 +19,7 @@ bool ar_get_debug(void)
     int now = atomic_load_explicit(&mode, memory_order_relaxed);
     if (now != UNDECIDED)
         return now == ON;
-    atomic_compare_exchange_strong(&mode, &now, is_switched_on("AR_DEBUG") ? ON : OFF);
+    atomic_compare_exchange_strong(&mode, &now, is_switched_on(getenv("AR_DEBUG")) ? ON : OFF);
     return mode == ON;
 }
 
@@ -33,7 +32,7 @@ ar_policy ar_policy_in_force(int restraint)
 {
     bool debug = ar_get_debug();
     return (ar_policy){restraint, .checked = debug,
-                       .validated = debug || is_switched_on("AR_VALIDATE")};
+                       .validated = debug || is_switched_on(getenv("AR_VALIDATE"))};
 }
 
 static ar_label buffer_name(const ar_step *step, int buffer)

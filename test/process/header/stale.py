@@ -18,7 +18,7 @@ SILENT = re.compile(r"ar_(scope_\w+|param_\w+|make_array_item|is_sparse|is_chang
 OPERANDS = {
     r"ar_(csr_multiply|csr_add)": "ar_csr_from_dense(matrix)",
     r"ar_(arange_int|integers)": "ar_int(1)",
-    r"ar_(searchsorted|bincount)": "ar_ones(AR_I32, AR_SHAPE(2))",
+    r"ar_(searchsorted|bincount|random_(binomial|multinomial|\w*hypergeometric))": "ar_ones(AR_I32, AR_SHAPE(2))",
 }
 SOUND = {
     "ar_dtype": "AR_F32",

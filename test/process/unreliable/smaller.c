@@ -54,7 +54,7 @@ static void a_tile_that_does_not_fit(void **state)
     need_groups();
     const ar_dtype dtypes[] = {AR_F64, AR_C128};
     for (int i = 0; i < COUNT(dtypes); i++) {
-        *controls = (unreliable_controls){.forbidden = "SHARED f64 tile"};
+        *controls = (unreliable_controls){.forbidden = "SHARED u64 staged"};
         ar_array a = ar_reshape(ar_astype(ramp(AR_F64, 0, 6400), dtypes[i]), AR_SHAPE(80, 80));
         assert_ok(ar_eval(a));
         double *sum = read_doubles(ar_add(a, ar_transpose(a)));
