@@ -133,12 +133,12 @@ static inline bool same_shape(PyObject *first, PyObject *second)
 
 /* access.c */
 /* A new handle to the present value, or an error handle. It may let go of the GIL. */
-ar_array read_array(PyObject *array);
+ar_array read_array(PyObject *object);
 /* Likewise, for a view that no other thread can reach. */
 ar_array read_view(const array_view *view);
 /* Likewise, for evaluating. Afterwards, keep_evaluated takes the handle over. */
 ar_array read_to_evaluate(PyObject *array, uint64_t *writes);
-void keep_evaluated(PyObject *array, ar_array handle, uint64_t writes);
+void keep_evaluated(PyObject *object, ar_array handle, uint64_t writes);
 
 /* Gives the new value for the old, and may lose the GIL as it runs. */
 typedef ar_array (*updater)(ar_array old, const void *context);

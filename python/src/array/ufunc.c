@@ -139,7 +139,7 @@ static ar_array invoke(const ufunc *function, ar_array condition, const ar_array
 static ar_array invoke_in(ar_dtype dtype, const ufunc *function, const operands *given)
 {
     bool any_array = given->sorts[0] <= AR_BF16 || (given->count > 1 && given->sorts[1] <= AR_BF16);
-    ar_array cast[2] = {AR_NONE, AR_NONE}, handles[2];
+    ar_array cast[2] = {AR_NONE, AR_NONE}, handles[2] = {AR_NONE, AR_NONE};
     for (int i = 0; i < given->count; i++) {
         if (any_array ? given->sorts[i] <= AR_BF16 && given->sorts[i] != (int)dtype : i == 0)
             cast[i] = ar_astype(given->handles[i], dtype);

@@ -25,7 +25,7 @@ FUNCTION(eval, OBJECT)
     ar_array *handles = count <= INT_MAX ? PyMem_New(ar_array, count) : NULL;
     uint64_t *writes = PyMem_New(uint64_t, count);
     PyObject *outcome = handles && writes ? Py_None : PyErr_NoMemory();
-    if (outcome) {
+    if (handles && writes) {
         for (Py_ssize_t i = 0; i < count; i++)
             handles[i] = read_to_evaluate(arrays[i], &writes[i]);
         ar_status status;

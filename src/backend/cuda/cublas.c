@@ -2,7 +2,7 @@
 #include "backend/cuda/cublas.h"
 
 ar_status ar_cublas_check(const ar_context *context, cublasStatus_t result, const char *what,
-                       ar_error *error)
+                          ar_error *error)
 {
     if (result == CUBLAS_STATUS_SUCCESS)
         return AR_OK;
@@ -33,7 +33,8 @@ static ar_status equip(const ar_context *context, cublasHandle_t handle, ar_erro
     AR_TRY(AR_CUBLAS(cublasSetStream, handle, context->stream));
     AR_TRY(AR_CUBLAS(cublasSetMathMode, handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
     AR_TRY(AR_CU(cuMemAlloc, &workspace.address, AR_CUBLAS_WORKSPACE_BYTES));
-    ar_status status = AR_CUBLAS(cublasSetWorkspace, handle, workspace.pointer, AR_CUBLAS_WORKSPACE_BYTES);
+    ar_status status =
+        AR_CUBLAS(cublasSetWorkspace, handle, workspace.pointer, AR_CUBLAS_WORKSPACE_BYTES);
     if (status == AR_OK)
         ar_cublas(context)->workspace = workspace.pointer;
     else

@@ -9,7 +9,7 @@
 #include <cublas_v2.h>
 
 /* Those of cuBLASLt are found through cuBLAS, which loads it. */
-#define AR_CUBLAS_FUNCTIONS(X)                                                                        \
+#define AR_CUBLAS_FUNCTIONS(X)                                                                     \
     X(cublasCreate)                                                                                \
     X(cublasDestroy)                                                                               \
     X(cublasSetStream)                                                                             \
@@ -17,17 +17,17 @@
     X(cublasGetStatusString)                                                                       \
     X(cublasSetMathMode)                                                                           \
     X(cublasGemmEx_64)                                                                             \
-    X(cublasGemmStridedBatchedEx_64) \
-    X(cublasLtMatmulDescCreate) \
-    X(cublasLtMatmulDescDestroy) \
-    X(cublasLtMatmulDescSetAttribute) \
-    X(cublasLtMatrixLayoutCreate) \
-    X(cublasLtMatrixLayoutDestroy) \
-    X(cublasLtMatrixLayoutSetAttribute) \
-    X(cublasLtMatmulPreferenceCreate) \
-    X(cublasLtMatmulPreferenceDestroy) \
-    X(cublasLtMatmulPreferenceSetAttribute) \
-    X(cublasLtMatmulAlgoGetHeuristic) \
+    X(cublasGemmStridedBatchedEx_64)                                                               \
+    X(cublasLtMatmulDescCreate)                                                                    \
+    X(cublasLtMatmulDescDestroy)                                                                   \
+    X(cublasLtMatmulDescSetAttribute)                                                              \
+    X(cublasLtMatrixLayoutCreate)                                                                  \
+    X(cublasLtMatrixLayoutDestroy)                                                                 \
+    X(cublasLtMatrixLayoutSetAttribute)                                                            \
+    X(cublasLtMatmulPreferenceCreate)                                                              \
+    X(cublasLtMatmulPreferenceDestroy)                                                             \
+    X(cublasLtMatmulPreferenceSetAttribute)                                                        \
+    X(cublasLtMatmulAlgoGetHeuristic)                                                              \
     X(cublasLtMatmul)
 
 /* What cuBLAS asks for on recent GPUs. Without a workspace it would allocate under a capture. */
@@ -50,7 +50,7 @@ ar_status ar_open_cublas(ar_context *context, ar_error *error);
 ar_status ar_cublas_check(const ar_context *context, cublasStatus_t result, const char *what,
                           ar_error *error);
 /* Calls a function, where `context` and `error` are in scope. */
-#define AR_CUBLAS(function, ...) \
+#define AR_CUBLAS(function, ...)                                                                   \
     ar_cublas_check(context, ar_cublas(context)->function(__VA_ARGS__), #function, error)
 
 static inline bool ar_is_wide_gemm(const ar_gemm *gemm)

@@ -1,6 +1,6 @@
 /* Products with an addend or a bias, through cuBLASLt, which alone can store the sum apart from the
- * addend. It is column-major, so it is asked for D' = B' A' + C'. If it has no kernel for a problem,
- * the core plans the addition by itself. */
+ * addend. It is column-major, so it is asked for D' = B' A' + C'. If it has no kernel for a
+ * problem, the core plans the addition by itself. */
 #include "backend/cuda/cublas.h"
 #include "backend/cuda/gemm.h"
 #include "base/util.h"
@@ -24,7 +24,7 @@ typedef struct {
 } addend_program;
 
 /* Sets an attribute to a value of the type that it is documented to have. */
-#define SET(kind, object, attribute, type, value) \
+#define SET(kind, object, attribute, type, value)                                                  \
     AR_CUBLAS(cublasLt##kind##SetAttribute, object, attribute, &(type){value}, sizeof(type))
 
 static bool has_bias(const ar_gemm *problem)
@@ -49,7 +49,8 @@ static ar_status launch(ar_program *program, const ar_launch *call, ar_error *er
     const void *c = ar_cublas_first(p, &p->c, call, 2);
     void *d = ar_gemm_result(p, call);
     if (has_bias(p))
-        AR_TRY(SET(MatmulDesc, self->operation, CUBLASLT_MATMUL_DESC_BIAS_POINTER, const void *, c));
+        AR_TRY(
+            SET(MatmulDesc, self->operation, CUBLASLT_MATMUL_DESC_BIAS_POINTER, const void *, c));
     return AR_CUBLAS(cublasLtMatmul, handle_of(context), self->operation, &alpha,
                      ar_cublas_first(p, &p->b, call, 1), self->layouts[B],
                      ar_cublas_first(p, &p->a, call, 0), self->layouts[A], &beta,
@@ -105,8 +106,7 @@ static ar_status describe_operation(addend_program *self, ar_error *error)
                CUBLASLT_EPILOGUE_BIAS));
     /* The choice of a kernel may look at the bias's address, so it gets one as well aligned. */
     return SET(MatmulDesc, self->operation, CUBLASLT_MATMUL_DESC_BIAS_POINTER, const void *,
-               (const char *)ar_cublas(context)->workspace +
-                   ar_gemm_alignment(&p->c, p->dtype));
+               (const char *)ar_cublas(context)->workspace + ar_gemm_alignment(&p->c, p->dtype));
 }
 
 /* Sums that are split must stay in the type that is computed in. */

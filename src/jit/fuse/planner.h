@@ -19,14 +19,14 @@ typedef struct ar_draft ar_draft;
 typedef struct {
     int64_t size;
     bool anchor;
-    bool stored;     /* an anchor that must reach memory */
-    int draft;       /* that computes an anchor; -1 before it has one, and for a leaf */
-    int after;       /* the last draft that it depends on, or -1 */
-    int last_reader; /* the last draft so far that loads it, or -1 */
-    int next_result; /* a list that begins at an OPAQUE node and ends in -1: its results */
+    bool stored;       /* an anchor that must reach memory */
+    bool base_is_read; /* a patch (updates.h) on a base of which small parts are read too */
+    int draft;         /* that computes an anchor; -1 before it has one, and for a leaf */
+    int after;         /* the last draft that it depends on, or -1 */
+    int last_reader;   /* the last draft so far that loads it, or -1 */
+    int next_result;   /* a list that begins at an OPAQUE node and ends in -1: its results */
     /* Likewise from a node that overwrites an array: small views of that, to be computed first. */
     int next_early_read;
-    bool base_is_read; /* a patch (updates.h) on a base of which small parts are read too */
 
     /* An anchor may be stored in pieces (pieces.h). The list has update nodes, and ends in -1. */
     int first_piece, next_piece;

@@ -67,7 +67,7 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     /* cuSOLVER takes several launches for each matrix, and steps take several for each column and
      * pass over the whole stack each time. */
     .common.stepped_qr_matrices = 32,
-    .common.stepped_qr_elements = 128 * 128,
+    .common.stepped_qr_elements = 128L * 128,
     /* Threads that are dealt out by row mostly idle on uneven rows. With fewer entries, the
      * template's launches cost more than it saves. */
     .common.skewed_entries = 32768,

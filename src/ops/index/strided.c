@@ -71,7 +71,7 @@ static bool check_nested(ar_call *call, const ar_places *view)
     int order[AR_MAX_RANK];
     order_by_step(view->rank, view->strides, order);
     int64_t span = 0;
-    for (int d = view->rank - 1; d >= 0; d--) {
+    for (int d = view->rank; d-- > 0;) {
         int64_t extent = view->dims[order[d]], step = llabs(view->strides[order[d]]);
         if (extent > 1 && step <= span)
             return ar_raise(call, AR_ERR_ARGUMENT,
@@ -85,7 +85,7 @@ static bool check_nested(ar_call *call, const ar_places *view)
 static int64_t position_in_array(const ar_places *view, int64_t position)
 {
     int64_t sum = view->offset;
-    for (int d = view->rank - 1; d >= 0; position /= view->dims[d--])
+    for (int d = view->rank; d-- > 0; position /= view->dims[d])
         sum += position % view->dims[d] * view->strides[d];
     return sum;
 }

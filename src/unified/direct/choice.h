@@ -1,8 +1,8 @@
 /* Whether commands or a plan will be quicker for a flush, by the target's table of costs.
  *
  * A float sum may add in another order in a plan than in commands. So where a flush has one, the
- * choice follows from the work alone and never from what ran before, and a repeated computation
- * gives the same bits each time. */
+ * choice follows from the work, and not from how often it has been seen. A repeated computation
+ * then gives the same bits each time. */
 #ifndef AR_UNIFIED_DIRECT_CHOICE_H
 #define AR_UNIFIED_DIRECT_CHOICE_H
 

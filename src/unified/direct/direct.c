@@ -87,11 +87,11 @@ static uint64_t outline_of(planned_flushes *planned, ar_node *const *roots, int 
     uint64_t outline = 1, newest = 0;
     for (int i = 0; i < count; i++) {
         const ar_node *root = roots[i];
+        outline = ar_mix(outline, root->input[0] ? (uint64_t)root->input[0]->depth : 0);
+        newest = root->serial > newest ? root->serial : newest;
         const ar_node *node = root;
         for (int seen = 0; node && seen < OUTLINED_NODES; seen++, node = ar_deepest_input(node))
             outline = ar_mix(outline, ar_gist_of(node));
-        outline = ar_mix(outline, root->input[0] ? (uint64_t)root->input[0]->depth : 0);
-        newest = root->serial > newest ? root->serial : newest;
     }
     outline = ar_mix(outline, newest - planned->last_serial);
     planned->last_serial = newest;

@@ -151,7 +151,7 @@ static bool free_orphans(ar_device *device, const ar_node *newest, bool short_of
 {
     int count = 0;
     ar_node **values = enter(device) ? ar_list_pending_values(device, &count) : NULL;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; newest && i < count; i++)
         if (values[i] == newest && named_target(newest))
             values[i] = named_target(newest);
     count = values ? pick_holders(device, values, count) : 0;

@@ -16,6 +16,7 @@ static bool redirects;
 static uint64_t expected_limit;
 static int expected_threads;
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 __attribute__((visibility("default"))) FILE *fopen(const char *path, const char *mode)
 {
     FILE *(*real)(const char *, const char *);

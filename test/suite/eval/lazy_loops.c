@@ -70,7 +70,7 @@ static void a_log_of_maxima_holds_no_old_state(void **state)
     (void)state;
     enum { STEPS = 400, GRID_BYTES = 512 * 256 * 8 };
     for (int capped = 0; capped < 2; capped++) {
-        assert_ok(ar_set_memory_limit(NULL, ar_get_device(), capped * 8 * (uint64_t)GRID_BYTES));
+        assert_ok(ar_set_memory_limit(NULL, ar_get_device(), (uint64_t)GRID_BYTES * 8 * capped));
         ar_stats before = begin_counting();
         ar_array u = AR_NONE, maxima[STEPS];
         ASSIGN(u, spike(512, 256));
@@ -101,7 +101,7 @@ static void a_total_of_states_holds_few_of_them(void **state)
     assert_near(read_once(ar_sum(u, AR_ALL_AXES)), 1, 1e-12);
     assert_near(read_once(ar_sum(total, AR_ALL_AXES)), STEPS, 1e-12);
     assert_ok(ar_release(u) | ar_release(total));
-    assert_in_range(peak_since(before), 0, 6 * GRID_BYTES + MEBIBYTE);
+    assert_in_range(peak_since(before), 0, 6L * GRID_BYTES + MEBIBYTE);
 }
 
 static void rows_whose_loss_is_logged_are_updated_in_place(void **state)
@@ -130,7 +130,7 @@ static void rows_whose_loss_is_logged_are_updated_in_place(void **state)
     for (int step = STEPS - 1; step >= 0; step--)
         assert_near(read_once(logged[step]), losses[step], 1e-12);
     assert_ok(ar_release(table));
-    assert_in_range(peak_since(before), 0, ROWS * WIDTH * 8 + 2 * MEBIBYTE);
+    assert_in_range(peak_since(before), 0, 8L * ROWS * WIDTH + 2L * MEBIBYTE);
 }
 
 static void a_long_run_of_updates_is_cut_without_a_copy(void **state)
@@ -184,7 +184,7 @@ static void a_costly_matrix_that_is_used_often_is_stored(void **state)
     uint64_t least = iterate(true, true, &expected);
     for (int variant = 0; variant < 4; variant++) {
         assert_ok(
-            ar_set_memory_limit(NULL, ar_get_device(), variant / 2 * 5 * (uint64_t)MATRIX_BYTES));
+            ar_set_memory_limit(NULL, ar_get_device(), (uint64_t)MATRIX_BYTES * 5 * (variant / 2)));
         assert_in_range(iterate(false, variant % 2, &found), least / 2, least * 3 / 2);
         assert_near(found, expected, 1e-12);
     }

@@ -1,5 +1,6 @@
 /* Products of slices, with scales and addends. The values are small whole numbers, so every result
- * is exact, and equals that of evaluating each step. An argument sets the number of random cases. */
+ * is exact, and equals that of evaluating each step. An argument sets the number of random cases.
+ */
 #include "support/harness.h"
 
 #include <math.h>
@@ -39,7 +40,8 @@ static ar_array any_stack(ar_dtype dtype, int64_t batch, int64_t rows, int64_t c
 {
     bool turned = choose(3) == 0;
     int64_t down = turned ? columns : rows, across = turned ? rows : columns;
-    int64_t first = choose(2), top = choose(2), left = 4 * choose(2) + choose(2), gap = 1 + choose(2);
+    int64_t first = choose(2), top = choose(2), left = 4 * choose(2) + choose(2),
+            gap = 1 + choose(2);
     ar_array whole = digits(dtype, AR_SHAPE(first + batch, top + gap * down, left + across));
     if (choose(4) == 0)
         whole = step(ar_mul(whole, ar_num(choose(5) - 2)), singly);
@@ -71,7 +73,8 @@ static void random_products_keep_their_values(void **state)
     int count = on_backend("opencl") || getenv("AR_CC_EAGER") ? 4 : on_backend("cuda") ? 40 : 300;
     for (int seed = 1; seed <= (asked_cases ? asked_cases : count); seed++) {
         ar_scope scope = ar_scope_begin();
-        ar_dtype dtype = on_backend("opencl") ? AR_F32 : (ar_dtype[]){AR_F32, AR_F64, AR_F16}[seed % 3];
+        ar_dtype dtype =
+            on_backend("opencl") ? AR_F32 : (ar_dtype[]){AR_F32, AR_F64, AR_F16}[seed % 3];
         double *values[2];
         int64_t size = 0;
         for (int singly = 0; singly < 2; singly++) {
@@ -82,7 +85,8 @@ static void random_products_keep_their_values(void **state)
         }
         for (int64_t i = 0; i < size; i++)
             if (values[0][i] != values[1][i])
-                fail_msg("case %d: element %d is %g, not %g", seed, (int)i, values[0][i], values[1][i]);
+                fail_msg("case %d: element %d is %g, not %g", seed, (int)i, values[0][i],
+                         values[1][i]);
         free(values[0]);
         free(values[1]);
         ar_scope_end(scope, AR_NONE);
@@ -99,8 +103,8 @@ static double element_of(double early, ar_array a, double late, double beta, ar_
                          int *launches)
 {
     ar_scope scope = ar_scope_begin();
-    ar_array product = early ? ar_matmul(ar_mul(ar_num(early), a), a)
-                             : ar_mul(ar_matmul(a, a), ar_num(late));
+    ar_array product =
+        early ? ar_matmul(ar_mul(ar_num(early), a), a) : ar_mul(ar_matmul(a, a), ar_num(late));
     ar_array sum = ar_scope_end(scope, ar_add(product, ar_mul(ar_num(beta), c)));
     *launches = launches_for(sum);
     return read_element(sum, 5);
@@ -113,7 +117,8 @@ static void scales_change_from_run_to_run_and_0_passes_nan_on(void **state)
     ar_array ones = filled(1), bad = filled(NAN), other = filled(1);
     int launches;
     for (int i = 0; i < 12; i++) {
-        assert_near(element_of(0, ones, 2 + i % 2, 3 + i % 2, other, &launches), 35 + 17 * (i % 2), 0);
+        assert_near(element_of(0, ones, 2 + i % 2, 3 + i % 2, other, &launches), 35 + 17 * (i % 2),
+                    0);
         assert_int_equal(launches, on_backend("opencl") ? 2 : 1);
     }
     assert_true(isnan(element_of(0, bad, 0, 1, other, &launches)));

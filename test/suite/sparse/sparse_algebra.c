@@ -36,13 +36,13 @@ static ar_array random_sparse(ar_dtype dtype, int rows, int columns, int count, 
 {
     double i[200], j[200], values[400];
     *host = (matrix){.rows = rows, .columns = columns};
-    foreach (k, count) {
+    foreach(k, count)
+    {
         int row = draw(rows), column = draw(columns);
         i[k] = row -= row == 1;
         j[k] = column;
-        foreach (part, parts_of(dtype))
-            host->at[row][column] +=
-                (part ? I : 1) * (values[k * parts_of(dtype) + part] = 1 + draw(3));
+        foreach(part, parts_of(dtype)) host->at[row][column] +=
+            (part ? I : 1) * (values[k * parts_of(dtype) + part] = 1 + draw(3));
     }
     return ar_csr_from_coo(upload_doubles(i, AR_I64, AR_SHAPE(count)),
                            upload_doubles(j, AR_I64, AR_SHAPE(count)),
@@ -52,10 +52,8 @@ static ar_array random_sparse(ar_dtype dtype, int rows, int columns, int count, 
 static ar_array upload(const matrix *host, ar_dtype dtype)
 {
     double values[2 * SIDE * SIDE], *next = values;
-    foreach (i, host->rows)
-        foreach (j, host->columns)
-            foreach (part, parts_of(dtype))
-                *next++ = part ? cimag(host->at[i][j]) : creal(host->at[i][j]);
+    foreach(i, host->rows) foreach(j, host->columns) foreach(part, parts_of(dtype)) *next++ =
+        part ? cimag(host->at[i][j]) : creal(host->at[i][j]);
     return upload_doubles(values, dtype, AR_SHAPE(host->rows, host->columns));
 }
 
@@ -71,9 +69,8 @@ static void check_dense(ar_array a, const matrix *host)
 {
     double *values = read_doubles(a);
     assert_int_equal(ar_size(a), host->rows * host->columns);
-    foreach (i, host->rows)
-        foreach (j, host->columns)
-            check_number(values, ar_dtype_of(a), i * host->columns + j, host->at[i][j]);
+    foreach(i, host->rows) foreach(j, host->columns)
+        check_number(values, ar_dtype_of(a), i * host->columns + j, host->at[i][j]);
     free(values);
 }
 
@@ -86,14 +83,15 @@ static void check_sparse(ar_array a, const matrix *host)
     double *pointers = read_doubles(parts.pointers), *columns = read_doubles(parts.columns);
     double *values = read_doubles(parts.values);
     int seen = 0;
-    foreach (i, host->rows) {
+    foreach(i, host->rows)
+    {
         assert_near(pointers[i], seen, 0);
-        foreach (j, host->columns)
-            if (host->at[i][j] != 0) {
-                assert_true(seen < ar_nnz(a));
-                assert_near(columns[seen], j, 0);
-                check_number(values, ar_dtype_of(a), seen++, host->at[i][j]);
-            }
+        foreach(j, host->columns) if (host->at[i][j] != 0)
+        {
+            assert_true(seen < ar_nnz(a));
+            assert_near(columns[seen], j, 0);
+            check_number(values, ar_dtype_of(a), seen++, host->at[i][j]);
+        }
     }
     assert_near(pointers[host->rows], seen, 0);
     assert_int_equal(ar_nnz(a), seen);
@@ -105,12 +103,8 @@ static void check_sparse(ar_array a, const matrix *host)
 static void check_scaling(ar_array sparse, const matrix *a, int rows, int columns)
 {
     matrix factor = {.rows = rows, .columns = columns}, scaled = *a;
-    foreach (i, rows)
-        foreach (j, columns)
-            factor.at[i][j] = 1 + draw(4);
-    foreach (i, a->rows)
-        foreach (j, a->columns)
-            scaled.at[i][j] *= factor.at[i % rows][j % columns];
+    foreach(i, rows) foreach(j, columns) factor.at[i][j] = 1 + draw(4);
+    foreach(i, a->rows) foreach(j, a->columns) scaled.at[i][j] *= factor.at[i % rows][j % columns];
     check_sparse(ar_csr_multiply(sparse, upload(&factor, ar_dtype_of(sparse))), &scaled);
 }
 
@@ -118,12 +112,12 @@ static void check_sums(ar_array sparse, const matrix *a)
 {
     matrix across = {.rows = a->rows, .columns = 1}, down = {.rows = 1, .columns = a->columns};
     matrix all = {.rows = 1, .columns = 1};
-    foreach (i, a->rows)
-        foreach (j, a->columns) {
-            across.at[i][0] += a->at[i][j];
-            down.at[0][j] += a->at[i][j];
-            all.at[0][0] += a->at[i][j];
-        }
+    foreach(i, a->rows) foreach(j, a->columns)
+    {
+        across.at[i][0] += a->at[i][j];
+        down.at[0][j] += a->at[i][j];
+        all.at[0][0] += a->at[i][j];
+    }
     check_dense(ar_csr_sum(sparse, AR_AXES(-1)), &across);
     check_dense(ar_csr_sum(sparse, AR_AXES(0)), &down);
     check_dense(ar_csr_sum(sparse, AR_ALL_AXES), &all);
@@ -137,12 +131,11 @@ static void check_algebra(ar_dtype dtype, int rows, int inner, int columns, int 
     ar_array left = random_sparse(dtype, rows, inner, count, &a);
     ar_array right = random_sparse(dtype, inner, columns, count, &b);
     ar_array other = random_sparse(dtype, rows, inner, count, &sum);
-    foreach (i, rows)
-        foreach (k, inner) {
-            sum.at[i][k] += turned.at[k][i] = a.at[i][k];
-            foreach (j, columns)
-                product.at[i][j] += a.at[i][k] * b.at[k][j];
-        }
+    foreach(i, rows) foreach(k, inner)
+    {
+        sum.at[i][k] += turned.at[k][i] = a.at[i][k];
+        foreach(j, columns) product.at[i][j] += a.at[i][k] * b.at[k][j];
+    }
     uint64_t fallbacks = ar_get_stats().host_fallbacks;
     assert_int_equal(ar_dtype_of(left), dtype);
     check_sparse(left, &a);
@@ -205,9 +198,9 @@ static void check_skewed(ar_dtype dtype)
     static double pointers[ROWS + 1], columns[MOST], values[2 * MOST], x[2 * WIDTH];
     static double complex expected[ROWS];
     ptrdiff_t parts = parts_of(dtype), count = 0;
-    foreach (i, 2 * WIDTH)
-        x[i] = draw(7) - 3;
-    foreach (row, ROWS) {
+    foreach(i, 2 * WIDTH) x[i] = draw(7) - 3;
+    foreach(row, ROWS)
+    {
         expected[row] = 0;
         for (int left = row == 77    ? 75000
                         : row < 300  ? row
@@ -231,8 +224,7 @@ static void check_skewed(ar_dtype dtype)
         ar_array y = ar_matmul(a, upload_doubles(x, dtype, AR_SHAPE(WIDTH)));
         assert_int_equal(launches_for(y), on_backend("cpu") ? 2 : 3);
         double *product = read_doubles(y);
-        foreach (row, ROWS)
-            check_number(product, dtype, row, expected[row]);
+        foreach(row, ROWS) check_number(product, dtype, row, expected[row]);
         free(product);
     }
 }
