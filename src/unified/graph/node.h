@@ -78,7 +78,7 @@ static inline bool ar_node_pending(const ar_node *node)
 static inline const ar_node *ar_deepest_input(const ar_node *node)
 {
     const ar_node *deepest = node->input[0];
-    for (int i = 1; i < 3 && node->input[i]; i++)
+    for (int i = 1; deepest && i < 3 && node->input[i]; i++)
         deepest = node->input[i]->depth > deepest->depth ? node->input[i] : deepest;
     return deepest;
 }
