@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 import operator
 from collections.abc import Sequence
@@ -35,18 +36,19 @@ def _limits(dtype: DType) -> Any:
 
 def clip(
     a: ArrayLike,
-    min: ArrayLike | None = None,
-    max: ArrayLike | None = None,
-    out: Out = None,
-    *,
     a_min: ArrayLike | None = None,
     a_max: ArrayLike | None = None,
+    out: Out = None,
+    *,
+    min: ArrayLike | None = None,
+    max: ArrayLike | None = None,
     **kwargs: Any,
 ) -> Array:
     """`a` held between two bounds, or None. Where they cross, it is the upper. The other arguments are a ufunc's."""
-    if (a_min is not None and min is not None) or (a_max is not None and max is not None):
-        raise ValueError("a bound is given twice: a_min and a_max are other names of min and max")
-    a_min, a_max = min if a_min is None else a_min, max if a_max is None else a_max
+    if min is not None or max is not None:
+        if (a_min is not None and min is not None) or a_max is not None:
+            raise ValueError("the bounds are given either as a_min and a_max, or as min and max")
+        a_min, a_max = min if a_min is None else a_min, max
     if type(a) is not Array and has_own(a, "clip"):
         return by_own_method(clip, a, min=a_min, max=a_max, out=out)
     x = a if type(a) is Array else asarray(a)
@@ -63,6 +65,10 @@ def clip(
         return catalog.maximum(x if a_min is None else a_min, x, out, **kwargs)
     typing = {name: kwargs[name] for name in ("dtype", "casting") if name in kwargs}
     return catalog.minimum(a_max, x if a_min is None else catalog.maximum(a_min, x, **typing), out, **kwargs)
+
+
+# The bounds have two names each, and `help` shows those that the standard and NumPy share.
+clip.__signature__ = inspect.signature(lambda a, min=None, max=None, out=None, **kwargs: None)  # type: ignore[attr-defined]
 
 
 def _rounded(x: Array, decimals: int) -> Array:
