@@ -1,5 +1,7 @@
 #include "unified/direct/formulas.h"
 
+#include "base/util.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,7 +19,7 @@ const ar_formula *ar_formula_of(const ar_node *node)
         key.halves = (int16_t)ar_attributes(node)->power.halves;
     uint64_t bits;
     memcpy(&bits, &key, sizeof bits);
-    ar_formula **pair = pairs[bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - PAIR_BITS)];
+    ar_formula **pair = pairs[ar_mix(0, bits) >> (64 - PAIR_BITS)];
     for (int i = 0; i < 2; i++)
         if (pair[i] && memcmp(&pair[i]->key, &key, sizeof key) == 0)
             return pair[i];

@@ -29,7 +29,7 @@ ar_node *const ar_no_memory_node = &no_memory.node;
  * functions. */
 static uint64_t number_of_maker(const char *name)
 {
-    uint64_t place = (uintptr_t)name * UINT64_C(0x9e3779b97f4a7c15) >> (64 - MAKER_BITS);
+    uint64_t place = ar_mix(0, (uintptr_t)name) >> (64 - MAKER_BITS);
     for (int tries = 0; makers[place] != name && tries < MAKERS; tries++) {
         if (makers[place])
             place = (place + 1) % MAKERS;
