@@ -93,3 +93,10 @@ uint64_t ar_saturate(double value, ar_dtype dtype)
         return ar_dtype_highest(dtype);
     return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
 }
+
+double ar_round_to(ar_dtype dtype, double value)
+{
+    if (ar_dtype_is_half(dtype))
+        return ar_double_of_half(dtype, ar_half_of_double(dtype, value));
+    return dtype == AR_F32 ? (float)value : value;
+}

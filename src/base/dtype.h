@@ -115,6 +115,10 @@ ar_dtype ar_promote_weak(ar_dtype strong, ar_dtype weak);
 /* The bits of a number in one of the compute types. */
 uint64_t ar_bits_of_double(ar_dtype compute, double value);
 
+/* The nearest value of a real float type. A double has room enough that rounding a result of
+ * + - * / again gives that of the type's own arithmetic. */
+double ar_round_to(ar_dtype dtype, double value);
+
 /* half.c: the bits of an f16 or a bf16, on the host. Rounding is to nearest, with ties to even. */
 double ar_double_of_half(ar_dtype dtype, uint16_t bits);
 uint16_t ar_half_of_double(ar_dtype dtype, double value);

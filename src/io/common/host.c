@@ -102,10 +102,3 @@ void ar_write_element(void *values, ar_dtype dtype, int64_t position, ar_element
     for (int part = 0, parts = ar_dtype_parts(dtype); part < parts; part++)
         write_part(values, ar_dtypes[dtype].part, position * parts + part, element.part[part]);
 }
-
-double ar_round_to(ar_dtype dtype, double value)
-{
-    if (ar_dtype_is_half(dtype))
-        return ar_double_of_half(dtype, ar_half_of_double(dtype, value));
-    return dtype == AR_F32 ? (float)value : value;
-}

@@ -33,8 +33,6 @@ typedef struct {
 ar_element ar_read_element(const void *values, ar_dtype dtype, int64_t position);
 /* Integers wrap and floats round. */
 void ar_write_element(void *values, ar_dtype dtype, int64_t position, ar_element element);
-/* The nearest value of a float type. */
-double ar_round_to(ar_dtype dtype, double value);
 
 /* host_rows.c. Makes the columns of each row rise, and adds up repeats in their order and in the
  * matrix's type. Sums wrap if `overflow` is null. Otherwise one that leaves i64 or u64 gives

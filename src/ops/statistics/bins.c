@@ -9,14 +9,6 @@
 /* Covers the rounding of a margin, and of 1 less it, to f32. */
 #define MARGIN_SLACK 1e-6
 
-/* A double has room enough that rounding a result of + - * / again gives that of the type's own. */
-static double rounded(ar_dtype dtype, double value)
-{
-    if (ar_dtype_is_half(dtype))
-        return ar_double_of_half(dtype, ar_half_of_double(dtype, value));
-    return dtype == AR_F32 ? (float)value : value;
-}
-
 static double float_at(ar_dtype dtype, const void *data, int64_t i)
 {
     return dtype == AR_F32 ? ((const float *)data)[i] : ((const double *)data)[i];
@@ -30,9 +22,10 @@ static void measure(ar_bins *bins, ar_dtype dtype, const void *edges)
         return;
     double first = float_at(dtype, edges, 0), worst = 0;
     double scale =
-        rounded(dtype, (double)bins->count / (float_at(dtype, edges, bins->count) - first));
+        ar_round_to(dtype, (double)bins->count / (float_at(dtype, edges, bins->count) - first));
     for (int64_t i = 0; i <= bins->count; i++) {
-        double place = rounded(dtype, rounded(dtype, float_at(dtype, edges, i) - first) * scale);
+        double place =
+            ar_round_to(dtype, ar_round_to(dtype, float_at(dtype, edges, i) - first) * scale);
         double off = fabs(place - (double)i);
         if (!(off < 1))
             return;
@@ -130,8 +123,8 @@ static bool find_spacing(ar_call *call, ar_node *values, ar_dtype dtype, const d
                         range ? "given" : "values'", line->low, line->high,
                         line->low > line->high ? "backwards" : "not finite");
     if (line->low == line->high)
-        *line = (spacing){rounded(line->working, line->low - 0.5),
-                          rounded(line->working, line->high + 0.5), line->working};
+        *line = (spacing){ar_round_to(line->working, line->low - 0.5),
+                          ar_round_to(line->working, line->high + 0.5), line->working};
     return true;
 }
 
@@ -139,11 +132,11 @@ static bool find_spacing(ar_call *call, ar_node *values, ar_dtype dtype, const d
 static bool space_edges(spacing line, int64_t count, ar_dtype dtype, void *edges)
 {
     ar_dtype working = line.working;
-    double step = rounded(working, rounded(working, line.high - line.low) / (double)count);
+    double step = ar_round_to(working, ar_round_to(working, line.high - line.low) / (double)count);
     double before = -INFINITY;
     for (int64_t i = 0; i <= count; i++) {
-        double offset = rounded(working, rounded(working, (double)i) * step);
-        double edge = rounded(dtype, i == count ? line.high : offset + line.low);
+        double offset = ar_round_to(working, ar_round_to(working, (double)i) * step);
+        double edge = ar_round_to(dtype, i == count ? line.high : offset + line.low);
         if (!isfinite(edge) || edge <= before)
             return false;
         if (dtype == AR_F64)
