@@ -114,7 +114,8 @@ static ar_status checkpoint_in(segment run, ar_operation op, ar_lease *lease, ar
     AR_TRY(run_steps(&run, &op, computed));
     AR_TRY(ar_hold_inputs(run.name, "results", op.output_count, computed, true, computed));
     for (int i = 0; i < op.output_count; i++)
-        AR_TRY(ar_check(results[i] = ar_unwatched(run.name, computed[i], false)));
+        AR_TRY(ar_check(results[i] =
+                            ar_unwatched(run.name, computed[i], (ar_role){"results", i}, false)));
     for (int i = 0; ar_innermost_tape && i < op.output_count; i++)
         checksums[i] = ar_checksum(results[i]);
     op = (ar_operation){

@@ -18,7 +18,7 @@ static bool has_floats(ar_array a)
 /* The elements as constants, in one row of at least 32 bits. */
 static ar_array row_of(ar_array a)
 {
-    a = ar_reshape(ar_unwatched(__func__, a, false), AR_SHAPE(ar_size(a)));
+    a = ar_reshape(ar_unwatched(__func__, a, AR_ROLE("a"), false), AR_SHAPE(ar_size(a)));
     return ar_dtype_is_half(ar_dtype_of(a)) ? ar_astype(a, AR_F32) : a;
 }
 

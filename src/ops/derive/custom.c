@@ -62,7 +62,8 @@ static ar_status attach(ar_operation op, ar_lease *lease, ar_array *results)
                            ? ar_hold_inputs(NAME, "inputs", op.input_count, op.inputs, true, inputs)
                            : ar_out_of_memory();
     for (int i = 0; status == AR_OK && i < op.output_count; i++)
-        status = ar_check(results[i] = ar_unwatched(NAME, op.outputs[i], false));
+        status = ar_check(results[i] =
+                              ar_unwatched(NAME, op.outputs[i], (ar_role){"outputs", i}, false));
     op.inputs = inputs;
     op.outputs = results;
     if (status == AR_OK && op.output_count)
@@ -87,8 +88,6 @@ ar_status ar_attach_rule(int input_count, const ar_array *inputs, int output_cou
     ar_check_list_given(&call, input_count, inputs);
     ar_check_list_given(&call, output_count, outputs);
     ar_check_list_given(&call, output_count, results);
-    for (int i = 0; !call.error && i < output_count; i++)
-        ar_lookup_in_place_as(&call, outputs[i], (ar_role){"outputs", i});
     ar_status status = ar_finish_status(&call);
     ar_lease *lease = ar_new_lease(own.release, own.context);
     if (status == AR_OK)

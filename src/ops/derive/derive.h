@@ -30,7 +30,7 @@ void ar_end_lease(ar_lease *lease);
 /* values.c */
 /* A handle with no marks, to a node of its own. A call tells its operands apart by their nodes, so
  * handles with different marks must not share one. */
-ar_array ar_unwatched(const char *function, ar_array a, bool may_be_sparse);
+ar_array ar_unwatched(const char *function, ar_array a, ar_role role, bool may_be_sparse);
 /* Where a value comes from on a tape. One that is not watched must be older than the tape's stop.
  */
 ar_origin ar_origin_of(ar_call *call, const ar_recording *tape, ar_array a, ar_role role);

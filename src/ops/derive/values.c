@@ -16,10 +16,10 @@ static ar_node *alias(ar_call *call, ar_node *node)
     return view;
 }
 
-ar_array ar_unwatched(const char *function, ar_array a, bool may_be_sparse)
+ar_array ar_unwatched(const char *function, ar_array a, ar_role role, bool may_be_sparse)
 {
     ar_call call = ar_begin(function);
-    ar_node *node = may_be_sparse ? ar_lookup(&call, a) : ar_dense(&call, a);
+    ar_node *node = may_be_sparse ? ar_lookup_as(&call, a, role) : ar_dense_as(&call, a, role);
     ar_drop_journal(&call.journal);
     if (!node || node->op == AR_NODE_WEAK || !ar_dtype_is(node->dtype, AR_KINDS_INEXACT))
         return ar_finish(&call, node);
@@ -31,7 +31,7 @@ ar_array ar_unwatched(const char *function, ar_array a, bool may_be_sparse)
 
 ar_array ar_stop_gradient(ar_array a)
 {
-    return ar_unwatched(__func__, a, true);
+    return ar_unwatched(__func__, a, AR_ROLE("a"), true);
 }
 
 int ar_tapes_watching(ar_array a)
@@ -124,7 +124,7 @@ static bool check_variable(ar_call *call, const ar_recording *tape, ar_array a, 
 /* It stays watched by the other tapes. */
 static ar_array variable(const char *function, ar_tape tape, ar_array a, ar_array tangent)
 {
-    ar_array result = ar_unwatched(function, a, false);
+    ar_array result = ar_unwatched(function, a, AR_ROLE("a"), false);
     ar_call call = ar_begin(function);
     const ar_node *node = ar_lookup_in_place(&call, result);
     ar_recording *found =
