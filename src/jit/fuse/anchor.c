@@ -4,6 +4,7 @@
 
 #include "base/util.h"
 #include "jit/fuse/expression.h"
+#include "jit/fuse/histories.h"
 #include "jit/fuse/live_ranges.h"
 #include "jit/fuse/pieces.h"
 
@@ -25,14 +26,19 @@
 #define DEPTH_PER_ARGUMENT 2
 /* A large broadcast (AR_LARGE_SHARE) is cut only at this many times the budget. */
 #define LARGE_BUDGET_FACTOR 3
+/* Steps of a stencil that a value may be stored across. One that is needed much later, as on a
+ * gradient's way back, would pile up beside the arrays that it is made from. */
+#define NEAR_STEPS 4
 /* For an element of a stack: the cost of all pieces, from which storing beats selecting. */
 #define COSTLY_STACK (4 * MEMORY_TRIP_COST)
 
 /* A phase counts the boundaries (ar_op_is_boundary) on the longest way to a node. Values of
- * different phases share a kernel only along a short row. */
+ * different phases share a kernel only along a short row. A step likewise counts the views of
+ * pending work, as a stencil has at each of its steps. */
 typedef struct {
-    int phase;            /* from which its value can be used */
-    int earliest, latest; /* at which its users are computed */
+    int phase, step;      /* from which its value can be used */
+    int earliest, latest; /* the phases at which its users are computed */
+    int steps[2]; /* the first two at which it goes into a value that is shifted; else INT_MAX */
     int uses;
     bool viewed;     /* some user reads it at other positions than its own */
     int64_t read;    /* the elements that its users read, up to twice its own */
@@ -60,19 +66,34 @@ static void overwrite_base(ar_planner *planner, int n)
         planner->facts[update].anchor = planner->facts[update].stored = true;
 }
 
+/* Whether a node reads its inputs at other positions than its own. */
+static bool moves_elements(const ar_graph *graph, int n)
+{
+    ar_op op = graph->nodes[n].op;
+    return op == AR_OP_GATHER || op == AR_OP_UPDATE_SLICE || op == AR_OP_DYNAMIC_SLICE ||
+           (op == AR_OP_VIEW && !ar_is_reshape(graph, n));
+}
+
 /* Finds sizes, phases, and the anchors that there is no choice about. */
 static void find_phases(ar_planner *planner, usage *usages)
 {
     const ar_graph *graph = planner->graph;
     for (int n = 0; n < graph->count; n++) {
         const ar_graph_node *node = &graph->nodes[n];
-        int phase = 0;
-        for (int i = 0; i < 3 && node->input[i] >= 0; i++)
+        int phase = 0, step = 0;
+        for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
             phase = (int)ar_max64(phase, usages[node->input[i]].phase);
+            step = (int)ar_max64(step, usages[node->input[i]].step);
+        }
+        step += node->op == AR_OP_VIEW && moves_elements(graph, n) &&
+                ar_op_is_elementwise(graph->nodes[node->input[0]].op);
         if (node->op == AR_OP_OPAQUE)
             store_operands(planner, n);
         bool stored = ar_op_is_stored(node->op) || node->flags & AR_NODE_OUTPUT;
-        usages[n] = (usage){.phase = phase + ar_op_is_boundary(node->op), .earliest = INT_MAX};
+        usages[n] = (usage){.phase = phase + ar_op_is_boundary(node->op),
+                            .step = step,
+                            .earliest = INT_MAX,
+                            .steps = {INT_MAX, INT_MAX}};
         planner->facts[n] = (ar_fact){.size = ar_graph_size(graph, n),
                                       .anchor = stored || node->once || ar_op_is_boundary(node->op),
                                       .stored = stored,
@@ -93,6 +114,14 @@ static void find_phases(ar_planner *planner, usage *usages)
     }
 }
 
+static void note_step(usage *use, int step)
+{
+    if (step == use->steps[0])
+        return;
+    use->steps[1] = (int)ar_min64(use->steps[1], ar_max64(use->steps[0], step));
+    use->steps[0] = (int)ar_min64(use->steps[0], step);
+}
+
 static void find_uses(const ar_planner *planner, usage *usages)
 {
     const ar_graph *graph = planner->graph;
@@ -101,15 +130,15 @@ static void find_uses(const ar_planner *planner, usage *usages)
         int earliest = usages[n].earliest, latest = usages[n].latest;
         if (planner->facts[n].anchor)
             earliest = latest = usages[n].phase - ar_op_is_boundary(node->op);
-        bool moves = node->op == AR_OP_GATHER || node->op == AR_OP_UPDATE_SLICE ||
-                     node->op == AR_OP_DYNAMIC_SLICE ||
-                     (node->op == AR_OP_VIEW && !ar_is_reshape(graph, n));
+        bool moves = moves_elements(graph, n), is_shifted = usages[n].uses > 1 && usages[n].viewed;
         for (int i = 0; i < 3 && node->input[i] >= 0; i++) {
             usage *input = &usages[node->input[i]];
             input->uses++;
             input->viewed |= moves;
             input->earliest = (int)ar_min64(input->earliest, earliest);
             input->latest = (int)ar_max64(input->latest, latest);
+            for (int k = 0; k < 2; k++)
+                note_step(input, is_shifted ? usages[n].step : usages[n].steps[k]);
             input->read = ar_min64(input->read + planner->facts[n].size,
                                    2 * planner->facts[node->input[i]].size);
             if (node->op != AR_OP_UPDATE_SLICE && node->op != AR_OP_DYNAMIC_UPDATE)
@@ -146,6 +175,12 @@ static bool is_read_at_several_positions(const usage *use, const ar_expression *
            inlined->cost + inlined->arguments > SMALL_EXPRESSION;
 }
 
+static bool is_in_several_kernels(const usage *use)
+{
+    bool in_near_steps = use->steps[1] < INT_MAX && use->steps[1] - use->steps[0] <= NEAR_STEPS;
+    return use->uses > 1 && (use->earliest < use->latest || in_near_steps);
+}
+
 static bool worth_storing(const ar_planner *planner, const usage *use, const ar_expression *inlined,
                           int n)
 {
@@ -164,8 +199,7 @@ static bool worth_storing(const ar_planner *planner, const usage *use, const ar_
         if (planner->graph->nodes[source].op != AR_OP_LEAF)
             temporary += ar_node_bytes(planner, source);
     }
-    bool in_several_kernels = use->uses > 1 && use->earliest < use->latest;
-    if (in_several_kernels && (inlined->cost >= MEMORY_TRIP_COST || read >= write_and_read))
+    if (is_in_several_kernels(use) && (inlined->cost >= MEMORY_TRIP_COST || read >= write_and_read))
         return true;
     /* It is needed past another whole phase, and until then would keep larger temporaries alive. */
     return use->latest - use->phase >= 2 && temporary >= write_and_read;
@@ -224,6 +258,7 @@ bool ar_pick_anchors(ar_planner *planner, int budget)
         ar_find_runs(planner, updates, budget);
         find_uses(planner, usages);
         decide_each(planner, usages, updates, expressions, budget);
+        allocated = ar_store_histories(planner, expressions);
     }
     free(usages);
     free(expressions);

@@ -86,6 +86,29 @@ static void a_log_of_maxima_holds_no_old_state(void **state)
     }
 }
 
+static void a_history_is_stored_in_place_of_the_states(void **state)
+{
+    (void)state;
+    if (!plans_small_work())
+        skip();
+    ar_array u = AR_NONE, changes[8];
+    ASSIGN(u, ar_eye(AR_F32, 256, 256, 0));
+    assert_ok(ar_eval(u));
+    ar_stats before = begin_counting();
+    for (int step = 0; step < COUNT(changes); step++) {
+        changes[step] = AR_NONE;
+        ASSIGN(changes[step], ar_sub(smoothed(u), u));
+        ASSIGN(u, ar_add(u, changes[step]));
+    }
+    assert_ok(ar_eval(u));
+    assert_in_range(peak_since(before), 0, (COUNT(changes) + 2) * 256 * 256 * 4);
+    for (int step = 0; step < COUNT(changes); step++) {
+        assert_int_equal(launches_for(changes[step]), 0);
+        assert_ok(ar_release(changes[step]));
+    }
+    assert_ok(ar_release(u));
+}
+
 static void a_total_of_states_holds_few_of_them(void **state)
 {
     (void)state;
@@ -297,6 +320,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNSCOPED(a_log_of_maxima_holds_no_old_state),
+        UNSCOPED(a_history_is_stored_in_place_of_the_states),
         UNSCOPED(a_total_of_states_holds_few_of_them),
         UNSCOPED(rows_whose_loss_is_logged_are_updated_in_place),
         UNSCOPED(a_long_run_of_updates_is_cut_without_a_copy),

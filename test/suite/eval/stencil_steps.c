@@ -212,6 +212,39 @@ static void heat_takes_one_launch_however_it_is_written(void **state)
         }
 }
 
+/* By the speeds. The way back has more to carry from step to step than the way there. */
+static ar_array gradient_of_wave(int steps, bool eager)
+{
+    ar_scope scope = ar_scope_begin();
+    program p = begin(1, 2, AR_F32, eager);
+    ar_tape tape = ar_tape_begin(AR_TAPE_REVERSE);
+    ar_array speeds = ar_watch(tape, p.source), u = p.u, old = p.other, gradient;
+    for (int step = 0; step < steps; step++) {
+        ar_array pull = ar_mul(u, ar_int(-4));
+        for (int i = 0; i < 4; i++)
+            pull = ar_add(pull, ar_roll(u, AR_AXES(i / 2), AR_SHAPE(i % 2 ? 1 : -1)));
+        ar_array next = AR_EXPR("2 * u - old + speeds * pull", u, old, speeds, pull);
+        old = u;
+        u = next;
+        AR_SWEEP(scope, u, old, speeds);
+    }
+    assert_ok(ar_vjp(tape, 1, &u, &old, 1, &speeds, false, &gradient));
+    return ar_scope_end(scope, gradient);
+}
+
+static void the_steps_of_a_gradient_share_launches(void **state)
+{
+    (void)state;
+    if (samples_kernels() && !is_long_run())
+        skip();
+    int steps = 16;
+    ar_array gradient = gradient_of_wave(steps, false);
+    int launches = launches_for(gradient);
+    if (!on_backend("cpu"))
+        assert_in_range(launches, 1, steps / 2);
+    assert_same_bits(gradient, gradient_of_wave(steps, true));
+}
+
 static program random_program(uint64_t seed, bool eager)
 {
     static const ar_dtype types[] = {AR_F32, AR_F32, AR_F64, AR_F16, AR_I16, AR_C64, AR_F32};
@@ -255,6 +288,7 @@ int main(int argc, char **argv)
     }
     const struct CMUnitTest tests[] = {
         TEST(heat_takes_one_launch_however_it_is_written),
+        TEST(the_steps_of_a_gradient_share_launches),
         TEST(random_steps_keep_their_bits),
     };
     return RUN_TESTS(tests);
