@@ -11,8 +11,9 @@
  * Trying all would make planning quadratic. */
 #define NEAR_TRIES 3
 #define LATE_TRIES 2
-/* The newest kernels among which the two halves of a two-way one look for each other. */
-#define TWO_WAY_TRIES 8
+/* The newest kernels among which a reduction looks for a pass to share, and the two halves of a
+ * two-way kernel for each other. */
+#define REDUCTION_TRIES 8
 /* Fewer parallel points than this leave a device idle. */
 #define FEW_POINTS 1024
 
@@ -152,16 +153,17 @@ static ar_status assign(ar_planner *planner, int node)
 {
     ar_domain wanted = ar_domain_of(planner, node);
     int after = planner->facts[node].after, count = planner->draft_count;
-    if (planner->graph->nodes[node].op == AR_OP_OPAQUE)
+    ar_op op = planner->graph->nodes[node].op;
+    if (op == AR_OP_OPAQUE)
         return start_draft(planner, node, &wanted);
     if (planner->facts[node].overwrites >= 0)
         after = (int)ar_max64(after, planner->facts[planner->facts[node].overwrites].last_reader);
     int near_end = after < 0 ? 0 : after + NEAR_TRIES;
     for (int d = (int)ar_max64(after, 0); d < count; d++) {
         if (d >= near_end)
-            d = (int)ar_max64(d, count - TWO_WAY_TRIES);
+            d = (int)ar_max64(d, count - REDUCTION_TRIES);
         if (d >= near_end && d < count - LATE_TRIES && !planner->drafts[d]->now.parts &&
-            planner->graph->nodes[node].op != AR_OP_PARTIALS)
+            op != AR_OP_PARTIALS && op != AR_OP_REDUCE)
             continue;
         size_t early = d < count - 1 ? temporary_bytes(planner, node) : 0;
         if (!has_room_for(planner->drafts[d], early))

@@ -14,6 +14,7 @@ static const struct {
     {AR_OP_SUB, ar_absorb_addend},      {AR_OP_RESULT, ar_fuse_scatter},
     {AR_OP_REDUCE, ar_find_statistics}, {AR_OP_REDUCE, ar_split_components},
     {AR_OP_REDUCE, ar_write_out_sum},   {AR_OP_REDUCE, ar_reduce_two_ways},
+    {AR_OP_REDUCE, ar_total_by_rows},
 };
 
 bool ar_rewrite(const ar_graph *graph, const ar_target *target, bool any_scalars,

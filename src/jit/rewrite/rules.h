@@ -30,6 +30,10 @@ void ar_split_components(ar_rewriter *rewriter, int reduce);
 /* A short sum for each pair of vectors becomes additions, if it would otherwise be stored. */
 void ar_write_out_sum(ar_rewriter *rewriter, int reduce);
 
+/* pairs.c */
+/* A total over all pairs becomes a reduction of each row, and a total of those. */
+void ar_total_by_rows(ar_rewriter *rewriter, int reduce);
+
 /* two_way.c */
 /* A reduction of a matrix that is also reduced along its other axis shares that read. */
 void ar_reduce_two_ways(ar_rewriter *rewriter, int reduce);

@@ -59,15 +59,21 @@ static void share_group(ar_gpu_scheduler *scheduler, int contiguous)
         fit_narrow_columns(scheduler);
 }
 
-/* Single elements take more than the usual unrolling to keep memory busy. The trips are shared out
- * evenly, so that the last round wastes little. */
-static int64_t deep_unrolling(const ar_gpu_scheduler *scheduler, int level, int64_t trips)
+/* The unrolling that suits what a light kernel loads, or 0 for the usual one. Single elements take
+ * more to keep memory busy. Pairs find theirs in the cache, and are short of registers instead. The
+ * trips are shared out evenly, so that the last round wastes little. */
+static int64_t fitted_unrolling(const ar_gpu_scheduler *scheduler, int level, int64_t trips)
 {
-    int64_t bytes = ar_streamed_bytes(scheduler->nest);
+    const ar_nest *nest = scheduler->nest;
+    int64_t vector = 1, paired = level == 1 ? ar_paired_bytes(nest) : 0;
     for (int outer = 0; outer <= level; outer++)
-        bytes *= scheduler->schedule->levels[outer].vector;
-    int64_t most = ar_min64(tuning->reduce_bytes_in_flight / bytes, tuning->deep_unroll);
-    if (!scheduler->large || !ar_is_light(scheduler->nest->kernel) || most <= tuning->reduce_unroll)
+        vector *= scheduler->schedule->levels[outer].vector;
+    int64_t most =
+        paired ? ar_clamp64(tuning->paired_trip_bytes / (paired * vector), 1, tuning->reduce_unroll)
+               : ar_min64(tuning->reduce_bytes_in_flight / (ar_streamed_bytes(nest) * vector),
+                          tuning->deep_unroll);
+    if (!scheduler->large || !ar_is_light(nest->kernel) ||
+        (!paired && most <= tuning->reduce_unroll))
         return 0;
     return ar_ceil_div(trips, ar_ceil_div(trips, most));
 }
@@ -82,15 +88,16 @@ static void unroll_innermost(ar_gpu_scheduler *scheduler)
     nest->literal[level] = scheduler->large && !loop->ragged &&
                            nest->points[level] <= tuning->common.specialised_extent;
     int64_t wanted = ar_min64(tuning->reduce_unroll, ar_ceil_pow2(trips));
-    int64_t deep = loop->ragged || scheduler->tiles ? 0 : deep_unrolling(scheduler, level, trips);
+    int64_t fitted =
+        loop->ragged || scheduler->tiles ? 0 : fitted_unrolling(scheduler, level, trips);
     if (nest->literal[level] || (loop->ragged && trips <= tuning->ragged_unroll))
         wanted = trips;
-    else if (deep)
-        wanted = deep;
+    else if (fitted)
+        wanted = fitted;
     else if (level == 1 && nest->points[0] == 1)
         wanted = tuning->reduce_unroll;
     inner->unroll = ar_gpu_unrolling(scheduler, wanted);
-    if (deep && loop->axis_count == 1)
+    if (fitted && loop->axis_count == 1)
         inner->overhang = inner->unroll < trips ? AR_SHIFT_TRIP : AR_CLAMP_LAST;
     if (level == 1 && nest->literal[level] && inner->unroll == trips && !scheduler->tiles)
         ar_gpu_jam_rows(scheduler);

@@ -209,18 +209,37 @@ bool ar_is_light(const ar_kernel *kernel)
     return kernel->instr_count <= ar_gpu_tuning.light_instrs;
 }
 
+/* Whether a load has elements of its own for nearly every point. */
+static bool is_streamed(const ar_nest *nest, const ar_nest_access *access)
+{
+    return access->node >= 0 && !access->store &&
+           2 * ar_footprint(nest, access) > ar_total_points(nest) * point_bytes(access);
+}
+
 int64_t ar_streamed_bytes(const ar_nest *nest)
 {
     const ar_kernel *kernel = nest->kernel;
     int64_t bytes = 0, widest = sizeof(float);
     for (int i = 0; i < kernel->access_count; i++) {
         const ar_nest_access *access = &nest->accesses[i];
-        bool counts = access->node >= 0 && !access->store &&
-                      2 * ar_footprint(nest, access) > ar_total_points(nest) * point_bytes(access);
+        bool counts = is_streamed(nest, access);
         for (int j = 0; j < i; j++)
             counts &= nest->accesses[j].node != access->node;
         bytes += counts ? ar_dtypes[access->dtype].size : 0;
         widest = ar_max64(widest, point_bytes(access));
     }
     return bytes ? bytes : widest;
+}
+
+int64_t ar_paired_bytes(const ar_nest *nest)
+{
+    int axis = ar_last_axis(&nest->kernel->levels[1]);
+    int64_t bytes = 0;
+    for (int i = 0; i < nest->kernel->access_count; i++) {
+        const ar_nest_access *access = &nest->accesses[i];
+        if (access->node >= 0 && (!access->plain || is_streamed(nest, access)))
+            return 0;
+        bytes += access->node >= 0 && access->step[axis] ? point_bytes(access) : 0;
+    }
+    return bytes;
 }

@@ -43,5 +43,8 @@ bool ar_is_light(const ar_kernel *kernel);
 /* The bytes that a point loads from arrays that it does not share with others, counting each array
  * once. If there is none, those of its widest element. */
 int64_t ar_streamed_bytes(const ar_nest *nest);
+/* The bytes that a point of level 1 loads, if the points share all that they load, as the pairs of
+ * two sets do. Otherwise 0. */
+int64_t ar_paired_bytes(const ar_nest *nest);
 
 #endif

@@ -182,6 +182,9 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     .reduce_unroll = 4,
     .reduce_bytes_in_flight = 64,
     .deep_unroll = 16,
+    /* Half of a thread's registers. With twice as much, a sum of forces spills, and on an H200
+     * takes 1.7 times as long. */
+    .paired_trip_bytes = 128,
     .ragged_unroll = 8,
     /* Two points of a thread share whatever the inner loops load for both. That halves the
      * threads, so there must be some to spare. */

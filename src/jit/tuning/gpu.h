@@ -77,6 +77,7 @@ typedef struct {
     int64_t reduce_unroll;          /* vectors that a thread takes in a trip of the inner loop */
     int64_t reduce_bytes_in_flight; /* a large kernel takes more, to load this much at once... */
     int64_t deep_unroll;            /* ...but no more than this many */
+    int64_t paired_trip_bytes;      /* the most that it loads in a trip over pairs */
     int64_t ragged_unroll;          /* the most trips of a typical ragged loop that become one */
     int64_t jam_waves;    /* of level 0, from which a thread takes several of its points */
     int64_t jam_points;   /* how many it takes */

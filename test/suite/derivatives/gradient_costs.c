@@ -1,6 +1,9 @@
 /* The launches and the memory that gradients take. */
 #include "support/derivatives.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #define SIDE 128
 #define STEPS 40
 
@@ -56,6 +59,22 @@ static void a_potential_stores_nothing_for_a_pair(void **state)
     (void)state;
     cost spent = cost_of(potential, stored(AR_SHAPE(1024, 3)), stored(AR_SHAPE(1024)));
     assert_in_range(spent.peak_bytes, 0, 1024 * 1024 * 2);
+}
+
+static void a_potential_shares_a_pass_with_its_gradient(void **state)
+{
+    (void)state;
+    ar_tape tape = ar_tape_begin(AR_TAPE_REVERSE);
+    ar_scope scope = ar_scope_begin();
+    ar_array x = ar_watch(tape, stored(AR_SHAPE(2048, 3))), gradient;
+    ar_array y = potential(x, stored(AR_SHAPE(2048)));
+    assert_ok(ar_grad(tape, y, 1, &x, &gradient));
+    char *plan = ar_explain(ar_scope_end(scope, ar_add(y, gradient)), AR_EXPLAIN_TEXT);
+    int passes = 0;
+    for (const char *at = plan; (at = strstr(at, "= sqrt")); at++)
+        passes++;
+    free(plan);
+    assert_int_equal(passes, 2);
 }
 
 static ar_array by_slices(ar_array u, ar_array speeds)
@@ -141,6 +160,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(logistic_regression_stores_nothing_as_large_as_its_data),
         TEST(a_potential_stores_nothing_for_a_pair),
+        TEST(a_potential_shares_a_pass_with_its_gradient),
         TEST(the_adjoint_of_a_stencil_is_one_kernel),
         TEST(a_wave_keeps_one_array_for_each_step),
         TEST(reading_an_element_costs_no_pass_on_the_way_back),

@@ -57,6 +57,30 @@ static void components_may_lie_along_any_short_axis(void **state)
     check_components(AR_SHAPE(3, BODIES, 1), AR_SHAPE(3, 1, BODIES), 0, 2);
 }
 
+/* In f64 the sums of these terms are exact. */
+static void check_total(ar_shape here, ar_shape there)
+{
+    ar_scope scope = ar_scope_begin();
+    ar_array apart = ar_astype(ar_sub(digits(there), digits(here)), AR_F64), totals[2][3];
+    for (int stored = 0; stored < 2; stored++) {
+        totals[stored][0] = ar_sum(ar_mul(apart, apart), AR_ALL_AXES);
+        totals[stored][1] = ar_min(apart, AR_ALL_AXES);
+        totals[stored][2] = ar_sum(ar_less(apart, ar_int(1)), AR_ALL_AXES);
+        assert_ok(ar_eval_many(3, totals[stored]));
+        assert_ok(ar_eval(apart));
+    }
+    for (int i = 0; i < 3; i++)
+        assert_same_bits(totals[0][i], totals[1][i]);
+    ar_scope_end(scope, AR_NONE);
+}
+
+static void a_total_over_pairs_has_every_term_once(void **state)
+{
+    (void)state;
+    check_total(AR_SHAPE(2051, 1), AR_SHAPE(2049));
+    check_total(AR_SHAPE(1, 3, 700, 1, 1), AR_SHAPE(3, 1, 501, 4));
+}
+
 static void a_view_that_a_product_looks_through_keeps_its_value(void **state)
 {
     (void)state;
@@ -147,6 +171,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(components_may_lie_along_any_short_axis),
+        TEST(a_total_over_pairs_has_every_term_once),
         TEST(a_view_that_a_product_looks_through_keeps_its_value),
         TEST(another_thread_changes_no_plan_and_no_bit),
     };
