@@ -57,15 +57,17 @@ static ar_array is_last_written(const ar_operation *op)
     return ar_equal(visit(op, last, AR_NONE, false), turns);
 }
 
+/* The places are read before they are cleared. The way back through this then meets the read last,
+ * and adds to a cotangent that is there, where it would otherwise make a whole array of zeros. */
 static void scatter_backward(const ar_operation *op, const ar_array *given, ar_array *results)
 {
     const scatter *how = op->data;
-    if (op->watched[0])
-        results[0] = how->add ? given[0] : visit(op, given[0], ar_int(0), false);
     if (op->watched[1])
         results[1] = visit(op, given[0], AR_NONE, false);
     if (op->watched[1] && !how->add && op->inputs[2].bits && !how->places.distinct)
         results[1] = ar_where(is_last_written(op), results[1], ar_int(0));
+    if (op->watched[0])
+        results[0] = how->add ? given[0] : visit(op, given[0], ar_int(0), false);
 }
 
 void ar_derive_scatter(ar_call *call, ar_node *node, const ar_places *places, ar_node *values,

@@ -155,6 +155,33 @@ static void reading_an_element_costs_no_pass_on_the_way_back(void **state)
     assert_in_range(ar_get_stats().work - before, 0, 8 << 20);
 }
 
+static ar_array gradient_of_recurrence(ar_array at, ar_array h)
+{
+    ar_tape tape = ar_tape_begin(AR_TAPE_REVERSE);
+    ar_array x = ar_watch(tape, at), gradient;
+    ar_scope scope = ar_scope_begin();
+    for (int64_t i = 1; i < ar_dim(x, 0); i++) {
+        h = ar_set_slice(h, AR_INDEX(AR_AT(i)), AR_EXPR("h[i - 1] + x[i]", h, x, i));
+        AR_SWEEP(scope, h);
+    }
+    h = ar_scope_end(scope, h);
+    assert_ok(ar_grad(tape, ar_sum(ar_square(h), AR_ALL_AXES), 1, &x, &gradient));
+    return ar_sum(ar_square(gradient), AR_ALL_AXES);
+}
+
+static void nor_does_writing_a_row_on_the_second_way_back(void **state)
+{
+    (void)state;
+    uint64_t work[2];
+    for (int doubled = 0; doubled < 2; doubled++) {
+        ar_shape shape = AR_SHAPE(100 << doubled, 256);
+        uint64_t before = ar_get_stats().work;
+        cost_of(gradient_of_recurrence, stored(shape), stored(shape));
+        work[doubled] = ar_get_stats().work - before;
+    }
+    assert_in_range(work[1], work[0], work[0] * 5 / 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +191,7 @@ int main(void)
         TEST(the_adjoint_of_a_stencil_is_one_kernel),
         TEST(a_wave_keeps_one_array_for_each_step),
         TEST(reading_an_element_costs_no_pass_on_the_way_back),
+        TEST(nor_does_writing_a_row_on_the_second_way_back),
     };
     return RUN_TESTS(tests);
 }
