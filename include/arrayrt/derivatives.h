@@ -106,11 +106,18 @@ typedef struct {
      * dense. */
     void (*function)(void *context, int64_t step, const ar_array *inputs, ar_array *results);
     void (*release)(void *context); /* as for a rule */
+    /* Mostly 0. A binding may have to make the first call of ar_checkpoint's function itself, to
+     * count the results. This is then what ar_tape_clock gave before that call. */
+    uint64_t began;
 } ar_stage;
 
+/* A number above 0, which grows whenever a tape records. */
+AR_API uint64_t ar_tape_clock(void);
+
 /* Calls the function, as step 0. A reverse tape keeps only the inputs, and calls it again on the
- * way back. If the results then differ by more than rounding, which it waits for the device to
- * see, the gradient is AR_ERR_ARGUMENT. On failure all results are errors. */
+ * way back. If it then uses other watched arrays, or its results differ by more than rounding,
+ * which it waits for the device to see, the gradient is AR_ERR_ARGUMENT. On failure all results are
+ * errors. */
 AR_API_EFFECT ar_status ar_checkpoint(int input_count, const ar_array *inputs,
                                       const ar_stage *stage, int output_count, ar_array *results);
 /* Calls it for each step from 0 on, with the results of one as the inputs of the next. For n steps

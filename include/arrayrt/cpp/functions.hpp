@@ -366,6 +366,7 @@ struct stage {
     void *context{};
     decltype(ar_stage::function) function{};
     decltype(ar_stage::release) release{};
+    uint64_t began{};
 
     explicit operator ar_stage() const
     {
@@ -374,6 +375,7 @@ struct stage {
         lent_.context = context;
         lent_.function = function;
         lent_.release = release;
+        lent_.began = began;
         return lent_;
     }
 };
@@ -438,6 +440,10 @@ inline void tape_end(ar_tape tape)
     auto own_results = detail::own(results);
     detail::require(result_);
     return detail::settled(std::move(own_results));
+}
+[[nodiscard]] inline uint64_t tape_clock()
+{
+    return ar_tape_clock();
 }
 [[nodiscard]] inline std::vector<ar::array> checkpoint(const std::vector<ar::array> &inputs, const ar::stage &stage, int output_count)
 {

@@ -225,6 +225,7 @@ template <class F> [[nodiscard]] auto checkpoint(F f)
     detail::require_lasting<F>();
     return [f](const auto &...args) {
         using namespace detail;
+        const uint64_t began = ar_tape_clock();
         const auto inputs = copied(std::tie(args...));
         const auto output = copied(std::apply(f, copied(inputs)));
         /* Only a call tells how many results there are, so C's first call gets those of this one.
@@ -233,7 +234,9 @@ template <class F> [[nodiscard]] auto checkpoint(F f)
         const auto body = [f, first = &to](int64_t, const auto &given) mutable {
             return first ? *std::exchange(first, nullptr) : leaves(std::apply(f, given));
         };
-        return rebuilt(output, checkpoint(from, stage_of(inputs, to.size(), body), count(to)));
+        stage again = stage_of(inputs, to.size(), body);
+        again.began = began;
+        return rebuilt(output, checkpoint(from, again, count(to)));
     };
 }
 

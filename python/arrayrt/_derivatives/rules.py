@@ -16,7 +16,8 @@ import numpy
 from .._convert import asarray
 from .._core import Array, runtime
 from ..random import Generator, RandomState
-from .transforms import Function, derivative_for, stop_gradient
+from .recording import Function, derivative_for, for_tapes
+from .transforms import stop_gradient
 from .trees import arrays_in, copied, filled, leaves, leaves_beside, map_tree, outline_of, with_arrays
 
 __all__ = ["checkpoint", "checkpoint_loop", "custom_vjp"]
@@ -87,7 +88,7 @@ class custom_vjp:
             pairs = zip(leaves(arguments), leaves_beside(arguments, found), strict=True)
             return [derivative_for(x, cotangent) for x, cotangent in pairs if isinstance(x, Array)]
 
-        return with_arrays(output, runtime.attach_rule(inputs, arrays_in(output), backward, bool(kept)))
+        return with_arrays(output, runtime.attach_rule(inputs, arrays_in(output), for_tapes(backward), bool(kept)))
 
 
 def _frozen(value: Any, seen: dict[int, Any]) -> Any:
@@ -126,15 +127,15 @@ def checkpoint(fun: Function, *, static_argnums: int | Sequence[int] = ()) -> Fu
     """A function whose gradient keeps only its arguments, and calls it again on the way back.
 
     That call sees the arrays, generators and variables that `fun` is given or closes over as they were. If it gives
-    other results, as after a change to a global, an attribute or an array of NumPy's, that is a ValueError.
-    `static_argnums` is only for JAX's programs: arguments may be anything.
+    other results or uses other variables of the derivative, as after a change to a global, an attribute or an array of
+    NumPy's, that is a ValueError. `static_argnums` is only for JAX's programs: arguments may be anything.
     """
 
     @functools.wraps(fun)
     def stage(*args: Any, **kwargs: Any) -> Any:
         if not runtime.tapes_recording():
             return fun(*args, **kwargs)
-        inputs = arrays_in(copied((args, kwargs)))
+        began, inputs = runtime.tape_clock(), arrays_in(copied((args, kwargs)))
         as_it_was = _frozen((fun, outline_of((args, kwargs))), {})
         output = fun(*args, **kwargs)
         first = [arrays_in(output)]
@@ -146,7 +147,7 @@ def checkpoint(fun: Function, *, static_argnums: int | Sequence[int] = ()) -> Fu
             arguments, options = filled(outline, given)
             return arrays_in(function(*arguments, **options))
 
-        return with_arrays(output, runtime.checkpoint(inputs, run, len(first[0])))
+        return with_arrays(output, runtime.checkpoint(inputs, for_tapes(run), len(first[0]), began))
 
     return stage
 

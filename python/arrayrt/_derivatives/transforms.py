@@ -4,92 +4,26 @@ from __future__ import annotations
 
 import functools
 import operator
-import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import numpy
-
-from .._convert import asarray
 from .._core import Array, runtime
-from .._shape.creation import ones_like, zeros, zeros_like
+from .._shape.creation import ones_like, zeros
 from .._shape.joining import stack
 from .._shape.ranges import arange
 from .._types import INEXACT
-from ..sparse._csr import csr_array, is_any_sparse
+from ..sparse._csr import csr_array
+from .recording import Function, Recording, derivative_for, own_array, split_aux, watched_along
 from .trees import leaves, leaves_beside, map_tree, of_kind, rebuilt
 
 __all__ = ["grad", "hessian", "jacobian", "jvp", "stop_gradient", "value_and_grad", "vjp"]
 
-Function = Callable[..., Any]
 Argnums = int | Sequence[int]
-
-
-def _own_array(leaf: Any) -> Array:
-    """An array that no later write changes, and that has its handle now. A number becomes a scalar."""
-    if isinstance(leaf, Array):
-        return leaf.copy()
-    if is_any_sparse(leaf):
-        raise TypeError("a sparse matrix cannot be an input or an output of a derivative; use its data")
-    return asarray(leaf) if isinstance(leaf, numpy.ndarray) else asarray(leaf)[()].copy()
-
-
-def derivative_for(value: Array, given: Any) -> Array:
-    """A tangent or a cotangent as an array on its value's device. None, and any for integers, is zeros."""
-    if given is None or value.dtype not in INEXACT:
-        return zeros_like(value)
-    return asarray(given, value.dtype if isinstance(given, int | float) else None, device=value.device)
-
-
-def _watched(tape: int, x: Array, tangent: Array | None = None) -> Array:
-    return of_kind(runtime.watch(tape, x, tangent), x) if x.dtype in INEXACT else x
-
-
-def _split_aux(result: Any, has_aux: bool) -> tuple[Any, tuple[Any, ...]]:
-    """The output, and a tuple of the rest if there is one."""
-    if has_aux and not (isinstance(result, tuple | list) and len(result) == 2):
-        raise TypeError(f"with has_aux the function must return a pair, not a {type(result).__name__}")
-    return (result[0], (result[1],)) if has_aux else (result, ())
-
-
-class _Recording:
-    """One call of a function on a reverse tape, which lasts as long as this object or until `end`."""
-
-    def __init__(self, fun: Function, primals: tuple[Any, ...], has_aux: bool) -> None:
-        self.tape = tape = runtime.tape_begin(False)
-        self.end = weakref.finalize(self, runtime.tape_end, tape)
-        self.end.atexit = False
-        try:
-            self.variables = map_tree(lambda leaf: _watched(tape, _own_array(leaf)), primals)
-            output, self.aux = _split_aux(fun(*map_tree(_own_array, self.variables)), has_aux)
-            self.output = map_tree(_own_array, output)
-            runtime.tape_stop(tape)
-        except BaseException:
-            self.end()
-            raise
-
-    def pull_back(self, outputs: Sequence[Array], cotangents: Sequence[Array], keep: bool = True) -> Any:
-        """A gradient for each variable. Without `keep` that ends the tape."""
-        variables = leaves(self.variables)
-        watched = [x for x in variables if x.dtype in INEXACT]
-        if not keep:
-            self.end.detach()
-        found = iter(runtime.pull_back(self.tape, outputs, cotangents, watched, keep))
-        return rebuilt(
-            self.variables, [of_kind(next(found), x) if x.dtype in INEXACT else zeros_like(x) for x in variables]
-        )
-
-    def require(self, kinds: str, inputs: bool, advice: str) -> None:
-        for x in leaves(self.variables if inputs else self.output):
-            if ("f" if x.dtype in INEXACT and x.dtype.kind != "c" else x.dtype.kind) not in kinds:
-                raise TypeError(
-                    f"cannot differentiate {'by an input' if inputs else 'an output'} of {x.dtype}; {advice}"
-                )
 
 
 def _record(
     fun: Function, argnums: Argnums, has_aux: bool, holomorphic: bool, allow_int: bool, args: Any, kwargs: Any
-) -> _Recording:
+) -> Recording:
     """By the arguments that `argnums` names, with the checks of types that `grad` and `jacobian` share."""
     places = [operator.index(place) for place in (argnums if isinstance(argnums, Sequence) else [argnums])]
     if not all(-len(args) <= place < len(args) for place in places):
@@ -100,9 +34,11 @@ def _record(
 
     def of_chosen(*chosen: Any) -> Any:
         given = dict(enumerate(args)) | dict(zip(places, chosen, strict=True))
-        return fun(*given.values(), **kwargs)
+        output, aux = split_aux(fun(*given.values(), **kwargs), has_aux)
+        output = map_tree(lambda leaf: float(leaf) if type(leaf) is int else leaf, output)  # as max(0, x) may give
+        return (output, *aux) if has_aux else output
 
-    recording = _Recording(of_chosen, tuple(args[place] for place in places), has_aux)
+    recording = Recording(of_chosen, tuple(args[place] for place in places), has_aux)
     if holomorphic:
         recording.require("c", True, "holomorphic=True needs complex numbers")
         recording.require("c", False, "holomorphic=True needs complex numbers")
@@ -156,14 +92,18 @@ def grad(
 
 
 def vjp(fun: Function, *primals: Any, has_aux: bool = False) -> tuple[Any, ...]:
-    """The output of fun(*primals), and a function from its cotangent to a tuple of the primals'. Then any `aux`."""
-    recording = _Recording(fun, primals, has_aux)
+    """The output of fun(*primals), and a function from its cotangent to a tuple of the primals'. Then any `aux`.
+
+    An integer has no cotangent, and gets None.
+    """
+    recording = Recording(fun, primals, has_aux)
     outputs = leaves(recording.output)
 
     def pull_back(cotangent: Any) -> Any:
-        return recording.pull_back(outputs, [*map(derivative_for, outputs, leaves_beside(recording.output, cotangent))])
+        cotangents = [*map(derivative_for, outputs, leaves_beside(recording.output, cotangent))]
+        return map_tree(lambda x: x if x.dtype in INEXACT else None, recording.pull_back(outputs, cotangents))
 
-    return map_tree(_own_array, recording.output), pull_back, *recording.aux
+    return map_tree(own_array, recording.output), pull_back, *recording.aux
 
 
 def jvp(fun: Function, primals: Sequence[Any], tangents: Sequence[Any], has_aux: bool = False) -> tuple[Any, ...]:
@@ -172,16 +112,15 @@ def jvp(fun: Function, primals: Sequence[Any], tangents: Sequence[Any], has_aux:
         raise TypeError("the primals and the tangents must be tuples or lists, with an item for each argument")
     tape = runtime.tape_begin(True)
     try:
-        arrays = map_tree(_own_array, primals)
-        arguments = map_tree(lambda x, tangent: _watched(tape, x, derivative_for(x, tangent)), arrays, tangents)
-        output, aux = _split_aux(fun(*arguments), has_aux)
-        output = map_tree(_own_array, output)
+        arguments = map_tree(functools.partial(watched_along, tape), map_tree(own_array, primals), tangents)
+        output, aux = split_aux(fun(*arguments), has_aux)
+        output = map_tree(own_array, output)
         return output, map_tree(lambda y: of_kind(runtime.tangent(tape, y), y), output), *aux
     finally:
         runtime.tape_end(tape)
 
 
-def _blocks_of(recording: _Recording, y: Array) -> Any:
+def _blocks_of(recording: Recording, y: Array) -> Any:
     """The derivatives of one output, by each variable. Each row is evaluated, so that all have the same plan."""
     variables, places, rows = leaves(recording.variables), arange(y.size, device=y.device).reshape(y.shape), []
     for place in range(y.size):

@@ -43,6 +43,11 @@ FUNCTION(tapes_recording, NOTHING)
     return PyLong_FromLong(ar_tapes_recording());
 }
 
+FUNCTION(tape_clock, NOTHING)
+{
+    return PyLong_FromUnsignedLongLong(ar_tape_clock());
+}
+
 FUNCTION(tapes_watching, ARRAY)
 {
     return PyLong_FromLong(ar_tapes_watching(in[0].array));
@@ -196,13 +201,13 @@ static void run_stage(void *context, int64_t step, const ar_array *inputs, ar_ar
     PyGILState_Release(state);
 }
 
-/* The inputs, function(inputs), and how many arrays that gives. */
-FUNCTION(checkpoint, ARRAYS, OBJECT, INT)
+/* The inputs, function(inputs), how many arrays that gives, and the clock before its first call. */
+FUNCTION(checkpoint, ARRAYS, OBJECT, INT, UINT64)
 {
     int inputs = in[0].list.count, outputs = (int)in[2].integer;
     ar_array *results = new_results(outputs);
     ar_stage stage = {sizeof stage, results ? new_callback(in[1].object, inputs, outputs) : NULL,
-                      run_stage, release};
+                      run_stage, release, in[3].natural};
     if (!stage.context)
         return PyMem_Free(results), NULL;
     ar_status status;

@@ -1,10 +1,12 @@
 """Derivatives of Python's functions. The rules of single functions are tested in C."""
 
 import collections
+import functools
 import gc
 import math
 import pickle
 import types
+import weakref
 
 import arrayrt as xp
 import numpy as np
@@ -83,6 +85,7 @@ def test_numpys_programs_have_their_derivatives(f, rng, monkeypatch):
     monkeypatch.setitem(f.__globals__, "np", xp)
     value, gradient = xp.value_and_grad(f)(x)
     assert_allclose(gradient, expected, 1e-5, 1e-7)
+    assert_allclose(xp.grad(lambda y: xp.checkpoint(f)(y.T))(x.T).T, gradient, 1e-12)
     assert_allclose(xp.jvp(f, (x,), (v,)), (value, (expected * v).sum()), 1e-5)
 
 
@@ -149,6 +152,24 @@ def test_complex_and_integer_arguments():
     for f, x, words in [(abs, 1, "allow_int"), (xp.exp, 1j, "holomorphic"), (xp.exp, np.ones(2), "only a scalar")]:
         with pytest.raises(TypeError, match=words):
             xp.grad(f)(x)
+
+
+def test_an_integer_gets_no_derivative_that_could_pass_for_one():
+    with pytest.raises(TypeError, match="pass floats"):
+        xp.jvp(xp.sin, (np.array([1, 2]),), (np.ones(2),))
+    for nothing in (None, 0):
+        assert xp.jvp(lambda n, x: n * x, (3, 2.0), (nothing, 1.0)) == (6, 3)
+    assert xp.vjp(lambda n, x: n * x, 3, 2.0)[1](1.0) == (None, 3)
+
+
+def test_a_branch_may_give_a_whole_number():
+    assert [xp.grad(lambda x: max(0, x))(x) for x in (-2.0, 2.0)] == [0, 1]
+    assert xp.value_and_grad(lambda x: (0, 7), has_aux=True)(1.0) == ((0, 7), 0)
+
+
+def test_an_object_is_refused_with_what_to_pass():
+    with pytest.raises(TypeError, match="tuples, lists and dicts"):
+        xp.grad(lambda p: p.x)(types.SimpleNamespace(x=1.0))
 
 
 def into_numpys_array(x):
@@ -230,6 +251,14 @@ def test_a_rule_may_use_numpy():
     assert xp.jvp(lambda x: cube(x, 0.0), (x,), (x,))[1].tolist() == [3, 24]
 
 
+def test_a_rule_may_use_a_function_with_a_rule_in_either_mode():
+    triple = xp.custom_vjp(lambda x: 3 * x)
+    triple.defvjp(lambda x: (3 * x, None), lambda _, cotangent: (3 * cotangent,))
+    cube = xp.custom_vjp(lambda x: x**3)
+    cube.defvjp(lambda x: (x**3, x), lambda x, cotangent: (triple(x * x * cotangent),))
+    assert xp.jvp(cube, (2.0,), (1.0,)) == xp.jvp(xp.grad(lambda x: x * cube(x) / 4), (2.0,), (1.0,)) == (8, 12)
+
+
 def test_a_rule_with_other_arguments_and_with_faults():
     def fail(*_):
         raise KeyError("mine")
@@ -276,6 +305,52 @@ def test_a_checkpoint_that_reads_what_has_changed_is_an_error(change):
 
     with pytest.raises(ValueError, match="other results when it was called again"):
         xp.grad(f)(np.ones(3))
+
+
+@pytest.mark.parametrize("gain", ["view", "element", "product", "index"])
+@pytest.mark.parametrize("wrap", [xp.checkpoint, lambda f: xp.checkpoint(xp.checkpoint(f))])
+def test_so_is_one_that_reads_another_variable_of_equal_value(gain, wrap):
+    def f(x):
+        u, model = xp.ones(2), types.SimpleNamespace()
+        for model.gain in {"view": x, "element": list(x[:, 0]), "product": (1 * r for r in x), "index": (0, 1)}[gain]:
+            u = wrap(lambda u: u * (x[model.gain] if gain == "index" else model.gain))(u)
+        return u.sum()
+
+    with pytest.raises(ValueError, match="other watched values"):
+        xp.grad(f)(np.ones((3, 2)))
+
+
+def test_a_checkpoint_may_read_views_and_values_that_it_has_cached():
+    def f(wrap, x):
+        model = types.SimpleNamespace(gain=x[1], shift=x[2, 0], kernel=functools.cache(lambda: xp.exp(x[0])))
+        u, column = (2 * x)[2], x[:, 1]
+
+        def step(u):
+            u[1:] += column[1:][0]
+            return xp.sin(u * model.gain + model.shift) * model.kernel() * x[0, 0]
+
+        for _ in range(3):
+            u = wrap(step)(u)[::-1]
+        return u.sum()
+
+    x = np.linspace(0, 1, 6).reshape(3, 2)
+    for derivative in (xp.grad, xp.hessian):
+        assert_allclose(derivative(f, 1)(xp.checkpoint, x), derivative(f, 1)(lambda f: f, x), 1e-12)
+
+
+def test_a_model_that_keeps_its_own_pullback_is_collected():
+    class Model:
+        def square(self, x):
+            return xp.checkpoint(lambda x: x * x)(x)
+
+    model = Model()
+    _, model.back = xp.vjp(xp.checkpoint(model.square), 3.0)
+    gc.collect()
+    assert model.back(1.0) == model.back(1.0) == (6,)
+    alive = weakref.ref(model)
+    del model
+    gc.collect()
+    assert alive() is None
 
 
 def test_a_loop_of_checkpoints_takes_little_memory():

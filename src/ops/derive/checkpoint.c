@@ -16,7 +16,10 @@ typedef struct {
     const char *name; /* of the public function */
     ar_stage stage;
     int64_t first, count;
-    ar_recording *tape; /* of the entry that has this as its data */
+    uint64_t began, ended; /* its first call */
+    /* Of the entry that has this as its data. */
+    ar_recording *tape;
+    ar_reads *reads;
 } segment;
 
 /* Fills in op->output_count arrays, in the caller's scope. */
@@ -39,6 +42,20 @@ static ar_status run_steps(const segment *run, const ar_operation *op, ar_array 
     return ar_deliver(scope, status, op->output_count, results);
 }
 
+static ar_status check_reads(const segment *run, uint64_t again, const ar_operation *op)
+{
+    ar_call call = ar_begin(run->name);
+    ar_reads *reads =
+        ar_list_reads(&call, run->tape, (ar_stage_times){run->began, run->ended, again},
+                      op->output_count, op->outputs);
+    if (reads && !ar_are_same_reads(run->reads, reads))
+        ar_raise(&call, AR_ERR_ARGUMENT,
+                 "the function used other watched values when it was called again on the way back; "
+                 "something that it reads has been replaced, so pass that to it as an array");
+    ar_free_reads(reads);
+    return ar_finish_status(&call);
+}
+
 static ar_status run_again(const segment *run, const ar_operation *op, const ar_array *cotangents,
                            ar_array *outputs)
 {
@@ -49,9 +66,12 @@ static ar_status run_again(const segment *run, const ar_operation *op, const ar_
     ar_operation again = *op;
     again.input_count -= op->output_count;
     again.outputs = outputs;
+    uint64_t time = ar_tape_clock();
     ar_status status = run_steps(run, &again, outputs);
     if (status == AR_OK)
         status = ar_check_repetition(run->name, &again, op->inputs + again.input_count);
+    if (status == AR_OK)
+        status = check_reads(run, time, &again);
     if (status == AR_OK)
         status = ar_add_cotangents(run->name, run->tape,
                                    &(ar_question){.output_count = op->output_count,
@@ -87,6 +107,20 @@ static void backward(const ar_operation *op, const ar_array *given, ar_array *re
 static const ar_rule checkpoint_rule = {.backward = backward,
                                         .needs = {INPUTS, INPUTS, INPUTS, INPUTS}};
 
+static ar_entry *add_entry(ar_call *call, segment *run, const ar_operation *op,
+                           const ar_array *computed, ar_lease *lease)
+{
+    run->reads =
+        ar_list_reads(call, run->tape, (ar_stage_times){run->began, run->ended, run->began},
+                      op->output_count, computed);
+    ar_entry *entry = run->reads ? ar_add_entry(call, run->tape, op, lease) : NULL;
+    if (entry)
+        entry->reads = run->reads;
+    else
+        ar_free_reads(run->reads);
+    return entry;
+}
+
 /* Marks the outputs where a tape watches what the stage computed. Tangents stay as they are. */
 static void move_marks(ar_call *call, segment *run, const ar_operation *op,
                        const ar_array *computed, ar_lease *lease)
@@ -96,7 +130,7 @@ static void move_marks(ar_call *call, segment *run, const ar_operation *op,
         ar_origin origin = ar_origin_on(ar_handle_find(computed[i])->marks, run->tape);
         if (origin.entry && !run->tape->is_forward)
             origin =
-                (ar_origin){entry = entry ? entry : ar_add_entry(call, run->tape, op, lease), i};
+                (ar_origin){entry = entry ? entry : add_entry(call, run, op, computed, lease), i};
         if (origin.entry && !ar_add_mark(&ar_handle_find(op->outputs[i])->marks, origin))
             call->error = ar_no_memory_node;
     }
@@ -111,7 +145,9 @@ static ar_status checkpoint_in(segment run, ar_operation op, ar_lease *lease, ar
     ar_array *checksums = arrays + op.input_count, *computed = checksums + op.output_count;
     AR_TRY(ar_hold_inputs(run.name, "inputs", op.input_count, op.inputs, false, arrays));
     op.inputs = arrays;
+    run.began = run.began ? run.began : ar_tape_clock();
     AR_TRY(run_steps(&run, &op, computed));
+    run.ended = ar_tape_clock();
     AR_TRY(ar_hold_inputs(run.name, "results", op.output_count, computed, true, computed));
     for (int i = 0; i < op.output_count; i++)
         AR_TRY(ar_check(results[i] =
@@ -161,6 +197,7 @@ ar_status ar_checkpoint(int input_count, const ar_array *inputs, const ar_stage 
     ar_scope scope = ar_scope_begin();
     ar_status status = read_stage(&run, stage, &op);
     ar_lease *lease = ar_new_lease(run.stage.release, run.stage.context);
+    run.began = run.stage.began;
     if (status == AR_OK)
         status = checkpoint(&run, op, lease, results);
     status = ar_deliver(scope, status, output_count, results);

@@ -69,6 +69,18 @@ ar_array ar_checksum(ar_array a);
 ar_status ar_check_repetition(const char *function, const ar_operation *op,
                               const ar_array *checksums);
 
+/* reads.c */
+/* Of ar_tape_clock: around a checkpoint's first call, and at the start of the present one, which
+ * may be the first. */
+typedef struct {
+    uint64_t began, ended, again;
+} ar_stage_times;
+
+/* The values that the results depend on, and that neither call made. Null on failure. */
+ar_reads *ar_list_reads(ar_call *call, const ar_recording *tape, ar_stage_times times, int count,
+                        const ar_array *results);
+bool ar_are_same_reads(const ar_reads *first, const ar_reads *again);
+
 /* follow.c. See ar_follow_journal. */
 ar_status ar_follow(const ar_journal *journal, const ar_array *results);
 

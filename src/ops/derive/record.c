@@ -5,6 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+static uint64_t now = 1;
+
+uint64_t ar_tape_clock(void)
+{
+    ar_lock_graph();
+    uint64_t time = now;
+    ar_unlock_graph();
+    return time;
+}
+
 static ar_origin origin_on(const ar_recording *tape, ar_array a)
 {
     const ar_handle *handle = ar_handle_find(a);
@@ -65,16 +75,15 @@ ar_entry *ar_add_entry(ar_call *call, ar_recording *tape, const ar_operation *op
         call->error = ar_no_memory_node;
         return NULL;
     }
-    *entry = (ar_entry){1,
-                        false,
-                        tape,
-                        tape->newest,
-                        NULL,
-                        kept.rule,
-                        kept.op,
-                        kept.input_count,
-                        kept.output_count,
-                        kept.data_bytes};
+    *entry = (ar_entry){.refs = 1,
+                        .tape = tape,
+                        .older = tape->newest,
+                        .rule = kept.rule,
+                        .op = kept.op,
+                        .input_count = kept.input_count,
+                        .output_count = kept.output_count,
+                        .data_bytes = kept.data_bytes,
+                        .time = now++};
     if (tape->newest)
         tape->newest->newer = entry;
     tape->newest = entry;

@@ -63,8 +63,18 @@ void ar_drop_handle(ar_array *place)
         ar_handle_release(handle, false);
 }
 
+void ar_free_reads(ar_reads *list)
+{
+    for (int i = 0; list && i < list->count; i++)
+        ar_release_entry(list->items[i].origin.entry);
+    free(list);
+}
+
 void ar_empty_entry(ar_entry *entry)
 {
+    ar_reads *reads = entry->reads;
+    entry->reads = NULL;
+    ar_free_reads(reads);
     for (int i = 0; i < entry->input_count + entry->output_count; i++) {
         ar_taped_value value = entry->values[i];
         entry->values[i] = (ar_taped_value){0};

@@ -29,14 +29,28 @@ typedef struct {
     ar_array derivative; /* of an output: its tangent, or the sum of its cotangents so far */
 } ar_taped_value;
 
+/* A use of a value by a checkpoint's function. It holds the entry. */
+typedef struct {
+    ar_origin origin;
+    uint64_t part; /* a hash of the view that is taken, or 0 for the whole */
+} ar_read;
+
+typedef struct {
+    int count;
+    ar_read items[];
+} ar_reads;
+
 typedef struct ar_entry {
     int refs;
+    bool seen;                 /* by a walk that is under way */
     bool reached;              /* it has a cotangent, which counts as a reference */
     struct ar_recording *tape; /* null once that has ended */
     struct ar_entry *older, *newer;
     const struct ar_rule *rule; /* null for a variable, and on a forward tape */
     int op, input_count, output_count;
     size_t data_bytes;
+    uint64_t time;           /* of ar_tape_clock, when it was made */
+    ar_reads *reads;         /* of a checkpoint: all that it depends on, given to it or not */
     ar_taped_value values[]; /* the inputs and the outputs; the rule's data follows them */
 } ar_entry;
 
@@ -84,6 +98,8 @@ bool ar_is_watched_elsewhere(const ar_mark *marks);
 
 /* Frees what no longer has a reference, without recursion. */
 void ar_release_entry(ar_entry *entry);
+/* It may be null. */
+void ar_free_reads(ar_reads *list);
 /* Lets go of all that an entry holds. */
 void ar_empty_entry(ar_entry *entry);
 /* Releases the handle in a place, if there is one, and clears the place. */

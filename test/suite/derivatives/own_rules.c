@@ -120,7 +120,8 @@ static void swing(void *context, int64_t step, const ar_array *inputs, ar_array 
 static void three_swings(void *context, int64_t step, const ar_array *inputs, ar_array *results)
 {
     (void)step;
-    ar_checkpoint_loop(2, inputs, 3, &(ar_stage){sizeof(ar_stage), context, swing, NULL}, results);
+    ar_checkpoint_loop(2, inputs, 3, &(ar_stage){sizeof(ar_stage), .context = context, swing},
+                       results);
 }
 
 /* Second derivatives run the stage again while the factor's tapes are still open. */
@@ -129,8 +130,9 @@ static ar_array pendulum(const void *context, const ar_array *x)
     tally *counts = (tally *)context;
     ar_array state[2];
     counts->factor = x[2];
-    ar_checkpoint_loop(2, x, 5, &(ar_stage){sizeof(ar_stage), counts, swing, NULL}, state);
-    ar_checkpoint(2, state, &(ar_stage){sizeof(ar_stage), counts, three_swings, NULL}, 2, state);
+    ar_checkpoint_loop(2, x, 5, &(ar_stage){sizeof(ar_stage), .context = counts, swing}, state);
+    ar_checkpoint(2, state, &(ar_stage){sizeof(ar_stage), .context = counts, three_swings}, 2,
+                  state);
     return ar_mul(state[0], state[1]);
 }
 
@@ -161,7 +163,8 @@ static double peak_of_loop(tally *counts, int steps, bool with_checkpoints)
     ar_scope loop = ar_scope_begin();
     if (with_checkpoints)
         assert_ok(ar_checkpoint_loop(
-            2, state, steps, &(ar_stage){sizeof(ar_stage), counts, swing, count_release}, state));
+            2, state, steps, &(ar_stage){sizeof(ar_stage), .context = counts, swing, count_release},
+            state));
     for (int step = 0; !with_checkpoints && step < steps; step++) {
         swing(counts, step, state, state);
         AR_SWEEP(loop, state[0], state[1]);
@@ -196,7 +199,7 @@ static void a_stage_that_fails_fails_the_gradient(void **state)
 {
     (void)state;
     tally counts = {0};
-    ar_stage stage = {sizeof stage, &counts, fail_on_second_call, count_release};
+    ar_stage stage = {sizeof stage, .context = &counts, fail_on_second_call, count_release};
     ar_tape tape = ar_tape_begin(AR_TAPE_REVERSE);
     ar_array x = ar_watch(tape, ar_num(1)), y, gradient;
     assert_ok(ar_checkpoint(1, &x, &stage, 1, &y));
@@ -225,7 +228,7 @@ static ar_status gradient_with_drift(ar_dtype dtype, ar_array factor)
     tally counts = {.factor = factor};
     ar_tape tape = ar_tape_begin(AR_TAPE_REVERSE);
     ar_array x = ar_watch(tape, ar_astype(ar_arange(AR_F32, 0, 4, 1), dtype)), y[2], gradient;
-    assert_ok(ar_checkpoint(1, &x, &(ar_stage){sizeof(ar_stage), &counts, drift, NULL}, 2, y));
+    assert_ok(ar_checkpoint(1, &x, &(ar_stage){sizeof(ar_stage), .context = &counts, drift}, 2, y));
     return ar_grad(tape, ar_real(ar_sum(y[1], AR_ALL_AXES)), 1, &x, &gradient);
 }
 
@@ -239,6 +242,24 @@ static void a_stage_must_repeat_itself_to_rounding(void **state)
     assert_fails(gradient_with_drift(AR_F16, AR_NONE), AR_ERR_ARGUMENT, "other results");
 }
 
+static void scale(void *context, int64_t step, const ar_array *inputs, ar_array *results)
+{
+    (void)step;
+    results[0] = ar_mul(inputs[0], ((tally *)context)->factor);
+}
+
+static void a_stage_must_use_the_same_variables(void **state)
+{
+    (void)state;
+    ar_tape tape = ar_tape_begin(AR_TAPE_REVERSE);
+    ar_array x[] = {ar_watch(tape, ar_num(1)), ar_watch(tape, ar_num(1))}, y, gradients[2];
+    tally counts = {.factor = x[0]};
+    assert_ok(ar_checkpoint(1, (ar_array[]){ar_ones(AR_F32, AR_SHAPE(1))},
+                            &(ar_stage){sizeof(ar_stage), .context = &counts, scale}, 1, &y));
+    counts.factor = x[1];
+    assert_fails(ar_grad(tape, y, 2, x, gradients), AR_ERR_ARGUMENT, "other watched values");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -249,6 +270,7 @@ int main(void)
         TEST(a_loop_keeps_the_root_of_its_steps),
         TEST(a_stage_that_fails_fails_the_gradient),
         TEST(a_stage_must_repeat_itself_to_rounding),
+        TEST(a_stage_must_use_the_same_variables),
     };
     return RUN_TESTS(tests);
 }
