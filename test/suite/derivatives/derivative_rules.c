@@ -24,6 +24,11 @@ static ar_array integers(int count, const int64_t *values)
     return ar_from_host(values, AR_I64, AR_SHAPE(count));
 }
 
+static ar_array one_for_each(ar_array a, ar_array list)
+{
+    return ar_slice(list, AR_INDEX(AR_RANGE(0, ar_size(a))));
+}
+
 static ar_array centred(ar_array a)
 {
     return ar_sub(a, ar_num(0.5));
@@ -59,7 +64,7 @@ static ar_array updated_by_elements(ar_array a)
 static ar_array weighted_histogram(ar_array weights)
 {
     ar_histogram_options options = {sizeof options, .bins = 3, .weights = weights};
-    return ar_histogram(INTEGERS(0, 5, 1, 9, 4, 4), &options).counts;
+    return ar_histogram(one_for_each(weights, INTEGERS(0, 9, 1)), &options).counts;
 }
 
 /* Of shape (4, 4), with an empty row and a repeated entry. */
@@ -67,6 +72,13 @@ static ar_array sparse(ar_array values)
 {
     return ar_csr_from_parts(INTEGERS(0, 2, 2, 5, 6), INTEGERS(3, 0, 1, 2, 1, 3), values,
                              AR_SHAPE(4, 4));
+}
+
+/* Of shape (2, 2), with up to three entries. */
+static ar_array few_entries(ar_array values)
+{
+    return ar_csr_from_coo(one_for_each(values, INTEGERS(1, 0, 1)),
+                           one_for_each(values, INTEGERS(1, 1, 0)), values, AR_SHAPE(2, 2));
 }
 
 /* Well conditioned, with eigenvalues and singular values that lie apart. */
