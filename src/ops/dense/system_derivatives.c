@@ -16,15 +16,26 @@ static ar_array minus_outer(ar_array a, ar_array b)
     return ar_negative(ar_matmul(a, ar_adjoint_of(b)));
 }
 
+/* The job may have left the factors of a^T, as the routine gave them. They have no derivative, so
+ * they are of no use while another tape follows. */
+static ar_array solve_with_adjoint(const ar_operation *op, ar_array g)
+{
+    if (!op->outputs[1].bits || ar_tapes_recording())
+        return ar_solve(ar_adjoint_of(op->inputs[0]), g);
+    ar_lu_factor_result factors = {ar_matrix_transpose(op->outputs[1]),
+                                   ar_sub(op->outputs[2], ar_int(1))};
+    return ar_conj(ar_lu_solve(factors, ar_conj(g), AR_NO_TRANSPOSE));
+}
+
 static void solve_backward(const ar_operation *op, const ar_array *given, ar_array *results)
 {
-    results[1] = ar_solve(ar_adjoint_of(op->inputs[0]), as_columns(op, given[0]));
+    results[1] = solve_with_adjoint(op, as_columns(op, given[0]));
     if (op->watched[0])
         results[0] = minus_outer(results[1], as_columns(op, op->outputs[0]));
 }
 
 const ar_rule ar_solve_rule = {.backward = solve_backward,
-                               .needs = {AR_NEEDS_A | AR_NEEDS_Y, AR_NEEDS_A}};
+                               .needs = {AR_NEEDS_A | AR_NEEDS_Y, AR_NEEDS_A | AR_NEEDS_Y}};
 
 typedef ar_array solver(const ar_operation *op, ar_array b, ar_transposition trans);
 

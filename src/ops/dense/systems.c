@@ -33,13 +33,18 @@ static bool factor_transpose(ar_job *job, ar_part *parts, ar_scaling *by)
     return !job->call.error;
 }
 
+/* The factors are further results, which only a tape keeps. */
 static void solve(ar_job *job)
 {
     ar_part parts[AR_DENSE_ROLES] = {0};
     ar_scaling by;
-    if (factor_transpose(job, parts, &by))
-        ar_solve_scaled(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = 'T'},
-                        ar_broadcast_right_side(job), parts, by);
+    if (!factor_transpose(job, parts, &by))
+        return;
+    bool keeps = job->call.journal && !job->scales;
+    job->results[1] = keeps ? parts[AR_DENSE_A].node : NULL;
+    job->results[2] = keeps ? parts[AR_DENSE_PIVOTS].node : NULL;
+    ar_solve_scaled(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = 'T'},
+                    ar_broadcast_right_side(job), parts, by);
 }
 
 ar_array ar_solve(ar_array a, ar_array b)

@@ -139,6 +139,22 @@ static void a_wave_keeps_one_array_for_each_step(void **state)
     }
 }
 
+static ar_array solved(ar_array a, ar_array b)
+{
+    return ar_sum(ar_solve(a, b), AR_ALL_AXES);
+}
+
+static void a_solve_factorises_once(void **state)
+{
+    (void)state;
+    ar_array a = stored(AR_SHAPE(4 * SIDE, 4 * SIDE)), b = stored(AR_SHAPE(4 * SIDE));
+    uint64_t before = ar_get_stats().routine_calls;
+    assert_ok(ar_eval(solved(a, b)));
+    uint64_t between = ar_get_stats().routine_calls;
+    cost_of(solved, a, b);
+    assert_int_equal(ar_get_stats().routine_calls - between, between - before + 1);
+}
+
 static ar_array neighbours(ar_array x, ar_array sum)
 {
     for (int i = 10; i < 60; i++)
@@ -190,6 +206,7 @@ int main(void)
         TEST(a_potential_shares_a_pass_with_its_gradient),
         TEST(the_adjoint_of_a_stencil_is_one_kernel),
         TEST(a_wave_keeps_one_array_for_each_step),
+        TEST(a_solve_factorises_once),
         TEST(reading_an_element_costs_no_pass_on_the_way_back),
         TEST(nor_does_writing_a_row_on_the_second_way_back),
     };
