@@ -11,7 +11,7 @@ from .._base.operands import as_array, as_arrays, axes_of
 from .._base.promotion import cast, promoted
 from .._base.results import Out
 from .._base.runtime import default_float, on
-from .._core import Array, creation, elementwise, manipulation, reductions, searching, statistics
+from .._core import Array, creation, elementwise, manipulation, reductions, runtime, searching, statistics
 from .._types import COMPLEXES, FLOATS, INTEGERS, ORDERED, ArrayLike, Ints, int64
 from .axes import as_rows, flat, give, reduced_shape
 from .ordering import complex_argsort
@@ -121,7 +121,7 @@ class Quantile(Protocol):
 
 
 def _check_range(q: float | Array, whole: int) -> None:
-    for one in flat(q).tolist() if isinstance(q, Array) else [q]:
+    for one in runtime.stop_gradient(flat(q)).tolist() if isinstance(q, Array) else [q]:
         if not 0 <= one <= whole:
             raise ValueError(f"a {'quantile' if whole == 1 else 'percentile'} must be from 0 to {whole}, not {one}")
 

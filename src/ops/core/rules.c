@@ -11,6 +11,18 @@ ar_node *ar_refuse_watched(ar_call *call)
         "has no derivative, but is given a watched array; stop its gradient, or give a rule");
 }
 
+static void pass_on(const ar_operation *op, const ar_array *given, ar_array *results)
+{
+    (void)op;
+    results[0] = given[0];
+}
+
+ar_node *ar_with_derivatives_of(ar_call *call, ar_node *value, ar_node *model)
+{
+    static const ar_rule rule = {.forward = pass_on, .backward = pass_on};
+    return ar_derived(call, &rule, model, value, NULL, 0);
+}
+
 void ar_same_node(const ar_operation *op, const ar_array *given, ar_array *results)
 {
     ar_array operands[3];

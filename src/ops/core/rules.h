@@ -82,6 +82,8 @@ extern const ar_rule ar_view_rule, ar_update_slice_rule, ar_gather_rule, ar_segm
 /* rules.c: what rules have in common. */
 /* Fails a call that has no derivative. Always null. */
 ar_node *ar_refuse_watched(ar_call *call);
+/* `value`, with the derivatives of `model`, which equals it but for rounding. */
+ar_node *ar_with_derivatives_of(ar_call *call, ar_node *value, ar_node *model);
 /* The forward map of a node that is linear in all its inputs but the integers. */
 ar_linear_map ar_same_node;
 /* A sum in which either may be AR_NONE. */

@@ -30,6 +30,15 @@ static ar_array nonzero(ar_array a)
     return ar_where(ar_equal(a, ar_num(0)), ar_num(1), a);
 }
 
+/* The slope of a^0 is 0 a^-1, which is NaN unless a has a reciprocal. Where it has one, an exponent
+ * that an outer tape watches must stay, since the slope changes with it. */
+static ar_array harmless_exponent(ar_array a, ar_array b)
+{
+    if (!ar_tapes_watching(b))
+        return nonzero(b);
+    return ar_where(ar_isfinite(ar_reciprocal(a)), b, nonzero(b));
+}
+
 /* For an operand of an extreme. */
 static ar_array share(ar_array t, ar_array loses, ar_array a, ar_array b)
 {

@@ -17,7 +17,13 @@ static ar_node *root_of_powers(ar_call *call, ar_node *size, uint64_t mask, doub
 {
     ar_node *powers = ar_apply(call, AR_OP_POW, size, ar_weak_num(call, order));
     ar_node *sum = ar_reduce(call, AR_OP_ADD, powers, mask, true);
-    return ar_apply(call, AR_OP_POW, sum, ar_weak_num(call, 1 / order));
+    if (!call->journal || order < 1)
+        return ar_apply(call, AR_OP_POW, sum, ar_weak_num(call, 1 / order));
+    /* The root is infinitely steep at 0, where the norm is to have the derivative 0. */
+    ar_node *zero = ar_weak_int(call, 0), *vanishes = ar_apply(call, AR_OP_EQ, sum, zero);
+    sum = ar_select(call, vanishes, ar_weak_int(call, 1), sum);
+    return ar_select(call, vanishes, zero,
+                     ar_apply(call, AR_OP_POW, sum, ar_weak_num(call, 1 / order)));
 }
 
 /* Sizes are divided by the one with the largest power, which then is 1 whatever the order. */

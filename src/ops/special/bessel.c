@@ -1,4 +1,5 @@
 /* Bessel functions of order 0 and 1: a series in x near 0, and far from it one in 1 / x. */
+#include "ops/core/rules.h"
 #include "ops/special/bessel_series.h"
 
 /* Where the two meet, for J, Y and I, and for K. */
@@ -47,7 +48,8 @@ static ar_node *first_kind(ar_call *call, ar_node *x, int order)
     ar_node *far = oscillating(call, IF(near, INT(FAR), size), order, false);
     ar_node *value =
         IF(near, j_near(call, IF(near, x, INT(0)), order), with_sign_of(call, far, x, order));
-    return order ? value : IF(OP2(EQ, x, INT(0)), INT(1), value);
+    return order ? value
+                 : ar_with_derivatives_of(call, IF(OP2(EQ, x, INT(0)), INT(1), value), value);
 }
 
 static ar_node *second_kind(ar_call *call, ar_node *x, int order)
@@ -72,9 +74,16 @@ static ar_node *scaled_i(ar_call *call, ar_node *x, int order)
     return IF(OP2(EQ, x, INT(0)), INT(1), IF(near, low, high));
 }
 
+/* Both factors have a kink at 0, so there a tape is given the start of Taylor's series. */
 static ar_node *modified_i(ar_call *call, ar_node *x, int order)
 {
-    return MUL(scaled_i(call, x, order), OP1(EXP, OP1(ABS, x)));
+    ar_node *value = MUL(scaled_i(call, x, order), OP1(EXP, OP1(ABS, x)));
+    if (!call->journal)
+        return value;
+    ar_node *at_zero = OP2(EQ, x, INT(0)), *half = MUL(IF(at_zero, x, INT(0)), NUM(0.5));
+    ar_node *square = MUL(half, half), *next = MUL(square, NUM(order ? 1.0 / 6 : 0.25));
+    ar_node *series = ADD(MUL(MUL(square, NUM(order ? 0.5 : 1)), ADD(next, INT(1))), INT(1));
+    return IF(at_zero, times_power(call, series, half, order), value);
 }
 
 static ar_node *modified_k(ar_call *call, ar_node *x, int order)

@@ -2,7 +2,7 @@
 #include "ops/statistics/quantile.h"
 
 #include "base/util.h"
-#include "ops/core/views.h"
+#include "ops/core/rules.h"
 #include "ops/index/gather.h"
 #include "ops/reduce/reduce.h"
 #include "ops/sort/sort.h"
@@ -19,6 +19,7 @@ typedef struct {
     ar_node *q; /* checked, and a float array; null for the median */
     ar_quantile_method method;
     bool skip_nan;
+    bool q_is_watched;
 } request;
 
 static bool check_fraction(ar_call *call, double q)
@@ -40,7 +41,9 @@ static ar_node *checked_fractions(ar_call *call, ar_node *q, ar_node *node)
         !ar_make_bundle(call, node, q, NULL))
         return NULL;
     q = ar_cast(call, q, dtype);
+    ar_journal *journal = ar_pause_journal(call); /* what is read goes into no result */
     void *seen = q ? ar_download_copy(call, q) : NULL;
+    call->journal = journal;
     for (int64_t i = 0; seen && i < q->size && !call->error; i++)
         check_fraction(call, dtype == AR_F64 ? ((double *)seen)[i] : ((float *)seen)[i]);
     free(seen);
@@ -155,6 +158,20 @@ static ar_node *position_of(ar_call *call, const request *asked, ar_node *last)
     return ar_apply(call, AR_OP_MIN, ar_apply(call, AR_OP_MAX, at, ar_weak_int(call, 0)), last);
 }
 
+/* The line through the elements on both sides of a position, or at an element through it and the
+ * next. The last element has the line that leads to it. */
+static ar_node *on_segment(ar_call *call, ar_node *sorted, ar_node *at, ar_node *last,
+                           ar_dtype dtype)
+{
+    ar_node *next = plus(call, ar_apply(call, AR_OP_FLOOR, at, NULL), 1);
+    ar_node *end = ar_apply(call, AR_OP_MIN, next, last);
+    ar_node *start = ar_apply(call, AR_OP_MAX, plus(call, end, -1), ar_weak_int(call, 0));
+    ar_node *low = ar_cast(call, pick(call, sorted, start), dtype);
+    ar_node *gap = ar_apply(call, AR_OP_SUB, ar_cast(call, pick(call, sorted, end), dtype), low);
+    ar_node *share = ar_cast(call, ar_apply(call, AR_OP_SUB, at, start), dtype);
+    return ar_apply(call, AR_OP_ADD, low, ar_apply(call, AR_OP_MUL, gap, share));
+}
+
 /* These two give a row of results, in `dtype`, for each sorted row. */
 static ar_node *medians(ar_call *call, ar_node *sorted, ar_node *last, ar_dtype dtype)
 {
@@ -178,7 +195,11 @@ static ar_node *quantiles(ar_call *call, const request *asked, ar_node *sorted, 
     ar_node *high = ar_cast(call, pick(call, sorted, above), dtype);
     if (takes_mean(asked->method))
         return halfway(call, low, high);
-    return between(call, low, high, ar_cast(call, ar_apply(call, AR_OP_SUB, at, below), dtype));
+    ar_node *found =
+        between(call, low, high, ar_cast(call, ar_apply(call, AR_OP_SUB, at, below), dtype));
+    return asked->q_is_watched
+               ? ar_with_derivatives_of(call, found, on_segment(call, sorted, at, last, dtype))
+               : found;
 }
 
 static bool find_shape(ar_call *call, const request *asked, ar_shape *shape)
@@ -238,8 +259,9 @@ ar_node *ar_median_along(ar_call *call, ar_node *node, int axis)
 static ar_array statistic(const char *function, ar_array a, const ar_array *q, const ar_axes *axes,
                           ar_quantile_method method, bool skip_nan)
 {
+    request asked = {
+        .method = method, .skip_nan = skip_nan, .q_is_watched = q && ar_tapes_watching(*q)};
     ar_call call = ar_begin(function);
-    request asked = {.method = method, .skip_nan = skip_nan};
     if (!ar_read_reduction(&call, a, AR_KINDS_ORDERED, axes, &asked.over))
         return ar_finish(&call, NULL);
     if ((unsigned)method > AR_QUANTILE_NORMAL_UNBIASED)

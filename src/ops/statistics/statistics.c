@@ -1,6 +1,6 @@
 /* Means, spreads and their kin, with or without NaN. */
 #include "base/util.h"
-#include "ops/core/views.h"
+#include "ops/core/rules.h"
 #include "ops/elementwise/scaling.h"
 #include "ops/linalg/linalg.h"
 #include "ops/reduce/reduce.h"
@@ -84,6 +84,9 @@ static ar_node *deviations(ar_call *call, const sample *s, ar_node **scale)
     ar_node *lowered = total(call, ar_scaled_up(call, values, down), s->mask);
     ar_node *sizes = total(call, rough_size(call, values), s->mask);
     *scale = ar_scale_for(call, ar_apply(call, AR_OP_MUL, sizes, ar_inverse_scale(call, s->count)));
+    /* Zeros get the least scale, with which their derivatives would leave the range. */
+    if (call->journal)
+        *scale = ar_select(call, ar_cast(call, sizes, AR_BOOL), *scale, ar_weak_int(call, 1));
     ar_node *inverse = ar_inverse_scale(call, *scale);
     ar_node *fits = ar_apply(call, AR_OP_LT, sizes, ar_weak_num(call, INFINITY));
     sum = ar_select(call, fits, ar_scaled_up(call, sum, inverse),
@@ -236,10 +239,13 @@ ar_array ar_cov(ar_array a, int axis, double correction)
     return ar_finish(&call, result ? ar_cast(&call, result, ar_dtype_inexact(node->dtype)) : NULL);
 }
 
+/* Only rounding takes a coefficient past the bounds, so they are no kink. */
 static ar_node *within_one(ar_call *call, ar_op part, ar_node *node)
 {
-    node = ar_apply(call, AR_OP_MAX, ar_apply(call, part, node, NULL), ar_weak_int(call, -1));
-    return ar_apply(call, AR_OP_MIN, node, ar_weak_int(call, 1));
+    node = ar_apply(call, part, node, NULL);
+    ar_node *raised = ar_apply(call, AR_OP_MAX, node, ar_weak_int(call, -1));
+    return ar_with_derivatives_of(call, ar_apply(call, AR_OP_MIN, raised, ar_weak_int(call, 1)),
+                                  node);
 }
 
 ar_array ar_corrcoef(ar_array a, int axis)
