@@ -15,14 +15,15 @@
  * A complex number counts as two real ones. So the gradient of a real y by x + i z is
  * dy/dx + i dy/dz, the direction of steepest ascent.
  *
- * At a kink, ar_abs, ar_hypot, the 2-norm and ar_std have the derivative 0. Operands and elements
+ * At a kink, ar_abs, ar_hypot, vector norms and ar_std have the derivative 0. Operands and elements
  * that tie for an extreme share it equally, as does a bound of ar_clip. In a sort each element goes
  * where ar_argsort puts it, and in a running extreme the last of those that tie counts. Steps, such
  * as ar_floor and ar_sign, have the derivative 0 everywhere.
  *
  * Where two eigenvalues or singular values are equal, the derivatives of their vectors are not
  * finite. Those of complex vectors mean something only for results that their phases do not change.
- * The columns that only complete a basis, in ar_qr and ar_svd, have none. */
+ * The columns that only complete a basis, in ar_qr and ar_svd, have none: the factor that holds
+ * them is an error, but for ar_svd on a forward tape, where its tangent is NaN. */
 #ifndef ARRAYRT_DERIVATIVES_H
 #define ARRAYRT_DERIVATIVES_H
 

@@ -3,13 +3,15 @@
 #include "base/util.h"
 #include "ops/dense/derivatives.h"
 
+#include <float.h>
+#include <math.h>
+
 ar_array ar_on_diagonal(ar_array model, int64_t rows)
 {
     return ar_equal(ar_positions_beside(model, rows, 0, 2), ar_positions_beside(model, rows, 1, 2));
 }
 
-/* Square matrices, with other values on their diagonals. */
-static ar_array with_diagonal(ar_array a, ar_array diagonal)
+ar_array ar_with_diagonal(ar_array a, ar_array diagonal)
 {
     return ar_where(ar_on_diagonal(a, ar_dim(a, -1)), diagonal, a);
 }
@@ -28,7 +30,7 @@ static ar_array as_column(ar_array vectors)
 static ar_array hermitian(ar_array a)
 {
     ar_array below = ar_tril(a, -1);
-    return with_diagonal(ar_add(below, ar_adjoint_of(below)), ar_real(a));
+    return ar_with_diagonal(ar_add(below, ar_adjoint_of(below)), ar_real(a));
 }
 
 /* b U^-1, for the upper triangle of `u`. */
@@ -55,7 +57,7 @@ static void cholesky_forward(const ar_operation *op, const ar_array *given, ar_a
     ar_array t = hermitian(upper ? ar_adjoint_of(given[0]) : given[0]);
     ar_array m =
         over_upper(ar_solve_triangular(l, t, AR_NO_TRANSPOSE, true, false), ar_adjoint_of(l));
-    ar_array change = ar_matmul(l, with_diagonal(ar_tril(m, -1), ar_mul(m, ar_num(0.5))));
+    ar_array change = ar_matmul(l, ar_with_diagonal(ar_tril(m, -1), ar_mul(m, ar_num(0.5))));
     results[0] = upper ? ar_adjoint_of(change) : change;
 }
 
@@ -70,7 +72,7 @@ static ar_array pivoted(ar_array a, ar_array pivots)
     ar_array all = ar_maximum(ar_shifted(pivots, last, 0, rows), own);
     ar_shape square = ar_shape_of(a);
     square.dims[last + 1] = rows;
-    ar_array identity = with_diagonal(ar_zeros_beside(a, &square), ar_int(1));
+    ar_array identity = ar_with_diagonal(ar_zeros_beside(a, &square), ar_int(1));
     return ar_lu_solve((ar_lu_factor_result){identity, all}, a, AR_NO_TRANSPOSE);
 }
 
@@ -107,18 +109,20 @@ static void qr_forward(const ar_operation *op, const ar_array *given, ar_array *
     }
     ar_array x = over_upper(first_columns(t, k), first_columns(r, k));
     ar_array m = ar_matmul(ar_adjoint_of(q), x), below = ar_tril(m, -1);
-    ar_array skew = with_diagonal(ar_sub(below, ar_adjoint_of(below)), ar_sub(m, ar_real(m)));
+    ar_array skew = ar_with_diagonal(ar_sub(below, ar_adjoint_of(below)), ar_sub(m, ar_real(m)));
     results[0] = ar_add(x, ar_matmul(q, ar_sub(skew, m)));
     results[1] = ar_triu(ar_sub(ar_matmul(ar_adjoint_of(q), t), ar_matmul(skew, r)), 0);
 }
 
 const ar_rule ar_qr_rule = {qr_forward, .needs = {AR_NEEDS_Y}};
 
-/* Element (i, j) of `m` over values[j] - values[i], and 0 on the diagonal. */
+/* Element (i, j) of `m` over values[j] - values[i], and 0 on the diagonal. At a tie 0 / 0 must stay
+ * NaN: on the way back, vectors that are not used look just like those of V log(w) V^H where w is
+ * 1, and there 0 would be wrong. */
 static ar_array over_gaps(ar_array m, ar_array values)
 {
-    ar_array gaps = with_diagonal(ar_sub(as_row(values), as_column(values)), ar_int(1));
-    return with_diagonal(ar_div(m, gaps), ar_int(0));
+    ar_array gaps = ar_with_diagonal(ar_sub(as_row(values), as_column(values)), ar_int(1));
+    return ar_with_diagonal(ar_div(m, gaps), ar_int(0));
 }
 
 ar_array ar_change_of_singular_values(ar_array a, ar_array t)
@@ -146,10 +150,6 @@ static void svd_forward(const ar_operation *op, const ar_array *given, ar_array 
         return;
     }
     ar_array v = ar_adjoint_of(op->outputs[2]);
-    if (ar_dim(u, -1) != ar_dim(v, -1)) {
-        results[0] = refuse_complete("ar_svd");
-        return;
-    }
     ar_array tv = ar_matmul(t, v), m = ar_matmul(ar_adjoint_of(u), tv);
     results[1] = ar_linalg_diagonal(m, 0);
     results[0] = change_of_basis(u, s, m, tv);
@@ -162,6 +162,21 @@ static void svd_forward(const ar_operation *op, const ar_array *given, ar_array 
 
 const ar_rule ar_svd_rule = {svd_forward, .needs = {AR_NEEDS_A | AR_NEEDS_Y}};
 
+/* A forward tape runs a rule whether or not its result is used, so it must not fail. */
+static void full_basis_forward(const ar_operation *op, const ar_array *given, ar_array *results)
+{
+    (void)op, (void)given;
+    results[0] = ar_num(NAN);
+}
+
+static void full_basis_backward(const ar_operation *op, const ar_array *given, ar_array *results)
+{
+    (void)op, (void)given;
+    results[0] = refuse_complete("ar_svd");
+}
+
+const ar_rule ar_full_basis_rule = {.forward = full_basis_forward, .backward = full_basis_backward};
+
 static void eigh_forward(const ar_operation *op, const ar_array *given, ar_array *results)
 {
     ar_array v = op->outputs[1].bits ? op->outputs[1] : ar_eigh(op->inputs[0]).eigenvectors;
@@ -173,12 +188,23 @@ static void eigh_forward(const ar_operation *op, const ar_array *given, ar_array
 
 const ar_rule ar_eigh_rule = {eigh_forward, .needs = {AR_NEEDS_A | AR_NEEDS_Y}};
 
-/* With or without the vectors, the values may come in another order. So each takes the change of
- * the nearest that comes with a vector. */
+/* Along a slanted line, so that conjugates do not tie. */
+static ar_array order_in_plane(ar_array z)
+{
+    return ar_argsort(ar_real(ar_mul(z, ar_complex(1, 0.618))), -1, false);
+}
+
+/* With or without the vectors, the values may come in another order. Sorting pairs them one to one,
+ * as equal values need. Where rounding has spoilt that, a value takes the change of the nearest. */
 static ar_array in_order_of(ar_array values, ar_array others, ar_array changes)
 {
+    ar_array ranks = ar_argsort(order_in_plane(values), -1, false);
+    ar_array paired = ar_take_along_axis(order_in_plane(others), ranks, -1);
+    ar_array miss = ar_abs(ar_sub(values, ar_take_along_axis(others, paired, -1)));
+    double rounding = 1024 * (ar_dtype_of(values) == AR_C64 ? FLT_EPSILON : DBL_EPSILON);
+    ar_array slack = ar_mul(ar_max(ar_abs(values), AR_KEEP_AXES(-1)), ar_num(rounding));
     ar_array nearest = ar_argmin(ar_abs(ar_sub(as_column(values), as_row(others))), AR_AXES(-1));
-    return ar_take_along_axis(changes, nearest, -1);
+    return ar_take_along_axis(changes, ar_where(ar_less_equal(miss, slack), paired, nearest), -1);
 }
 
 /* A vector keeps its length. */

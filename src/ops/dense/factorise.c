@@ -73,6 +73,22 @@ ar_lu_factor_result ar_lu_factor(ar_array a)
     return (ar_lu_factor_result){results[0], results[1]};
 }
 
+/* A factor with vectors that only complete a basis gets a rule apart, so that the others can be
+ * used. */
+static void derive_factors(ar_call *call, ar_node *a, ar_node *const factors[3])
+{
+    ar_node *reduced[3] = {factors[0], factors[1], factors[2]};
+    int64_t k = ar_min64(ar_rows_of(a), ar_columns_of(a));
+    for (int side = 0; side <= 2; side += 2) {
+        int axis = a->rank - 1 - side / 2;
+        if (factors[side] && factors[side]->dims[axis] > k) {
+            reduced[side] = ar_run_along(call, factors[side], axis, 0, k);
+            ar_derive(call, &ar_full_basis_rule, 1, &a, 1, &factors[side], NULL, 0);
+        }
+    }
+    ar_derive(call, &ar_svd_rule, 1, &a, 3, reduced, NULL, 0);
+}
+
 /* The routine takes tall matrices. It sees a wide or square one as a^T = U S V^H, from which
  * a = conj(V) S U^T. */
 bool ar_decompose(ar_job *job, bool vectors, bool full, ar_node *factors[3])
@@ -103,7 +119,8 @@ bool ar_decompose(ar_job *job, bool vectors, bool full, ar_node *factors[3])
     factors[1] = ar_cast(call, ar_scaled_up(call, parts[AR_DENSE_VALUES].node, scale),
                          ar_dtypes[dtype].part);
     factors[2] = m > n ? v : u;
-    ar_derive(call, &ar_svd_rule, 1, &job->a, 3, factors, NULL, 0);
+    if (call->journal && !call->error)
+        derive_factors(call, job->a, factors);
     return !call->error;
 }
 

@@ -112,25 +112,10 @@ static ar_array for_each_matrix(ar_array scalars)
     return ar_expand_dims(scalars, AR_AXES(-2, -1));
 }
 
-/* det(a) times the inverse, which a singular matrix has too: each singular value gives way to the
- * product of the others. */
-static ar_array adjugate(ar_array a, ar_array det)
-{
-    ar_array inverse = ar_inv(a);
-    if (ar_check(inverse) != AR_ERR_LINALG)
-        return ar_mul(inverse, for_each_matrix(det));
-    ar_svd_result f = ar_svd(a, false);
-    ar_array all = ar_expand_dims(f.s, AR_AXES(-1));
-    ar_array others =
-        ar_prod(ar_where(ar_on_diagonal(a, ar_dim(a, -1)), ar_int(1), all), AR_KEEP_AXES(-2));
-    ar_array turn = for_each_matrix(ar_mul(ar_det(f.u), ar_det(f.vh)));
-    return ar_mul(turn, ar_matmul(ar_mul(ar_adjoint_of(f.vh), others), ar_adjoint_of(f.u)));
-}
-
 static void det_backward(const ar_operation *op, const ar_array *given, ar_array *results)
 {
-    results[0] =
-        ar_mul(for_each_matrix(given[0]), ar_adjoint_of(adjugate(op->inputs[0], op->outputs[0])));
+    results[0] = ar_mul(for_each_matrix(given[0]),
+                        ar_adjoint_of(ar_adjugate(op->inputs[0], op->outputs[0])));
 }
 
 const ar_rule ar_det_rule = {.backward = det_backward, .needs = {AR_NEEDS_A | AR_NEEDS_Y}};
