@@ -90,3 +90,21 @@ ar_array ar_image_finite_extreme(ar_array a, ar_axes axes, bool greatest)
     ar_array finite = ar_where(ar_isfinite(a), a, ar_num(greatest ? -INFINITY : INFINITY));
     return (greatest ? ar_max : ar_min)(finite, axes);
 }
+
+static void pass_on(void *context, const ar_array *inputs, const ar_array *outputs,
+                    const ar_array *given, ar_array *results)
+{
+    (void)context, (void)inputs, (void)outputs;
+    results[0] = given[0];
+}
+
+ar_array ar_image_with_derivatives_of(ar_array value, ar_array model)
+{
+    if (!ar_tapes_watching(model))
+        return value;
+    ar_custom_rule rule = {sizeof rule, .backward = pass_on, .forward = pass_on,
+                           .ignores_values = true};
+    value = ar_stop_gradient(value);
+    ar_attach_rule(1, &model, 1, &value, &rule, &value);
+    return value;
+}

@@ -27,4 +27,7 @@ ar_array ar_image_pad(ar_array a, ar_shape before, ar_shape after, ar_pad_mode b
 /* The least or greatest finite element along axes that are not empty. With none it is infinite. */
 ar_array ar_image_finite_extreme(ar_array a, ar_axes axes, bool greatest);
 
+/* `value`, with the derivatives of `model`, which equals it but for rounding. */
+ar_array ar_image_with_derivatives_of(ar_array value, ar_array model);
+
 #endif

@@ -55,19 +55,22 @@ static triple times_inverse(const matrix m, triple c)
     return (triple){mix(c, inverse[0]), mix(c, inverse[1]), mix(c, inverse[2])};
 }
 
+/* In these curves and in a hue, the side that is not chosen is given a harmless argument, so that
+ * it puts no NaN into a derivative. */
 static ar_array linear_of_srgb(ar_array v)
 {
-    return AR_EXPR("v > 0.04045 ? ((v + 0.055) / 1.055) ** 2.4 : v / 12.92", v);
+    return AR_EXPR("v > 0.04045 ? ((max(v, 0) + 0.055) / 1.055) ** 2.4 : v / 12.92", v);
 }
 
 static ar_array srgb_of_linear(ar_array v)
 {
-    return AR_EXPR("clip(v > 0.0031308 ? 1.055 * v ** (1 / 2.4) - 0.055 : v * 12.92, 0, 1)", v);
+    return AR_EXPR(
+        "clip(v > 0.0031308 ? 1.055 * max(v, 0.003) ** (1 / 2.4) - 0.055 : v * 12.92, 0, 1)", v);
 }
 
 static ar_array perceived(ar_array v)
 {
-    return AR_EXPR("v > 0.008856 ? cbrt(v) : 7.787 * v + 16 / 116", v);
+    return AR_EXPR("v > 0.008856 ? cbrt(max(v, 0.008)) : 7.787 * v + 16 / 116", v);
 }
 
 static ar_array physical(ar_array v)
@@ -93,11 +96,12 @@ static triple hsv_of_rgb(ar_array r, ar_array g, ar_array b)
 {
     ar_array v = AR_EXPR("max(max(r, g), b)", r, g, b);
     ar_array spread = AR_EXPR("v - min(min(r, g), b)", r, g, b, v);
-    ar_array sixths = AR_EXPR("b == v ? 4 + (r - g) / spread : g == v ? 2 + (b - r) / spread"
-                              " : (g - b) / spread",
-                              r, g, b, v, spread);
+    ar_array span = AR_EXPR("spread == 0 ? 1 : spread", spread);
+    ar_array sixths = AR_EXPR("b == v ? 4 + (r - g) / span : g == v ? 2 + (b - r) / span"
+                              " : (g - b) / span",
+                              r, g, b, v, span);
     return (triple){AR_EXPR("spread == 0 ? 0 : sixths / 6 - floor(sixths / 6)", sixths, spread),
-                    AR_EXPR("spread == 0 ? 0 : spread / v", spread, v), v};
+                    AR_EXPR("spread == 0 ? 0 : spread / (spread == 0 ? 1 : v)", spread, v), v};
 }
 
 /* A channel is full for a third of the circle of hues, which ends `lead` sixths before red. */

@@ -60,6 +60,12 @@ static ar_array laplacian_transfer(ar_array like, ar_shape lengths)
     return sum;
 }
 
+/* A size has a kink at 0, which its square has not. */
+static ar_array squared_size(ar_array z)
+{
+    return ar_image_with_derivatives_of(ar_square(ar_abs(z)), ar_real(ar_mul(z, ar_conj(z))));
+}
+
 static ar_array wiener(ar_array v, ar_array psf, double balance, ar_array regularizer)
 {
     ar_shape lengths = ar_shape_of(psf);
@@ -69,8 +75,8 @@ static ar_array wiener(ar_array v, ar_array psf, double balance, ar_array regula
     ar_array blur = transfer(psf, ar_dtype_of(v), lengths), spectrum = ar_rfftn(v, axes, NULL);
     ar_array penalty = regularizer.bits ? transfer(regularizer, ar_dtype_of(v), lengths)
                                         : laplacian_transfer(v, lengths);
-    spectrum = AR_EXPR("spectrum * conj(blur) / (abs(blur) ** 2 + balance * abs(penalty) ** 2)",
-                       spectrum, blur, balance, penalty);
+    ar_array power = ar_add(squared_size(blur), ar_mul(ar_num(balance), squared_size(penalty)));
+    spectrum = AR_EXPR("spectrum * conj(blur) / power", spectrum, blur, power);
     return ar_irfftn(spectrum, axes, &AR_OPTIONS(ar_fft_options, .lengths = lengths));
 }
 
@@ -130,15 +136,20 @@ static ar_array match(ar_array v, ar_array pattern)
 {
     double flat = FLAT_ROUNDINGS * (ar_dtype_of(v) == AR_F32 ? FLT_EPSILON : DBL_EPSILON);
     ar_array level = ar_mean(pattern, AR_ALL_AXES), centred = ar_sub(pattern, level);
-    ar_array contrast = ar_sqrt(ar_mean(ar_square(centred), AR_ALL_AXES));
+    ar_array power = ar_mean(ar_square(centred), AR_ALL_AXES);
     ar_array product =
         ar_correlate(v, centred, &AR_OPTIONS(ar_convolve_options, .mode = AR_CONVOLVE_VALID));
     ar_array square = window_means(ar_square(v), ar_shape_of(pattern));
     ar_array variance = ar_sub(square, ar_square(window_means(v, ar_shape_of(pattern))));
     int64_t count = ar_size(pattern);
-    return AR_EXPR("variance <= flat * square || contrast <= flat * abs(level) ? 0"
-                   " : clip(product / (count * contrast * sqrt(variance)), -1, 1)",
-                   variance, flat, square, contrast, level, product, count);
+    ar_array plain = AR_EXPR("sqrt(power) <= flat * abs(level)", power, flat, level);
+    ar_array none = AR_EXPR("variance <= flat * square || plain", variance, flat, square, plain);
+    /* No root is taken of 0, and the bounds only undo rounding, so neither shows in a derivative.
+     */
+    ar_array ratio = AR_EXPR(
+        "none ? 0 : product / (count * sqrt(plain ? 1 : power) * sqrt(none ? 1 : variance))", none,
+        product, count, plain, power, variance);
+    return ar_image_with_derivatives_of(ar_clip(ratio, ar_int(-1), ar_int(1)), ratio);
 }
 
 ar_array ar_image_match_template(ar_array a, ar_array pattern,

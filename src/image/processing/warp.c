@@ -3,6 +3,7 @@
 #include "image/common/call.h"
 #include "image/common/values.h"
 
+#include <float.h>
 #include <math.h>
 
 #define MOST_PIXELS (1 << 30)
@@ -10,6 +11,7 @@
 /* The pixels along one axis that each place is interpolated from. */
 typedef struct {
     int count;
+    bool for_slopes; /* at a whole place, a line reads the next pixel, though its weight is 0 */
     ar_array index[4], inside[4], weight[4];
 } taps;
 
@@ -25,7 +27,7 @@ static ar_array folded(ar_array i, int64_t n, ar_pad_mode boundary)
     return AR_EXPR("i32(min(i, mirror - i))", i, mirror);
 }
 
-static taps taps_at(ar_array place, int64_t n, int order, ar_pad_mode boundary)
+static taps taps_at(ar_array place, int64_t n, int order, ar_pad_mode boundary, bool for_slopes)
 {
     /* A point at infinity, or NaN, is far outside. */
     place = AR_EXPR("fmin(fmax(place, -2.0 ** 30), 2.0 ** 30)", place);
@@ -35,15 +37,18 @@ static taps taps_at(ar_array place, int64_t n, int order, ar_pad_mode boundary)
         result.index[0] = AR_EXPR("base + i32(t >= 0.5)", base, t);
     else if (order == 1)
         result = (taps){
-            2, {base, AR_EXPR("base + i32(t > 0)", base, t)}, .weight = {AR_EXPR("1 - t", t), t}};
+            2,
+            for_slopes,
+            {base, for_slopes ? AR_EXPR("base + 1", base) : AR_EXPR("base + i32(t > 0)", base, t)},
+            .weight = {AR_EXPR("1 - t", t), t}};
     else
-        result = (taps){
-            4,
-            {AR_EXPR("base - 1", base), base, AR_EXPR("base + 1", base), AR_EXPR("base + 2", base)},
-            .weight = {AR_EXPR("t * (t * (1 - 0.5 * t) - 0.5)", t),
-                       AR_EXPR("1 + t * t * (1.5 * t - 2.5)", t),
-                       AR_EXPR("t * (0.5 + t * (2 - 1.5 * t))", t),
-                       AR_EXPR("0.5 * t * t * (t - 1)", t)}};
+        result = (taps){4,
+                        .index = {AR_EXPR("base - 1", base), base, AR_EXPR("base + 1", base),
+                                  AR_EXPR("base + 2", base)},
+                        .weight = {AR_EXPR("t * (t * (1 - 0.5 * t) - 0.5)", t),
+                                   AR_EXPR("1 + t * t * (1.5 * t - 2.5)", t),
+                                   AR_EXPR("t * (0.5 + t * (2 - 1.5 * t))", t),
+                                   AR_EXPR("0.5 * t * t * (t - 1)", t)}};
     for (int k = 0; k < result.count; k++) {
         ar_array i = result.index[k];
         result.inside[k] = AR_EXPR("i >= 0 && i < n", i, n);
@@ -81,13 +86,21 @@ static ar_array add_weighted(ar_array sum, ar_array term, ar_array weight)
     return sum.bits ? ar_add(sum, term) : term;
 }
 
+/* A neighbour that has no weight and is not finite gives way to the first pixel, and so no slope.
+ */
+static ar_array harmless(ar_array pixel, ar_array first, ar_array down, ar_array across)
+{
+    return AR_EXPR("isfinite(pixel) || down * across != 0 ? pixel : first", pixel, down, across,
+                   first);
+}
+
 static ar_array interpolate(ar_array a, const taps *down, const taps *across,
                             const ar_image_warp_options *own)
 {
     ar_shape flat = ar_shape_of(a);
     int64_t columns = flat.dims[flat.rank - 2], pixels = flat.dims[flat.rank - 3] * columns;
     flat.dims[flat.rank - 3] = 1, flat.dims[flat.rank - 2] = pixels;
-    ar_array source = ar_reshape(a, flat), total = AR_NONE;
+    ar_array source = ar_reshape(a, flat), total = AR_NONE, first = AR_NONE;
     ar_array constant = constant_for(a, own->value);
     for (int i = 0; i < down->count; i++) {
         ar_array line = AR_NONE;
@@ -98,6 +111,10 @@ static ar_array interpolate(ar_array a, const taps *down, const taps *across,
             if (own->boundary == AR_PAD_CONSTANT)
                 pixel =
                     ar_where(ar_logical_and(down->inside[i], across->inside[j]), pixel, constant);
+            if (!first.bits)
+                first = pixel;
+            else if (down->for_slopes)
+                pixel = harmless(pixel, first, down->weight[i], across->weight[j]);
             line = add_weighted(line, pixel, across->weight[j]);
         }
         total = add_weighted(total, line, down->weight[i]);
@@ -120,18 +137,49 @@ static ar_array clipped(ar_array result, ar_array a, const ar_image_warp_options
     return ar_clip(result, low, high);
 }
 
+static ar_array sampled(ar_array a, ar_array m, int order, const ar_image_warp_options *own,
+                        bool for_slopes)
+{
+    ar_array y = ar_image_positions(a, ar_dtype_of(m), own->lengths.dims[0], 2);
+    ar_array x = ar_image_positions(a, ar_dtype_of(m), own->lengths.dims[1], 1),
+             w = coordinate(m, 2, x, y);
+    taps down =
+        taps_at(ar_div(coordinate(m, 1, x, y), w), ar_dim(a, -3), order, own->boundary, for_slopes);
+    taps across =
+        taps_at(ar_div(coordinate(m, 0, x, y), w), ar_dim(a, -2), order, own->boundary, for_slopes);
+    return interpolate(with_rank(a, ar_ndim(m) + 1), &down, &across, own);
+}
+
+static ar_array bounded(ar_array values, ar_array a, const ar_image_warp_options *own)
+{
+    return own->skip_clipping || ar_size(values) == 0 ? values : clipped(values, a, own);
+}
+
+/* A linear warp under a tape. It has the values that it has without one, and the slopes that follow
+ * whole places. A line stays between its pixels, so a bound that it only touches is no kink. */
+static ar_array with_slopes(ar_array a, ar_array m, const ar_image_warp_options *own)
+{
+    bool moves = ar_tapes_watching(m);
+    ar_array line = sampled(a, m, 1, own, moves);
+    ar_array values = moves ? sampled(ar_stop_gradient(a), ar_stop_gradient(m), 1, own, false)
+                            : ar_stop_gradient(line);
+    ar_array result = bounded(values, a, own);
+    double rounding = 8 * (ar_dtype_of(line) == AR_F32 ? FLT_EPSILON : DBL_EPSILON);
+    ar_array is_cut =
+        AR_EXPR("abs(values - result) > rounding * abs(result)", values, result, rounding);
+    return ar_image_with_derivatives_of(result, ar_where(is_cut, result, line));
+}
+
 static ar_array warp(ar_array a, ar_array matrix, int order, const ar_image_warp_options *own)
 {
     ar_dtype dtype = ar_image_float_type(a);
     if (order)
         a = own->preserve_range ? ar_astype(a, dtype) : ar_image_as_float(a);
     ar_array m = with_rank(ar_astype(matrix, dtype), ar_ndim(a) - 1);
-    ar_array y = ar_image_positions(a, dtype, own->lengths.dims[0], 2);
-    ar_array x = ar_image_positions(a, dtype, own->lengths.dims[1], 1), w = coordinate(m, 2, x, y);
-    taps down = taps_at(ar_div(coordinate(m, 1, x, y), w), ar_dim(a, -3), order, own->boundary);
-    taps across = taps_at(ar_div(coordinate(m, 0, x, y), w), ar_dim(a, -2), order, own->boundary);
-    ar_array result = interpolate(with_rank(a, ar_ndim(m) + 1), &down, &across, own);
-    return order && !own->skip_clipping && ar_size(result) > 0 ? clipped(result, a, own) : result;
+    if (order == 1 && (ar_tapes_watching(a) || ar_tapes_watching(m)))
+        return with_slopes(a, m, own);
+    ar_array values = sampled(a, m, order, own, false);
+    return order ? bounded(values, a, own) : values;
 }
 
 static bool settle_lengths(ar_image_call *call, ar_array a, ar_shape *lengths)
