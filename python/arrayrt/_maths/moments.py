@@ -10,6 +10,7 @@ from .._base.foreign import by_own_method, has_own
 from .._base.operands import as_array, as_arrays
 from .._base.promotion import cast, inexact, promoted, result_dtype
 from .._base.results import Out
+from .._base.watched import root_of_squares, varying_only_where
 from .._core import Array, elementwise, lazy_selection, manipulation, reductions, statistics
 from .._types import (
     COMPLEXES,
@@ -103,7 +104,7 @@ def nanmean(
 
 
 def _variance(x: Array, mask: Array, axis: Ints | None, keepdims: bool, ddof: float, mean: ArrayLike | None) -> Array:
-    gaps = x - (_per_element(x, mask, axis, True) if mean is None else mean)
+    gaps = varying_only_where(mask, x - (_per_element(x, mask, axis, True) if mean is None else mean))
     squares = gaps.real * gaps.real + gaps.imag * gaps.imag if gaps.dtype in COMPLEXES else gaps * gaps
     return _per_element(squares, mask, axis, keepdims, ddof)
 
@@ -157,7 +158,7 @@ def _spread(name: str, description: str, plain: Callable[[ArrayLike, Ints | None
             result = plain(x, axis, keepdims, ddof)
         else:
             result = _variance(*_counting(x, where, skips_nan), axis, keepdims, ddof, mean)
-            result = elementwise.sqrt(result) if root else result
+            result = root_of_squares(result) if root else result
         if dtype is not None or x.dtype in HALVES:
             result = cast(result, x.dtype if dtype is None else as_dtype(dtype))
         return give(result, out)

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._base.operands import axes_of, for_each
+from .._base.watched import root_of_squares
 from .._convert import asarray
-from .._core import Array, elementwise, filters
+from .._core import Array, filters
 from .._types import ArrayLike, Ints
 from .conventions import Modes, Output, boundary_of, delivered, for_arithmetic, output_dtype
 from .linear import correlate1d, gaussian_filter
@@ -143,4 +144,4 @@ def gaussian_gradient_magnitude(
     """The length of the vector of its first derivatives."""
     x = asarray(input)
     squares = [term * term for term in _derivatives(x, sigma, 1, output, mode, cval, axes, kwargs)]
-    return delivered(elementwise.sqrt(_total(squares, x)) if squares else x.copy(), output_dtype(output, x), output)
+    return delivered(root_of_squares(_total(squares, x)) if squares else x.copy(), output_dtype(output, x), output)

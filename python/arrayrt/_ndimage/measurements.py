@@ -14,8 +14,9 @@ import numpy
 
 from .._base.operands import as_arrays, is_single
 from .._base.runtime import eval
+from .._base.watched import root_of_squares
 from .._convert import asarray
-from .._core import Array, filters, manipulation, searching, selection, statistics
+from .._core import Array, filters, manipulation, runtime, searching, selection, statistics
 from .._shape.grids import unravel_index
 from .._shape.manipulation import broadcast_arrays
 from .._types import INTEGERS, ArrayLike
@@ -109,7 +110,7 @@ def variance(input: ArrayLike, labels: ArrayLike | None = None, index: ArrayLike
 
 def standard_deviation(input: ArrayLike, labels: ArrayLike | None = None, index: ArrayLike | None = None) -> Array:
     """The square root of that."""
-    return variance(input, labels, index) ** 0.5
+    return root_of_squares(variance(input, labels, index))
 
 
 def median(input: ArrayLike, labels: ArrayLike | None = None, index: ArrayLike | None = None) -> Array:
@@ -131,7 +132,9 @@ def maximum(input: ArrayLike, labels: ArrayLike | None = None, index: ArrayLike 
 
 
 def _as_tuples(rows: Array, groups: _Groups) -> Any:
-    listed: Any = rows.reshape(groups.picks.size, groups.values.ndim).tolist()
+    """Of Python's numbers or, since those have no derivatives, of scalars if a tape watches them."""
+    table = rows.reshape(groups.picks.size, groups.values.ndim)
+    listed: Any = table if runtime.tapes_watching(table) else table.tolist()
     return tuple(listed[0]) if groups.is_single else [tuple(row) for row in listed]
 
 

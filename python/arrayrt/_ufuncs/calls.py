@@ -11,8 +11,9 @@ import numpy
 from .._base.operands import as_arrays, is_single
 from .._base.promotion import cast
 from .._base.results import Casting, deliver
+from .._base.watched import varying_only_where
 from .._convert import asarray
-from .._core import Array, elementwise, manipulation, views
+from .._core import Array, elementwise, manipulation, runtime, views
 from .._types import AxisError, DType, DTypeLike, Ints, as_dtype, bool_
 from .operands import as_result, loop_types, plain_operands, sort_of
 
@@ -96,6 +97,8 @@ def _call(
     function: ufunc[Any], inputs: Any, out: Any, /, where: Any = True, casting: Casting = "same_kind", **options: Any
 ) -> Any:
     outs = _outs(function, out)
+    if where is not True and runtime.tapes_recording():
+        inputs = [varying_only_where(as_mask(where, x), x) if isinstance(x, Array) else x for x in inputs]
     results = function._function(*_converted(function, inputs, casting, **options))
     if function.nout == 1:
         return store(results, outs[0], where, casting)

@@ -8,7 +8,7 @@ from typing import Any
 
 from .._base.operands import as_pair
 from .._base.promotion import cast, product
-from .._core import Array, elementwise, linalg, views
+from .._core import Array, elementwise, linalg, runtime, views
 from .._types import HALVES, float16, float32, float64
 from .operands import as_result, loop_types, plain_operands, sort_of, typed, widened
 
@@ -47,8 +47,11 @@ def heaviside(x1: Any, x2: Any) -> Array:
 def logaddexp2(x1: Any, x2: Any) -> Array:
     first, second = typed("logaddexp2", x1, x2)
     a, b = widened(first), widened(second)
-    gap = elementwise.where(a == b, 0, -abs(a - b))  # equal infinities have no difference to take
-    return cast(elementwise.maximum(a, b) + elementwise.log1p(elementwise.exp2(gap)) / math.log(2), first.dtype)
+    # The kinks of maximum and abs would cut the second derivative at a tie.
+    leads = a >= b
+    high, low = elementwise.where(leads, a, b), elementwise.where(leads, b, a)
+    gap = elementwise.where(elementwise.isinf(a) & (a == b), 0, low - high)  # equal infinities have no difference
+    return cast(high + elementwise.log1p(elementwise.exp2(gap)) / math.log(2), first.dtype)
 
 
 def spacing(value: Any) -> Array:
@@ -61,7 +64,10 @@ def spacing(value: Any) -> Array:
 def modf(value: Any) -> tuple[Array, Array]:
     x = _real_float("modf", value)
     whole = elementwise.trunc(x)
-    return elementwise.copysign(elementwise.where(x == whole, 0, x - whole), x), whole
+    part = elementwise.copysign(elementwise.where(x == whole, 0, x - whole), x)
+    if runtime.tapes_watching(x):  # fmod is slower, but has the slope 1 at whole numbers too
+        part = elementwise.where(elementwise.isinf(x), part, elementwise.fmod(x, 1))
+    return part, whole
 
 
 def frexp(x: Any) -> tuple[Array, Array]:

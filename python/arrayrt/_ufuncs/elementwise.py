@@ -16,7 +16,7 @@ from .._base.operands import as_array, axes_of
 from .._base.promotion import cast, inexact
 from .._base.results import Out
 from .._convert import asarray
-from .._core import Array, elementwise, maths, reductions, views
+from .._core import Array, elementwise, maths, reductions, runtime, views
 from .._types import COMPLEXES, FLOATS, INEXACT, INTEGERS, ArrayLike, DType, bool_, float16
 from . import catalog
 from .calls import store
@@ -131,9 +131,12 @@ def angle(z: ArrayLike, deg: bool = False) -> Array:
 
 
 def real_if_close(a: ArrayLike, tol: float = 100) -> Array:
-    """The real parts if every imaginary one is less than `tol`, else `a`. Above 1, `tol` counts epsilons. It waits."""
+    """The real parts if every imaginary one is less than `tol`, else `a`. Above 1, `tol` counts epsilons. It waits.
+
+    An array that is being differentiated stays complex, since even an imaginary part of 0 has a derivative.
+    """
     x = asarray(a)
-    if x.dtype not in COMPLEXES:
+    if x.dtype not in COMPLEXES or runtime.tapes_watching(x):
         return x
     bound = tol * float(_limits(x.dtype).eps) if tol > 1 else tol
     return x.real if reductions.all(abs(x.imag) < bound, None, False) else x
@@ -177,13 +180,22 @@ def rsqrt(x: ArrayLike, /) -> Array:
     return elementwise.rsqrt(x)
 
 
+def _sinc_for_tapes(turned: Array, value: Array) -> Array:
+    """The same value. Near 0 the derivatives of the quotient would cancel, so there they are those of a series."""
+    near = abs(turned) < 0.125
+    square, away = elementwise.where(near, turned, 0) ** 2, elementwise.where(near, 1, turned)
+    series = 1 - square / 6 * (1 - square / 20 * (1 - square / 42 * (1 - square / 72 * (1 - square / 110))))
+    return elementwise.where(near, value + (series - runtime.stop_gradient(series)), elementwise.sin(away) / away)
+
+
 def sinc(x: ArrayLike) -> Array:
     """sin(pi x) / (pi x), which is 1 at 0."""
     given = inexact(as_array(x))
     turned = widened(given) * math.pi
-    # The series and the harmless divisor are for the derivatives at 0.
     away = elementwise.where(turned == 0, 1, turned)
-    result = elementwise.where(turned == 0, 1 - turned * turned / 6, elementwise.sin(away) / away)
+    result = elementwise.where(turned == 0, 1, elementwise.sin(away) / away)
+    if runtime.tapes_watching(turned):
+        result = _sinc_for_tapes(turned, runtime.stop_gradient(result))
     return as_result(cast(result, given.dtype))
 
 

@@ -11,7 +11,7 @@ from .. import linalg
 from .._base.choices import choose
 from .._base.runtime import default_float
 from .._convert import asarray
-from .._core import Array, manipulation
+from .._core import Array, manipulation, runtime
 from .._core import random as _random
 from .._types import ArrayLike, float64
 from .._ufuncs.catalog import maximum, sqrt
@@ -29,6 +29,25 @@ def _factor(cov: Array, method: str) -> Array:
         vectors, values, _ = linalg.svd(cov)
     factor: Array = vectors * sqrt(abs(values))
     return factor
+
+
+def _has_ties(cov: Array) -> bool:
+    """Whether it is positive definite, with eigenvalues that only rounding could tell apart. It waits."""
+    values = linalg.eigvalsh(cov)
+    rounding = 16 * len(cov) * float(numpy.finfo(values.dtype).eps) * values[-1]
+    return bool((values[0] > rounding) & (values[1:] - values[:-1] <= rounding).any())
+
+
+def _watched_factor(cov: Array, method: str) -> Array:
+    """Where eigenvalues tie, their vectors have no derivative. Any factor that moves smoothly gives the same
+    distribution, so there it moves as Cholesky's does.
+    """
+    fixed = runtime.stop_gradient(cov)
+    if method == "cholesky" or len(cov) < 2 or not _has_ties(fixed):
+        return _factor(cov, method)
+    factor, moving = _factor(fixed, method), linalg.cholesky((cov + cov.T) / 2 if method == "svd" else cov)
+    still = runtime.stop_gradient(moving)
+    return factor + (moving - still) @ linalg.solve(still, factor)
 
 
 def _is_factor(factor: Array, cov: Array, tolerance: float) -> bool:
@@ -86,7 +105,7 @@ class Vectors(Source):
         centre, spread = (asarray(x, device=device) for x in given)
         if centre.ndim != 1 or spread.shape != 2 * centre.shape:
             raise ValueError(f"mean must be a vector, and cov a square as wide, not {centre.shape} and {spread.shape}")
-        factor = _factor(spread, method)
+        factor = (_watched_factor if runtime.tapes_watching(spread) else _factor)(spread, method)
         if check_valid != "ignore" and method != "cholesky" and not _is_factor(factor, spread, tol):
             message = "the covariance is not symmetric and positive semidefinite"
             if check_valid == "raise":
