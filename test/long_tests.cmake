@@ -17,7 +17,8 @@ run_only_if_long([[\0.opencl]] ${above_the_backends} factorisations floats halve
     memory_limit operands powers random_loops short_rows special_values two_ways views)
 run_only_if_long([[\0.cpu-compiled]] image_functions image_kernels signal_functions signal_kernels)
 run_only_if_long([[\0.opencl]] image_functions signal_functions)
-set(of_derivatives derivative_rules gradient_costs own_rules random_derivatives tapes)
+set(of_derivatives derivative_rules gradient_costs own_rules random_derivatives special_points
+    tapes)
 run_only_if_long([[\0.cpu-compiled]] ${of_derivatives})
 run_only_if_long([[\0.opencl]] ${of_derivatives})
 set(mostly_large convolve_values factorisations fft fft_axes filters halves histogram large_copies layouts matmul
