@@ -5,13 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static ar_array summed_to(ar_array a, const ar_shape *from, const ar_shape *to)
+static ar_array summed_to(ar_array a, ar_shape to)
 {
+    ar_shape from = ar_shape_of(a);
     uint64_t axes = 0;
-    for (int axis = 0, extra = from->rank - to->rank; axis < from->rank; axis++)
-        if (from->dims[axis] != 1 && (axis < extra || to->dims[axis - extra] == 1))
+    for (int axis = 0, extra = from.rank - to.rank; axis < from.rank; axis++)
+        if (from.dims[axis] != 1 && (axis < extra || to.dims[axis - extra] == 1))
             axes |= ar_bit(axis);
-    return ar_reshape(axes ? ar_sum(a, ar_axes_in(axes, false)) : a, *to);
+    return ar_reshape(axes ? ar_sum(a, ar_axes_in(axes, false)) : a, to);
 }
 
 ar_array ar_fitted(ar_array derivative, ar_array value, bool is_cotangent)
@@ -21,17 +22,18 @@ ar_array ar_fitted(ar_array derivative, ar_array value, bool is_cotangent)
                   *node = ar_lookup_in_place(&call, derivative);
     if (!node)
         return ar_finish(&call, NULL);
-    ar_shape from = ar_node_shape(node), to = ar_node_shape(model);
     ar_dtype given = node->dtype, dtype = model->dtype;
     bool is_weak = node->op == AR_NODE_WEAK;
+    bool has_shape = node->rank == model->rank &&
+                     memcmp(node->dims, model->dims, (size_t)node->rank * sizeof *node->dims) == 0;
     ar_end(&call);
     if (ar_dtype_is(given, AR_KIND_COMPLEX) && !ar_dtype_is(dtype, AR_KIND_COMPLEX))
         derivative = ar_real(derivative);
     if (is_weak)
         return ar_full_like(ar_zeros_like(value), derivative);
-    if (from.rank != to.rank || memcmp(from.dims, to.dims, (size_t)to.rank * sizeof *to.dims) != 0)
-        derivative =
-            is_cotangent ? summed_to(derivative, &from, &to) : ar_broadcast_to(derivative, to);
+    if (!has_shape)
+        derivative = is_cotangent ? summed_to(derivative, ar_shape_of(value))
+                                  : ar_broadcast_to(derivative, ar_shape_of(value));
     return given == dtype ? derivative : ar_astype(derivative, dtype);
 }
 
