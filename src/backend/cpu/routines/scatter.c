@@ -19,13 +19,15 @@
 #define SHORT_ROW 8
 #define BLOCK_ROWS 256
 
-/* The points along the last axis. Steps count elements. */
+/* The points along the last axis. Steps count elements. With a `width` above 1 they are those along
+ * the axis before it, and each stands for that many neighbours in the target and in the values. */
 typedef struct {
     char *target;
     const char *indices, *values;
     ar_scatter_axis axis;
     int64_t scale, wrap;
     bool far;
+    int64_t width;
 } row;
 
 static inline int64_t place_of(const row *r, int64_t i, ar_dtype index_dtype)
@@ -38,7 +40,8 @@ static inline int64_t place_of(const row *r, int64_t i, ar_dtype index_dtype)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and operators. */
 #define WRITER(name, T, PARTS, ASSIGN)                                                             \
-    static inline __attribute__((always_inline)) void name##_by(row r, ar_dtype index_dtype)       \
+    static inline                                                                                  \
+        __attribute__((always_inline)) void name##_by(row r, ar_dtype index_dtype, int64_t width)  \
     {                                                                                              \
         T *target = (T *)r.target;                                                                 \
         const T *values = (const T *)r.values;                                                     \
@@ -47,7 +50,7 @@ static inline int64_t place_of(const row *r, int64_t i, ar_dtype index_dtype)
             if (i < fetched)                                                                       \
                 __builtin_prefetch(target + place_of(&r, i + AHEAD, index_dtype) * PARTS, 1);      \
             int64_t place = place_of(&r, i, index_dtype);                                          \
-            for (int part = 0; part < PARTS; part++)                                               \
+            for (int64_t part = 0; part < width * PARTS; part++)                                   \
                 target[place * PARTS + part] ASSIGN values[i * r.axis.value * PARTS + part];       \
         }                                                                                          \
     }                                                                                              \
@@ -55,16 +58,18 @@ static inline int64_t place_of(const row *r, int64_t i, ar_dtype index_dtype)
     {                                                                                              \
         row r = *given,                                                                            \
             plain = {r.target, r.indices, r.values, {r.axis.extent, 0, 1, r.axis.value},           \
-                     1,        r.wrap,    r.far};                                                  \
+                     1,        r.wrap,    r.far,    1};                                            \
         bool is_plain = r.axis.target == 0 && r.axis.index == 1 && r.scale == 1;                   \
-        if (index_dtype == AR_I64 && is_plain)                                                     \
-            name##_by(plain, AR_I64);                                                              \
+        if (r.width > 1)                                                                           \
+            name##_by(r, index_dtype, r.width);                                                    \
+        else if (index_dtype == AR_I64 && is_plain)                                                \
+            name##_by(plain, AR_I64, 1);                                                           \
         else if (index_dtype == AR_I32 && is_plain)                                                \
-            name##_by(plain, AR_I32);                                                              \
+            name##_by(plain, AR_I32, 1);                                                           \
         else if (index_dtype)                                                                      \
-            name##_by(r, index_dtype);                                                             \
+            name##_by(r, index_dtype, 1);                                                          \
         else                                                                                       \
-            name##_by(r, AR_NO_DTYPE);                                                             \
+            name##_by(r, AR_NO_DTYPE, 1);                                                          \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -123,7 +128,7 @@ static void write_row(const scatter *job, row r)
         writers[problem->add][problem->word][problem->parts - 1](&r, index_dtype);
 }
 
-/* Points of different rows must not meet, since their order changes. */
+/* The order of the points changes, so either different rows or different columns must not meet. */
 static void write_columns(const scatter *job, row rows, const ar_scatter_axis *across)
 {
     for (int64_t first = 0; first < rows.axis.extent; first += BLOCK_ROWS)
@@ -148,7 +153,13 @@ static void visit(const scatter *job, int64_t task, int d, row r)
         return;
     }
     const ar_scatter_axis *next = &job->problem->axes[d + 1];
-    if (d == job->problem->rank - 2 && d + 1 != job->split && r.axis.target &&
+    bool has_whole_rows = d == job->problem->rank - 2 && d + 1 != job->split;
+    if (has_whole_rows && r.axis.index && !next->index && next->target == 1 && next->value == 1) {
+        r.width = next->extent;
+        write_row(job, r);
+        return;
+    }
+    if (has_whole_rows && (r.axis.target || next->target) &&
         next->extent < ar_min64(SHORT_ROW, r.axis.extent)) {
         write_columns(job, r, next);
         return;
@@ -208,7 +219,8 @@ static ar_status launch_scatter(ar_program *program, const ar_launch *launch, ar
                       .values = problem->has_values ? launch->buffers[last - 1] : value,
                       .scale = problem->scale,
                       .wrap = problem->wrap,
-                      .far = problem->target_size * job.size > CACHED_BYTES};
+                      .far = problem->target_size * job.size > CACHED_BYTES,
+                      .width = 1};
     int64_t tasks = share_out(&job);
     ar_parallel_for(tasks, tasks, false, run_task, &job);
     return AR_OK;
