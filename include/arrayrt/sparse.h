@@ -7,7 +7,7 @@
 #include <arrayrt/types.h>
 
 /* The entries of a matrix that are not 0. Evaluates `dense`. A sparse matrix is returned as it is.
- * One that a tape watches keeps its zeros too, since they have derivatives. */
+ * One that a tape watches must have no zeros, since their derivatives would be lost. */
 AR_API ar_array ar_csr_from_dense(ar_array dense);
 
 /* Row i has the columns columns[pointers[i]] up to columns[pointers[i + 1] - 1], in any order.

@@ -153,7 +153,8 @@ def test_zeros_are_not_dropped_with_their_derivatives():
     check(np.poly, [1j, -1j])
     check(lambda d: csr_array((d, ([0, 1], [0, 1]))) @ np.ones(2), [1, 0])
     check(lambda a: (csr_array(a) - csr_array(ONES)) @ csr_array(EYE) @ np.ones(3), ONES)
-    check(lambda d: csr_array(np.diag(d)) @ np.ones(3), [1, 0, 2])
+    with pytest.raises(Exception, match="values, rows and columns"):
+        np.grad(lambda d: csr_array(np.diag(d)).sum())(np.array([1.0, 0, 2]))
 
 
 @pytest.mark.parametrize("name", ["rgb2lab", "rgb2xyz", "xyz2lab", "lab2xyz", "rgb2ycbcr", "ycbcr2rgb", "rgb2gray"])

@@ -16,12 +16,13 @@ static ar_node *from_dense(ar_call *call, ar_node *dense)
         return NULL;
     const int64_t dims[2] = {dense->dims[0], dense->dims[1]};
     ar_node *elements = ar_as_vector(call, dense);
-    if (call->journal && dense->size) /* even a 0 has a derivative */
-        return ar_sparse_from_sorted(
-            call, dims, ar_positions(call, dense->device, AR_I64, 0, 1, &dense->size), elements);
     ar_selection kept = ar_count_true(call, elements);
     if (call->error)
         return NULL;
+    if (call->journal && kept.count < dense->size)
+        return ar_raise(call, AR_ERR_UNSUPPORTED,
+                        "would drop the zeros of a watched matrix, and their derivatives with "
+                        "them; make the matrix from its entries' values, rows and columns");
     ar_node *keys = ar_true_positions(call, kept);
     return ar_sparse_from_sorted(call, dims, keys, ar_selected(call, elements, kept, 0));
 }
