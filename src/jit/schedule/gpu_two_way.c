@@ -26,13 +26,30 @@ static int64_t partial_size(const ar_nest *nest)
     return size;
 }
 
+/* The points of a trip. A thread holds all that they load and accumulate, so with many arrays it
+ * takes fewer, as long as a group of the usual size still covers a row. */
+static int64_t thread_points(const ar_gpu_scheduler *scheduler)
+{
+    const ar_nest *nest = scheduler->nest;
+    int64_t points = ar_gpu_tuning.two_way_thread_bytes / partial_size(nest), bytes = 0;
+    for (int i = 0; i < nest->kernel->access_count; i++) {
+        const ar_nest_access *access = &nest->accesses[i];
+        if (access->node >= 0 && access->step[1] && (access->accumulates || !access->store))
+            bytes += ar_dtypes[access->dtype].size;
+    }
+    while (points > AR_GPU_VECTOR_PARTS && points * bytes > ar_gpu_tuning.two_way_held_bytes &&
+           points / 2 * scheduler->group_size >= nest->points[1])
+        points /= 2;
+    return points;
+}
+
 void ar_gpu_schedule_two_way(ar_gpu_scheduler *scheduler)
 {
     const ar_nest *nest = scheduler->nest;
     ar_gpu_level *root = &scheduler->schedule->levels[0], *row = root + 1;
     int contiguous = contiguous_level(nest);
     ar_gpu_vectorise(scheduler, contiguous);
-    int64_t points = ar_gpu_tuning.two_way_thread_bytes / partial_size(nest);
+    int64_t points = thread_points(scheduler);
     int64_t threads = ar_ceil_pow2(ar_ceil_div(nest->points[1] * root->vector, points));
     int64_t most = nest->target->max_group_size;
     /* Half as many threads leave more of the registers for a row that barely fits. */

@@ -207,6 +207,8 @@ const ar_gpu_thresholds ar_gpu_tuning = {
     .two_way_groups = 12,
     /* Nothing is loaded while a row is being combined, so the loads must come in large batches. */
     .two_way_thread_bytes = 64,
+    /* Three quarters of its registers. */
+    .two_way_held_bytes = 192,
     /* A warp then reads a run of at least 128 bytes. */
     .two_way_strided_rows = 32,
     /* One group adds them up while the device idles, and waits for the cache every few. */

@@ -95,6 +95,7 @@ typedef struct {
     /* Kernels that reduce a matrix both ways. */
     int64_t two_way_groups;       /* the most, for each compute unit */
     int64_t two_way_thread_bytes; /* of the matrix, that a thread should load in one trip */
+    int64_t two_way_held_bytes;   /* the most that it should hold, of all arrays together */
     int64_t two_way_strided_rows; /* the fewest in a trip, if memory runs down the columns */
 } ar_gpu_thresholds;
 
