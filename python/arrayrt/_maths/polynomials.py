@@ -56,8 +56,6 @@ def poly(seq_of_zeros: ArrayLike) -> Any:
     result = functools.reduce(convolve, factors.copy()).copy()
     if zeros.dtype not in COMPLEXES:
         return result
-    if runtime.tapes_watching(zeros) and not real_matrix:  # the roots of a pair may move apart
-        return result
     paired = real_matrix or reductions.all(sort(zeros) == sort(elementwise.conj(zeros)), None, False)
     return result.real.copy() if paired else result
 

@@ -66,7 +66,7 @@ def modf(value: Any) -> tuple[Array, Array]:
     whole = elementwise.trunc(x)
     part = elementwise.copysign(elementwise.where(x == whole, 0, x - whole), x)
     if runtime.tapes_watching(x):  # fmod is slower, but has the slope 1 at whole numbers too
-        part = elementwise.where(elementwise.isinf(x), part, elementwise.fmod(x, 1))
+        part = as_result(elementwise.where(elementwise.isinf(x), part, elementwise.fmod(x, 1)))
     return part, whole
 
 

@@ -131,12 +131,9 @@ def angle(z: ArrayLike, deg: bool = False) -> Array:
 
 
 def real_if_close(a: ArrayLike, tol: float = 100) -> Array:
-    """The real parts if every imaginary one is less than `tol`, else `a`. Above 1, `tol` counts epsilons. It waits.
-
-    An array that is being differentiated stays complex, since even an imaginary part of 0 has a derivative.
-    """
+    """The real parts if every imaginary one is less than `tol`, else `a`. Above 1, `tol` counts epsilons. It waits."""
     x = asarray(a)
-    if x.dtype not in COMPLEXES or runtime.tapes_watching(x):
+    if x.dtype not in COMPLEXES:
         return x
     bound = tol * float(_limits(x.dtype).eps) if tol > 1 else tol
     return x.real if reductions.all(abs(x.imag) < bound, None, False) else x

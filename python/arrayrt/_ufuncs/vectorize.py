@@ -22,6 +22,8 @@ def _on_device(result: Any, device: Device | None) -> Any:
 
 def _stacked(results: Any, shape: tuple[int, ...], dtype: str | None) -> Array:
     """As in NumPy, the first result gives the type, unless `dtype` does."""
+    if not results:
+        return asarray(numpy.empty(shape, dtype))
     parts = as_arrays(*results)
     joined = manipulation.stack([asarray(x, dtype=dtype or parts[0].dtype) for x in parts], 0)
     return manipulation.reshape(joined, shape)

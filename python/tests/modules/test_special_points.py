@@ -148,9 +148,17 @@ def test_normal_vectors_with_tied_variances(method):
     assert moments == pytest.approx(1, abs=0.05)
 
 
+def test_what_is_real_without_a_tape_is_real_with_one():
+    check(lambda a: np.real_if_close(np.fft.ifft(np.fft.fft(a))), [1, 2, 3], orders=1)
+    assert np.grad(lambda t: np.poly(np.exp(np.array([1j, -1j]) * t))[1])(1.0) == pytest.approx(2 * numpy.sin(1))
+
+
+def test_scalars_and_empty_arrays_keep_their_kinds():
+    assert repr(np.vjp(lambda x: np.modf(x)[0], 1.5)[0]) == repr(np.modf(1.5)[0])
+    assert np.grad(lambda x: np.vectorize(abs, otypes="d")(x).sum())(np.zeros((0, 2))).shape == (0, 2)
+
+
 def test_zeros_are_not_dropped_with_their_derivatives():
-    check(lambda a: np.real_if_close(1 + 1j * a), 0)
-    check(np.poly, [1j, -1j])
     check(lambda d: csr_array((d, ([0, 1], [0, 1]))) @ np.ones(2), [1, 0])
     check(lambda a: (csr_array(a) - csr_array(ONES)) @ csr_array(EYE) @ np.ones(3), ONES)
     with pytest.raises(Exception, match="values, rows and columns"):

@@ -23,8 +23,6 @@ extern const ar_rule ar_cholesky_rule, ar_lu_rule, ar_qr_rule, ar_svd_rule, ar_f
     ar_eigh_rule, ar_eig_rule;
 /* The change of the singular values of `a` along `t`. */
 ar_array ar_change_of_singular_values(ar_array a, ar_array t);
-/* Whether each place of a square matrix with these rows is on the diagonal. */
-ar_array ar_on_diagonal(ar_array model, int64_t rows);
 /* Square matrices, with other values on their diagonals. */
 ar_array ar_with_diagonal(ar_array a, ar_array diagonal);
 

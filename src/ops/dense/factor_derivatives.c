@@ -6,14 +6,12 @@
 #include <float.h>
 #include <math.h>
 
-ar_array ar_on_diagonal(ar_array model, int64_t rows)
-{
-    return ar_equal(ar_positions_beside(model, rows, 0, 2), ar_positions_beside(model, rows, 1, 2));
-}
-
 ar_array ar_with_diagonal(ar_array a, ar_array diagonal)
 {
-    return ar_where(ar_on_diagonal(a, ar_dim(a, -1)), diagonal, a);
+    int64_t rows = ar_dim(a, -1);
+    return ar_where(
+        ar_equal(ar_positions_beside(a, rows, 0, 2), ar_positions_beside(a, rows, 1, 2)), diagonal,
+        a);
 }
 
 static ar_array as_row(ar_array vectors)

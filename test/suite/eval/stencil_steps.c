@@ -213,10 +213,10 @@ static void heat_takes_one_launch_however_it_is_written(void **state)
 }
 
 /* By the speeds. The way back has more to carry from step to step than the way there. */
-static ar_array gradient_of_wave(int steps, bool eager)
+static ar_array gradient_of_wave(int steps, bool on_cpu)
 {
     ar_scope scope = ar_scope_begin();
-    program p = begin(1, 2, AR_F32, eager);
+    program p = begin(1, 2, AR_F32, on_cpu);
     ar_tape tape = ar_tape_begin(AR_TAPE_REVERSE);
     ar_array speeds = ar_watch(tape, p.source), u = p.u, old = p.other, gradient;
     for (int step = 0; step < steps; step++) {
@@ -235,13 +235,11 @@ static ar_array gradient_of_wave(int steps, bool eager)
 static void the_steps_of_a_gradient_share_launches(void **state)
 {
     (void)state;
-    if (samples_kernels() && !is_long_run())
+    if (on_backend("cpu") || (samples_kernels() && !is_long_run()))
         skip();
     int steps = 16;
     ar_array gradient = gradient_of_wave(steps, false);
-    int launches = launches_for(gradient);
-    if (!on_backend("cpu"))
-        assert_in_range(launches, 1, steps / 2);
+    assert_in_range(launches_for(gradient), 1, steps / 2);
     assert_same_bits(gradient, gradient_of_wave(steps, true));
 }
 
