@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 import weakref
 from collections.abc import Callable, Sequence
@@ -69,12 +70,15 @@ def for_tapes(callback: Function) -> Function:
     """What to give the library in place of a callback.
 
     The collector cannot see a cycle that goes through a tape, as from a model to its pullback and back to its method.
-    So the recordings that may need the callback hold it, and the tapes do not. With no recording, no tape outlasts
-    the present derivative.
+    So the recordings hold the callback, for as long as the library holds what stands in for it. With no recording, no
+    tape outlasts the present derivative.
     """
+    if not _busy.recordings:
+        return callback
+    stand_in = functools.partial(weakref.proxy(callback))
     for recording in _busy.recordings:
-        recording.callbacks.append(callback)
-    return weakref.proxy(callback) if _busy.recordings else callback
+        recording.callbacks[stand_in] = callback
+    return stand_in
 
 
 class Recording:
@@ -84,7 +88,7 @@ class Recording:
         self.tape = tape = runtime.tape_begin(False)
         self.end = weakref.finalize(self, runtime.tape_end, tape)
         self.end.atexit = False
-        self.callbacks: list[Function] = []
+        self.callbacks: weakref.WeakKeyDictionary[Function, Function] = weakref.WeakKeyDictionary()
         _busy.recordings.append(self)
         try:
             self.variables = map_tree(lambda leaf: _watched(tape, own_array(leaf)), primals)
@@ -103,13 +107,11 @@ class Recording:
         watched = [x for x in variables if x.dtype in INEXACT]
         if not keep:
             self.end.detach()
-        needed = len(self.callbacks)  # those of the calls on the way back go with it
         _busy.recordings.append(self)
         try:
             found = iter(runtime.pull_back(self.tape, outputs, cotangents, watched, keep))
         finally:
             _busy.recordings.pop()
-            del self.callbacks[needed:]
         return rebuilt(
             self.variables, [of_kind(next(found), x) if x.dtype in INEXACT else zeros_like(x) for x in variables]
         )

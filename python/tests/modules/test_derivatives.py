@@ -338,6 +338,22 @@ def test_a_checkpoint_may_read_views_and_values_that_it_has_cached():
         assert_allclose(derivative(f, 1)(xp.checkpoint, x), derivative(f, 1)(lambda f: f, x), 1e-12)
 
 
+def test_a_checkpoint_may_write_into_a_view_and_into_a_buffer():
+    def f(wrap, x):
+        model, rows, u = types.SimpleNamespace(halo=xp.zeros(5)), xp.zeros((3, 3)), x
+
+        def step(u, out):
+            model.halo[1:-1] = u
+            return xp.sin(model.halo[2:] + model.halo[:-2] * x, out=out)
+
+        for row in rows:
+            u = wrap(step)(u, row)
+        return (u * rows).sum()
+
+    x = np.array([0.2, 0.5, 0.9])
+    assert_allclose(xp.grad(f, 1)(xp.checkpoint, x), xp.grad(f, 1)(lambda f: f, x), 1e-12)
+
+
 def test_a_model_that_keeps_its_own_pullback_is_collected():
     class Model:
         def square(self, x):
@@ -353,7 +369,12 @@ def test_a_model_that_keeps_its_own_pullback_is_collected():
     assert alive() is None
 
 
-def test_a_loop_of_checkpoints_takes_little_memory():
+sine_by_rule = xp.custom_vjp(lambda x: xp.sin(x))
+sine_by_rule.defvjp(lambda x: (xp.sin(x), x), lambda x, cotangent: (cotangent * xp.cos(x),))
+
+
+@pytest.mark.parametrize("sin", [xp.sin, sine_by_rule, lambda x: xp.checkpoint(lambda: xp.sin(x))()])
+def test_a_loop_of_checkpoints_takes_little_memory(sin):
     def plain_loop(lower, upper, body, val):
         for i in range(lower, upper):
             val = body(i, val)
@@ -364,7 +385,7 @@ def test_a_loop_of_checkpoints_takes_little_memory():
         xp.eval(k)
         xp.reset_peak()
         before = xp.stats()["bytes_in_use"]
-        gradient = xp.grad(lambda k: loop(0, 400, lambda i, u: u - k * xp.sin(xp.roll(u, 1)), xp.ones(4096)).sum())(k)
+        gradient = xp.grad(lambda k: loop(0, 400, lambda i, u: u - k * sin(xp.roll(u, 1)), xp.ones(4096)).sum())(k)
         return np.asarray(gradient), (xp.stats()["peak_bytes"] - before) / k.nbytes
 
     (expected, whole), (actual, peak) = gradient_and_peak(plain_loop), gradient_and_peak(xp.checkpoint_loop)

@@ -51,6 +51,7 @@ typedef struct ar_rule {
     /* `backward` finds the first input's cotangent so far in its result, and adds to that. A small
      * part of a large array then costs only its own size. */
     bool adds;
+    bool overwrites; /* the output is the first input, with a part of it replaced */
 } ar_rule;
 
 /* Gives a builder's outputs a rule, in place of those of the nodes that they were made of. Inputs

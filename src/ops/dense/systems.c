@@ -40,7 +40,7 @@ static void solve(ar_job *job)
     ar_scaling by;
     if (!factor_transpose(job, parts, &by))
         return;
-    bool keeps = job->call.journal && !job->scales;
+    bool keeps = !job->scales && ar_may_keep_shortcut(&job->call);
     job->results[1] = keeps ? parts[AR_DENSE_A].node : NULL;
     job->results[2] = keeps ? parts[AR_DENSE_PIVOTS].node : NULL;
     ar_solve_scaled(job, (ar_dense_problem){.kind = AR_DENSE_LU_SOLVE, .operation = 'T'},

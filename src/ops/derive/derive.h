@@ -8,7 +8,7 @@
 
 #include <stdatomic.h>
 
-/* A user's context, which is released when the last tape that may call back with it has ended. */
+/* A user's context, which is released when no entry can call back with it any more. */
 typedef struct ar_lease {
     atomic_int refs;
     void (*release)(void *context);
@@ -25,7 +25,9 @@ void ar_start_recording(ar_recording *tape);
 bool ar_stop_recording(ar_call *call, ar_recording *tape);
 /* With one reference. If memory runs out, the context is released and it is null. */
 ar_lease *ar_new_lease(void (*release)(void *context), void *context);
+/* Drops that reference, and those that the thread's tapes need no more. */
 void ar_end_lease(ar_lease *lease);
+void ar_end_spent_leases(ar_recording *tape);
 
 /* values.c */
 /* A handle with no marks, to a node of its own. A call tells its operands apart by their nodes, so

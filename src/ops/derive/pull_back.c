@@ -89,6 +89,7 @@ ar_status ar_pull_back(ar_recording *tape, const ar_entry *last, bool keep, ar_s
             continue;
         if (entry->reached && status == AR_OK) {
             ar_end(&call);
+            ar_end_spent_leases(tape);
             status = pull_through(entry);
             call = ar_begin(__func__);
         }
@@ -154,6 +155,7 @@ static ar_status collect(const char *function, const ar_recording *tape, const a
 
 static void leave_tape(ar_recording *tape)
 {
+    ar_end_spent_leases(tape);
     ar_call call = ar_begin(__func__);
     for (ar_entry *entry = NULL; (entry = step_back(tape, entry, NULL));)
         drop_cotangents(entry);

@@ -10,6 +10,9 @@
 /* What the second call takes over from the first, such as a copy of an argument, it may slice in
  * other steps than the first call sliced the original. */
 #define ANY_PART UINT64_MAX
+/* An array that is written into need not be the same: it may be a buffer of which nothing old is
+ * read, or what lies around an argument that is a view. */
+#define WRITTEN_INTO (UINT64_MAX - 1)
 
 typedef struct {
     ar_stage_times times;
@@ -40,11 +43,16 @@ static void reach_inputs(walk *state, const ar_entry *entry)
 {
     const void *data = entry->values + entry->input_count + entry->output_count;
     uint64_t part = entry->rule == &ar_view_rule ? ar_hash(data, entry->data_bytes, 0) : 0;
-    uint64_t any = entry->time < state->times.again ? ANY_PART : 0;
-    for (int i = 0; entry->reads && i < entry->reads->count; i++)
-        reach(state, (ar_read){entry->reads->items[i].origin, entry->reads->items[i].part | any});
-    for (int i = 0; !entry->reads && i < entry->input_count; i++)
-        reach(state, (ar_read){entry->values[i].origin, part | any});
+    int count = entry->reads ? entry->reads->count : entry->input_count;
+    for (int i = 0; i < count; i++) {
+        ar_read read =
+            entry->reads ? entry->reads->items[i] : (ar_read){entry->values[i].origin, part};
+        if (!i && entry->rule && entry->rule->overwrites)
+            read.part = WRITTEN_INTO;
+        if (entry->time < state->times.again && read.part != WRITTEN_INTO)
+            read.part = ANY_PART;
+        reach(state, read);
+    }
 }
 
 static int by_origin(const void *first, const void *second)
@@ -99,8 +107,10 @@ bool ar_are_same_reads(const ar_reads *first, const ar_reads *again)
 {
     bool same = true;
     for (const ar_read *read = first->items; same && read < first->items + first->count; read++)
-        same = has(again, *read, by_part) || has(again, (ar_read){read->origin, ANY_PART}, by_part);
+        same = read->part == WRITTEN_INTO || has(again, *read, by_part) ||
+               has(again, (ar_read){read->origin, ANY_PART}, by_part);
     for (const ar_read *read = again->items; same && read < again->items + again->count; read++)
-        same = has(first, *read, read->part == ANY_PART ? by_origin : by_part);
+        same = read->part == WRITTEN_INTO ||
+               has(first, *read, read->part == ANY_PART ? by_origin : by_part);
     return same;
 }

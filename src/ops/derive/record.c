@@ -54,21 +54,13 @@ static void keep_operation(ar_call *call, ar_entry *entry, const ar_operation *o
         memcpy(entry->values + op->input_count + op->output_count, op->data, op->data_bytes);
 }
 
-static bool take_lease(ar_recording *tape, ar_lease *lease)
-{
-    if (!AR_RESERVE(tape->leases, tape->lease_capacity, (int64_t)tape->lease_count + 1))
-        return false;
-    tape->leases[tape->lease_count++] = lease;
-    lease->refs++;
-    return true;
-}
-
 ar_entry *ar_add_entry(ar_call *call, ar_recording *tape, const ar_operation *op, ar_lease *lease)
 {
     ar_operation kept = tape->is_forward ? (ar_operation){.output_count = op->output_count} : *op;
+    lease = kept.rule ? lease : NULL;
     size_t values = (size_t)kept.input_count + (size_t)kept.output_count;
     ar_entry *entry =
-        !lease || !kept.rule || take_lease(tape, lease)
+        !lease || AR_RESERVE(tape->spent, tape->spent_capacity, (int64_t)tape->lease_count + 1)
             ? calloc(1, sizeof *entry + values * sizeof *entry->values + kept.data_bytes)
             : NULL;
     if (!entry) {
@@ -83,7 +75,12 @@ ar_entry *ar_add_entry(ar_call *call, ar_recording *tape, const ar_operation *op
                         .input_count = kept.input_count,
                         .output_count = kept.output_count,
                         .data_bytes = kept.data_bytes,
+                        .lease = lease,
                         .time = now++};
+    if (lease) {
+        lease->refs++;
+        tape->lease_count++;
+    }
     if (tape->newest)
         tape->newest->newer = entry;
     tape->newest = entry;

@@ -19,13 +19,32 @@ ar_lease *ar_new_lease(void (*release)(void *context), void *context)
     return lease;
 }
 
-void ar_end_lease(ar_lease *lease)
+static void end_lease(ar_lease *lease)
 {
     if (!lease || --lease->refs)
         return;
     if (lease->release)
         lease->release(lease->context);
     free(lease);
+}
+
+void ar_end_spent_leases(ar_recording *tape)
+{
+    for (ar_lease *lease = NULL;; end_lease(lease)) {
+        ar_lock_graph();
+        lease = tape->spent_count ? tape->spent[--tape->spent_count] : NULL;
+        tape->lease_count -= lease != NULL;
+        ar_unlock_graph();
+        if (!lease)
+            return;
+    }
+}
+
+void ar_end_lease(ar_lease *lease)
+{
+    end_lease(lease);
+    for (ar_recording *tape = ar_innermost_tape; tape; tape = tape->outer)
+        ar_end_spent_leases(tape);
 }
 
 void ar_start_recording(ar_recording *tape)
@@ -123,9 +142,9 @@ static void drop_entries(ar_recording *tape)
         if (entry->older)
             entry->older->newer = NULL;
         entry->older = NULL;
-        entry->tape = NULL;
         entry->refs++;
         ar_empty_entry(entry);
+        entry->tape = NULL;
         ar_release_entry(entry);
     }
 }
@@ -153,9 +172,8 @@ ar_status ar_tape_end(ar_tape tape)
     *link = ended->next;
     drop_entries(ended);
     ar_end(&call);
-    for (int i = 0; i < ended->lease_count; i++)
-        ar_end_lease(ended->leases[i]);
-    free(ended->leases);
+    ar_end_spent_leases(ended);
+    free(ended->spent);
     free(ended);
     return AR_OK;
 }

@@ -73,8 +73,9 @@ static void scatter_backward(const ar_operation *op, const ar_array *given, ar_a
 void ar_derive_scatter(ar_call *call, ar_node *node, const ar_places *places, ar_node *values,
                        bool add, ar_node *result)
 {
-    static const ar_rule rule = {scatter_forward, scatter_backward,
-                                 .needs = {AR_NEEDS_C, AR_NEEDS_C}};
-    ar_derive(call, &rule, 3, (ar_node *[]){node, values, places->indices}, 1, &result,
+    static const ar_rule rules[] = {
+        {scatter_forward, scatter_backward, .needs = {AR_NEEDS_C, AR_NEEDS_C}, .overwrites = true},
+        {scatter_forward, scatter_backward, .needs = {AR_NEEDS_C, AR_NEEDS_C}}};
+    ar_derive(call, &rules[add], 3, (ar_node *[]){node, values, places->indices}, 1, &result,
               &(scatter){*places, add}, sizeof(scatter));
 }

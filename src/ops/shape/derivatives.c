@@ -189,4 +189,5 @@ static void update_slice_backward(const ar_operation *op, const ar_array *given,
         results[1] = ar_box_of(given[0], &box, corner);
 }
 
-const ar_rule ar_update_slice_rule = {.forward = ar_same_node, .backward = update_slice_backward};
+const ar_rule ar_update_slice_rule = {
+    .forward = ar_same_node, .backward = update_slice_backward, .overwrites = true};

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#define MOST_SHORTCUTS 4
+
 ar_status (*_Atomic ar_follow_journal)(const ar_journal *journal, const ar_array *results);
 
 static void hold_nodes(ar_journal *journal, ar_node *const *nodes, int count)
@@ -47,6 +49,19 @@ ar_node *ar_note_operand(ar_call *call, ar_node *node, ar_mark *marks)
     call->journal->name = call->name;
     ar_write_line(call, (ar_line){AR_LINE_OPERAND, .marks = marks, .output_count = 1}, NULL, &node);
     return call->error ? NULL : node;
+}
+
+bool ar_may_keep_shortcut(const ar_call *call)
+{
+    if (!call->journal || call->error)
+        return false;
+    const ar_mark *mark = call->journal->lines[0].marks;
+    while (mark &&
+           (!mark->origin.entry->tape || mark->origin.entry->tape->state != AR_TAPE_RECORDS))
+        mark = mark->next;
+    ar_recording *tape = mark ? mark->origin.entry->tape : NULL;
+    return tape && !tape->is_forward && !tape->outer && tape->shortcuts < MOST_SHORTCUTS &&
+           ++tape->shortcuts;
 }
 
 /* A tape may keep any operand, so those in memory that may change are copied now. */

@@ -49,6 +49,10 @@ static inline ar_journal *ar_pause_journal(ar_call *call)
     call->journal = NULL;
     return journal;
 }
+/* Whether a tape is to keep a value that only saves work on the way back, such as a factorisation.
+ * It keeps a few, so that a loop's memory does not grow by one for each step, and none if another
+ * tape may follow its way back. */
+bool ar_may_keep_shortcut(const ar_call *call);
 /* Takes the journal from a call, with its last line. Null if the call has failed. */
 ar_journal *ar_close_journal(ar_call *call, int count, ar_node *const *results);
 /* Frees it, and clears the place. */

@@ -72,6 +72,9 @@ void ar_free_reads(ar_reads *list)
 
 void ar_empty_entry(ar_entry *entry)
 {
+    if (entry->lease)
+        entry->tape->spent[entry->tape->spent_count++] = entry->lease;
+    entry->lease = NULL;
     ar_reads *reads = entry->reads;
     entry->reads = NULL;
     ar_free_reads(reads);

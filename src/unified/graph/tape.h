@@ -49,6 +49,7 @@ typedef struct ar_entry {
     const struct ar_rule *rule; /* null for a variable, and on a forward tape */
     int op, input_count, output_count;
     size_t data_bytes;
+    struct ar_lease *lease;  /* a user's context that its rule needs, or null */
     uint64_t time;           /* of ar_tape_clock, when it was made */
     ar_reads *reads;         /* of a checkpoint: all that it depends on, given to it or not */
     ar_taped_value values[]; /* the inputs and the outputs; the rule's data follows them */
@@ -71,8 +72,11 @@ typedef struct ar_recording {
     struct ar_recording *outer; /* the one that was innermost when it began to record */
     struct ar_recording *next;  /* among all tapes */
     ar_entry *newest;
-    struct ar_lease **leases; /* users' contexts that its entries have needed */
-    int lease_count, lease_capacity;
+    int shortcuts; /* see ar_may_keep_shortcut */
+    /* Those of its emptied entries, which cannot be ended under the lock. There is room for those
+     * of all other entries too. */
+    struct ar_lease **spent;
+    int spent_count, spent_capacity, lease_count;
 } ar_recording;
 
 static inline ar_taped_value *ar_value_at(ar_origin origin)

@@ -154,6 +154,23 @@ static void a_solve_factorises_once(void **state)
     assert_in_range(ar_get_stats().routine_calls - before, 3, 5);
 }
 
+static ar_array implicit_steps(ar_array u, ar_array a)
+{
+    ar_scope scope = ar_scope_begin();
+    for (int step = 0; step < STEPS; step++) {
+        u = ar_solve(a, u);
+        AR_SWEEP(scope, u);
+    }
+    return ar_scope_end(scope, ar_sum(u, AR_ALL_AXES));
+}
+
+static void a_loop_of_solves_keeps_few_factors(void **state)
+{
+    (void)state;
+    cost spent = cost_of(implicit_steps, stored(AR_SHAPE(SIDE)), stored(AR_SHAPE(SIDE, SIDE)));
+    assert_in_range(spent.peak_bytes, 0, 8 * SIDE * SIDE * 4);
+}
+
 static ar_array neighbours(ar_array x, ar_array sum)
 {
     for (int i = 10; i < 60; i++)
@@ -206,6 +223,7 @@ int main(void)
         TEST(the_adjoint_of_a_stencil_is_one_kernel),
         TEST(a_wave_keeps_one_array_for_each_step),
         TEST(a_solve_factorises_once),
+        TEST(a_loop_of_solves_keeps_few_factors),
         TEST(reading_an_element_costs_no_pass_on_the_way_back),
         TEST(nor_does_writing_a_row_on_the_second_way_back),
     };
