@@ -102,6 +102,26 @@ static void independent_reductions_share_a_read(void **state)
     assert_same(both, AR_CONCAT(0, step(ar_max(a, AR_AXES(0)), true), ar_min(a, AR_AXES(1))));
 }
 
+static ar_array sums_of_terms(const ar_array *given, bool singly)
+{
+    ar_array terms = ar_mul(ar_mul(given[0], given[2]), ar_add(given[1], given[3]));
+    ar_array along = step(ar_sum(terms, AR_AXES(1)), singly);
+    ar_array down = step(ar_sum(terms, AR_AXES(0)), singly);
+    return AR_CONCAT(0, along, down, ar_sum(given[0], AR_AXES(0)));
+}
+
+/* A GPU's threads then take fewer points each. */
+static void many_arrays_share_a_read(void **state)
+{
+    (void)state;
+    ar_shape matrix = AR_SHAPE(many(301), 301);
+    ar_array given[] = {digits(AR_F32, matrix), digits(AR_F32, matrix),
+                        digits(AR_F32, AR_SHAPE(301)), digits(AR_F32, AR_SHAPE(301))};
+    ar_array fused = sums_of_terms(given, false);
+    assert_true(is_two_way(fused));
+    assert_same(fused, sums_of_terms(given, true));
+}
+
 /* One of the reductions of a matrix along its rows or down its columns. */
 static ar_array any_reduction(ar_array a, int axis, ar_array weights)
 {
@@ -175,8 +195,8 @@ static void random_programs_keep_their_values(void **state)
 int main(int argc, char **argv)
 {
     asked_programs = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 0;
-    const struct CMUnitTest tests[] = {TEST(a_gradient_reads_its_matrix_once),
-                                       TEST(independent_reductions_share_a_read),
-                                       TEST(random_programs_keep_their_values)};
+    const struct CMUnitTest tests[] = {
+        TEST(a_gradient_reads_its_matrix_once), TEST(independent_reductions_share_a_read),
+        TEST(many_arrays_share_a_read), TEST(random_programs_keep_their_values)};
     return RUN_TESTS(tests);
 }
