@@ -6,6 +6,7 @@
 #include "ops/index/gather.h"
 #include "ops/reduce/reduce.h"
 #include "ops/sort/sort.h"
+#include "unified/graph/handle.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -259,9 +260,11 @@ ar_node *ar_median_along(ar_call *call, ar_node *node, int axis)
 static ar_array statistic(const char *function, ar_array a, const ar_array *q, const ar_axes *axes,
                           ar_quantile_method method, bool skip_nan)
 {
-    request asked = {
-        .method = method, .skip_nan = skip_nan, .q_is_watched = q && ar_tapes_watching(*q)};
     ar_call call = ar_begin(function);
+    const ar_handle *fractions = q ? ar_handle_find(*q) : NULL;
+    request asked = {.method = method,
+                     .skip_nan = skip_nan,
+                     .q_is_watched = fractions && ar_count_watchers(fractions->marks)};
     if (!ar_read_reduction(&call, a, AR_KINDS_ORDERED, axes, &asked.over))
         return ar_finish(&call, NULL);
     if ((unsigned)method > AR_QUANTILE_NORMAL_UNBIASED)
