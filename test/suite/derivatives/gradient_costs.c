@@ -147,7 +147,7 @@ static ar_array solved(ar_array a, ar_array b)
 static void a_solve_factorises_once(void **state)
 {
     (void)state;
-    ar_array a = stored(AR_SHAPE(4 * SIDE, 4 * SIDE)), b = stored(AR_SHAPE(4 * SIDE));
+    ar_array a = stored(AR_SHAPE(512, 512)), b = stored(AR_SHAPE(512));
     uint64_t before = ar_get_stats().routine_calls;
     cost_of(solved, a, b);
     /* The factorisation, two solves, and the copies of `a` and `b` that they overwrite. */
