@@ -68,10 +68,10 @@ static int64_t fitted_unrolling(const ar_gpu_scheduler *scheduler, int level, in
     int64_t vector = 1, paired = level == 1 ? ar_paired_bytes(nest) : 0;
     for (int outer = 0; outer <= level; outer++)
         vector *= scheduler->schedule->levels[outer].vector;
-    int64_t most =
-        paired ? ar_clamp64(tuning->paired_trip_bytes / (paired * vector), 1, tuning->reduce_unroll)
-               : ar_min64(tuning->reduce_bytes_in_flight / (ar_streamed_bytes(nest) * vector),
-                          tuning->deep_unroll);
+    /* The address of a single element takes about as many registers as the element. */
+    int64_t most = paired ? tuning->paired_trip_bytes / (paired * ar_max64(vector, 2))
+                          : tuning->reduce_bytes_in_flight / (ar_streamed_bytes(nest) * vector);
+    most = ar_clamp64(most, 1, tuning->deep_unroll);
     if (!scheduler->large || !ar_is_light(nest->kernel) ||
         (!paired && most <= tuning->reduce_unroll))
         return 0;
