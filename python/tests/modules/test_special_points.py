@@ -199,6 +199,15 @@ def test_perfect_matches_flat_windows_and_zeros_of_a_spectrum():
     check(lambda reg: image.wiener(PICTURE, [[1.0]], 0.1, reg, clip=False), [[1, -1]])
 
 
+def test_the_incomplete_gamma_function_at_zero():
+    def total(x):
+        return special.gammainc(np.array([1.0, 2, 3]), x).sum()
+
+    assert_array_equal(np.grad(total)(np.zeros(3)), [1, 0, 0])
+    assert_array_equal(np.hessian(total)(np.zeros(3)), numpy.diag([-1, 1, 0]))
+    check(lambda a, rate: special.gammainc(a, rate * np.arange(3)), 0.5, 2)
+
+
 def test_quantiles_by_their_share():
     data = np.array([7.0, 0, 3, 1, 15])
     assert_array_equal(np.grad(lambda q: np.quantile(data, q).sum())(np.array([0, 0.3, 0.5, 1])), [4, 8, 16, 32])

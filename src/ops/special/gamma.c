@@ -96,6 +96,14 @@ static ar_node *tail_integral(ar_call *call, ar_node *a, ar_node *x, ar_node *ga
     return terms ? MUL(ar_reduce(call, AR_OP_ADD, terms, 1, false), MUL(width, NUM(step))) : NULL;
 }
 
+/* For a tape: the start of the series at x = 0, if `a` is 1 or 2. For other orders a derivative is 0
+ * or infinite there, and 0 serves better, since the edge of a first bin stays at 0 in any case. */
+static ar_node *start_at_zero(ar_call *call, ar_node *a, ar_node *given, ar_node *at_zero)
+{
+    ar_node *x = IF(at_zero, given, INT(0)), *half_square = MUL(MUL(x, x), NUM(0.5));
+    return IF(OP2(EQ, a, INT(1)), SUB(x, half_square), IF(OP2(EQ, a, INT(2)), half_square, INT(0)));
+}
+
 /* P(a, x) is the Poisson term plus P(a + 1, x). Of that, the tail on the far side of x from the
  * mode is integrated. */
 static ar_node *incomplete_gamma(ar_call *call, ar_node *a, ar_node *given)
@@ -107,6 +115,8 @@ static ar_node *incomplete_gamma(ar_call *call, ar_node *a, ar_node *given)
     ar_node *value = OP2(MIN, ADD(term, IF(OP2(LT, INT(0), gap), tail, SUB(INT(1), tail))), INT(1));
     ar_node *endless = OP2(EQ, a, NUM(INF)), *none = OP2(EQ, a, INT(0));
     value = IF(OP2(OR, at_zero, endless), INT(0), IF(OP2(OR, at_end, none), INT(1), value));
+    if (call->journal)
+        value = ADD(value, start_at_zero(call, a, given, at_zero));
     ar_node *unclear = OP2(OR, OP2(AND, none, at_zero), OP2(AND, endless, at_end));
     ar_node *valid = OP2(AND, OP2(LE, INT(0), OP2(MIN, a, given)), OP1(NOT, unclear));
     return IF(valid, value, NUM(NOT_A_NUMBER));
