@@ -96,8 +96,9 @@ static ar_node *tail_integral(ar_call *call, ar_node *a, ar_node *x, ar_node *ga
     return terms ? MUL(ar_reduce(call, AR_OP_ADD, terms, 1, false), MUL(width, NUM(step))) : NULL;
 }
 
-/* For a tape: the start of the series at x = 0, if `a` is 1 or 2. For other orders a derivative is 0
- * or infinite there, and 0 serves better, since the edge of a first bin stays at 0 in any case. */
+/* For a tape: the start of the series at x = 0, if `a` is 1 or 2. For other orders a derivative is
+ * 0 or infinite there, and 0 serves better, since the edge of a first bin stays at 0 in any case.
+ */
 static ar_node *start_at_zero(ar_call *call, ar_node *a, ar_node *given, ar_node *at_zero)
 {
     ar_node *x = IF(at_zero, given, INT(0)), *half_square = MUL(MUL(x, x), NUM(0.5));
