@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define AR_PI 3.14159265358979323846
+#define AR_ROOT_2 1.41421356237309504880
 
 #define AR_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 

@@ -32,6 +32,7 @@ _BACKGROUNDS: dict[str, Callable[[Array, int], Array]] = {
     "maximum": lambda x, axis: reductions.max(x, axis, True),
 }
 _KAISER_5 = ("kaiser", 5.0)
+_NAMED = (str, tuple, int, float)  # what get_window takes; any other window is its own values
 
 
 def _rate(name: str, rate: float) -> int:
@@ -65,7 +66,7 @@ def resample_poly(
     boundary = waves.looked_up("padtype", padtype, _MODES | dict.fromkeys(_BACKGROUNDS, waves.CONSTANT))
     if up == down:
         return as_array(x).copy()
-    if not isinstance(window, str | tuple | int | float):
+    if not isinstance(window, _NAMED):
         signal, given = map(waves.floats, as_arrays(x, window))
         taps: Array | None = given
     else:
@@ -86,7 +87,7 @@ def _spectral_weights(window: waves.Window | ArrayLike | Weights, count: int, li
     real = default_float(like.device)
     if callable(window):
         return asarray(window(on(like.device, fft.fftfreq, real, count, 1.0)), device=like.device)
-    if isinstance(window, str | tuple | int | float):
+    if isinstance(window, _NAMED):
         return fft.fftshift(waves.get_window(window, count, device=like.device), None)
     return asarray(window, device=like.device)
 

@@ -14,11 +14,11 @@ from .._base.promotion import cast, common_dtype, inexact
 from .._convert import asarray
 from .._core import Array, solvers
 from .._types import ArrayLike, as_dtype
+from ._methods import AS_SUITS, MINRES
 from ._operators import as_function, as_matrix, as_vector, device_of, in_type_of, is_function
 
 Product = Callable[[Array], Array]
 
-_MINRES, _AS_SUITS = 3, -1
 _WHICH = ("LM", "SM", "LA", "SA", "BE")
 
 
@@ -58,7 +58,7 @@ def _inverse(name: str, product: Product, like: Array) -> Product:
     rtol = float(numpy.finfo(like.dtype).eps) ** 0.6
 
     def solve(b: Array) -> Array:
-        x, reason = solvers.solve(_MINRES, None, b, None, rtol, 0, 0, 0, _AS_SUITS, False, product, *[None] * 4)
+        x, reason = solvers.solve(MINRES, None, b, None, rtol, 0, 0, 0, AS_SUITS, False, product, *[None] * 4)
         if reason != "converged":
             raise numpy.linalg.LinAlgError(f"an inner solve did not converge ({reason}); give {name}")
         return x

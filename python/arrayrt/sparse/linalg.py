@@ -21,6 +21,7 @@ from .._convert import asarray
 from .._core import Array, maths, solvers
 from .._types import ArrayLike
 from ._lanczos import eigsh, lsqr
+from ._methods import AS_SUITS, BICGSTAB, CG, GMRES, MINRES
 from ._operators import LinearOperator, as_function, as_matrix, as_vector, device_of, in_type_of, is_function
 
 __all__ = ["LinearOperator", "bicgstab", "cg", "eigsh", "gmres", "lsqr", "minres"]
@@ -28,9 +29,7 @@ __all__ = ["LinearOperator", "bicgstab", "cg", "eigsh", "gmres", "lsqr", "minres
 InnerProduct: TypeAlias = Callable[[Array, Array], ArrayLike]
 Callback: TypeAlias = Callable[[Any], object]
 
-_CG, _BICGSTAB, _GMRES, _MINRES = range(4)
 _BREAKDOWN = -10
-_AS_SUITS = -1
 _MOST_STEPS = 2**63 - 1
 _STEPS_OF_A_PART = 100_000
 
@@ -78,7 +77,7 @@ class _System:
         users = matvec or is_function(self.M) or self.inner_product or observe is not None
         return solvers.solve(
             method, None if matvec else as_matrix(self.A, self.b.device), self.b, self._start(preconditioner),
-            self.rtol, self.atol or math.ulp(0), min(steps, _MOST_STEPS), restart, 1 if users else _AS_SUITS, jacobi,
+            self.rtol, self.atol or math.ulp(0), min(steps, _MOST_STEPS), restart, 1 if users else AS_SUITS, jacobi,
             matvec, preconditioner, self.inner_product and _giving_numbers(self.inner_product), progress, observe,
         )  # fmt: skip
 
@@ -98,7 +97,7 @@ def cg(
     """Conjugate gradients, for Hermitian positive definite A and M. `callback` gets the iterate after each step."""
     system = _System(A, b, x0, M, rtol, atol, inner_product)
     limit = system.limit(maxiter)
-    x, reason = system.solve(_CG, limit, 0, None, callback)
+    x, reason = system.solve(CG, limit, 0, None, callback)
     return x, 0 if reason == "converged" else limit
 
 
@@ -117,7 +116,7 @@ def bicgstab(
     """Stabilised biconjugate gradients, for any A. `callback` gets the iterate after each step."""
     system = _System(A, b, x0, M, rtol, atol, inner_product)
     limit = system.limit(maxiter)
-    x, reason = system.solve(_BICGSTAB, limit, 0, None, callback)
+    x, reason = system.solve(BICGSTAB, limit, 0, None, callback)
     return x, {"converged": 0, "breakdown": _BREAKDOWN}.get(reason, limit)
 
 
@@ -144,7 +143,7 @@ def minres(
         product = as_function("A", A, system.b)
         system.A = lambda x: product(x) - shift * x
     limit = system.limit(maxiter)
-    x, reason = system.solve(_MINRES, limit, 0, None, callback)
+    x, reason = system.solve(MINRES, limit, 0, None, callback)
     return x, 0 if reason == "converged" else limit
 
 
@@ -184,8 +183,8 @@ def gmres(
     limit, cycle = system.limit(maxiter), 20 if restart is None else at_least_one("restart", restart)
     cycle = cycle if inner_product else min(cycle, max(system.b.size, 1))
     if callback is None or callback_type == "x":
-        x, reason = system.solve(_GMRES, limit * cycle, cycle, None, callback)
+        x, reason = system.solve(GMRES, limit * cycle, cycle, None, callback)
     else:
         steps = limit * cycle if callback_type == "pr_norm" else limit
-        x, reason = system.solve(_GMRES, steps, cycle, _relative(callback, system), None)
+        x, reason = system.solve(GMRES, steps, cycle, _relative(callback, system), None)
     return x, 0 if reason == "converged" else limit

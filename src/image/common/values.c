@@ -2,6 +2,7 @@
 
 #include "image/common/call.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -20,6 +21,11 @@ ar_dtype ar_image_float_type(ar_array a)
     if (ar_isdtype(dtype, AR_DTYPES_REAL_FLOATING))
         return dtype == AR_F64 ? AR_F64 : AR_F32;
     return ar_image_widest_float(a);
+}
+
+double ar_image_epsilon(ar_array a)
+{
+    return ar_dtype_of(a) == AR_F32 ? FLT_EPSILON : DBL_EPSILON;
 }
 
 double ar_image_white(ar_dtype dtype)

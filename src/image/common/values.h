@@ -9,6 +9,8 @@
 ar_dtype ar_image_widest_float(ar_array a);
 /* What scikit-image computes in: f32 for that type and for halves, and otherwise the widest. */
 ar_dtype ar_image_float_type(ar_array a);
+/* The spacing of numbers above 1, in an array of such a type. */
+double ar_image_epsilon(ar_array a);
 /* The value of white: the greatest of an integer type, and otherwise 1. */
 double ar_image_white(ar_dtype dtype);
 

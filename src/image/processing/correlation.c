@@ -2,7 +2,6 @@
 #include "image/common/call.h"
 #include "image/common/values.h"
 
-#include <float.h>
 #include <math.h>
 
 #define MOST_AXES 3
@@ -134,7 +133,7 @@ static ar_array window_means(ar_array v, ar_shape window)
 
 static ar_array match(ar_array v, ar_array pattern)
 {
-    double flat = FLAT_ROUNDINGS * (ar_dtype_of(v) == AR_F32 ? FLT_EPSILON : DBL_EPSILON);
+    double flat = FLAT_ROUNDINGS * ar_image_epsilon(v);
     ar_array level = ar_mean(pattern, AR_ALL_AXES), centred = ar_sub(pattern, level);
     ar_array power = ar_mean(ar_square(centred), AR_ALL_AXES);
     ar_array product =

@@ -2,7 +2,6 @@
 #include "image/common/call.h"
 #include "image/common/values.h"
 
-#include <float.h>
 #include <math.h>
 
 #define PLANE AR_AXES(-2, -1)
@@ -45,7 +44,7 @@ static ar_array smooth(ar_array v, double sigma, const ar_image_canny_options *o
         blur(own->mask.bits ? ar_where(own->mask, v, ar_num(0)) : v, PLANE, sigma, own);
     if (!own->mask.bits && own->boundary != AR_PAD_CONSTANT)
         return blurred;
-    ar_array tiny = ar_num(ar_dtype_of(v) == AR_F32 ? FLT_EPSILON : DBL_EPSILON);
+    ar_array tiny = ar_num(ar_image_epsilon(v));
     return ar_div(blurred, ar_add(coverage(v, sigma, own), tiny));
 }
 

@@ -3,7 +3,6 @@
 #include "image/common/call.h"
 #include "image/common/values.h"
 
-#include <float.h>
 #include <math.h>
 
 #define MOST_PIXELS (1 << 30)
@@ -164,7 +163,7 @@ static ar_array with_slopes(ar_array a, ar_array m, const ar_image_warp_options 
     ar_array values = moves ? sampled(ar_stop_gradient(a), ar_stop_gradient(m), 1, own, false)
                             : ar_stop_gradient(line);
     ar_array result = bounded(values, a, own);
-    double rounding = 8 * (ar_dtype_of(line) == AR_F32 ? FLT_EPSILON : DBL_EPSILON);
+    double rounding = 8 * ar_image_epsilon(line);
     ar_array is_cut =
         AR_EXPR("abs(values - result) > rounding * abs(result)", values, result, rounding);
     return ar_image_with_derivatives_of(result, ar_where(is_cut, result, line));

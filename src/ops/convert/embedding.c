@@ -1,7 +1,7 @@
 /* The calls of embed.h that take or give arrays, but for the download. */
 #include "base/util.h"
-#include "ops/core/build.h"
 #include "ops/core/options.h"
+#include "ops/core/views.h"
 #include "unified/interop/external.h"
 
 #include <string.h>
@@ -89,8 +89,7 @@ static bool check_destination(ar_call *call, const ar_node *node, const ar_node 
     if (node->dtype != destination->dtype)
         return ar_raise(call, AR_ERR_TYPE, "the array is %s, but its destination is %s",
                         AR_TYPE_OF(node), AR_TYPE_OF(destination));
-    if (node->rank != destination->rank ||
-        memcmp(node->dims, destination->dims, node->rank * sizeof *node->dims) != 0)
+    if (!ar_have_one_shape(node, destination))
         return ar_raise(call, AR_ERR_SHAPE, "the array has shape %s, but its destination has %s",
                         AR_SHAPE_OF(node), AR_SHAPE_OF(destination));
     if (destination->size && !(destination->buffer && destination->buffer->may_change))

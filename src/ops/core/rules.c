@@ -57,6 +57,12 @@ ar_array ar_adjoint_of(ar_array a)
     return ar_conj(ar_matrix_transpose(a));
 }
 
+ar_array ar_product_of_others(ar_array rows)
+{
+    ar_array after = ar_scan(ar_flip(rows, AR_AXES(-1)), -1, AR_SCAN_PROD, true);
+    return ar_mul(ar_scan(rows, -1, AR_SCAN_PROD, true), ar_flip(after, AR_AXES(-1)));
+}
+
 ar_array ar_laid_over(ar_array base, ar_array a, const int64_t *corner)
 {
     ar_call call = ar_begin(__func__);

@@ -93,6 +93,8 @@ ar_array ar_plus(ar_array a, ar_array b);
 ar_array ar_or_zeros(ar_array a, ar_array model);
 /* The conjugate transpose of each matrix. */
 ar_array ar_adjoint_of(ar_array a);
+/* For each element, the product of the others along the last axis, with no division by a 0. */
+ar_array ar_product_of_others(ar_array rows);
 /* `base` with `a` laid over it at a corner, and the box of a shape at a corner. */
 ar_array ar_laid_over(ar_array base, ar_array a, const int64_t *corner);
 ar_array ar_box_of(ar_array a, const ar_shape *shape, const int64_t *corner);

@@ -5,6 +5,8 @@
 
 #include "ops/core/build.h"
 
+#include <string.h>
+
 /* views.c */
 /* Axis i of the result is axis order[i] of the node. */
 ar_node *ar_with_axes_in_order(ar_call *call, ar_node *node, const int *order);
@@ -59,6 +61,11 @@ ar_status ar_finish_list(ar_call *call, int count, ar_node **nodes, ar_array *re
 static inline ar_shape ar_node_shape(const ar_node *node)
 {
     return ar_make_shape(node->rank, node->dims);
+}
+
+static inline bool ar_have_one_shape(const ar_node *a, const ar_node *b)
+{
+    return a->rank == b->rank && memcmp(a->dims, b->dims, (size_t)a->rank * sizeof *a->dims) == 0;
 }
 
 #endif

@@ -28,9 +28,7 @@ static ar_array of_nearly_diagonal(ar_array b)
 {
     ar_array rows =
         ar_with_diagonal(ar_expand_dims(ar_linalg_diagonal(b, 0), AR_AXES(-2)), ar_int(1));
-    ar_array after = ar_scan(ar_flip(rows, AR_AXES(-1)), -1, AR_SCAN_PROD, true);
-    ar_array others = ar_mul(ar_scan(rows, -1, AR_SCAN_PROD, true), ar_flip(after, AR_AXES(-1)));
-    return ar_mul(ar_with_diagonal(ar_negative(b), ar_int(1)), others);
+    return ar_mul(ar_with_diagonal(ar_negative(b), ar_int(1)), ar_product_of_others(rows));
 }
 
 /* The singular vectors are held constant, since they have no derivative where values tie. */
@@ -43,7 +41,7 @@ static ar_array by_singular_vectors(ar_array a)
     ar_svd_result f = ar_svd(ar_where(ar_isfinite(a), ar_stop_gradient(a), ar_int(0)), false);
     ar_array uh = ar_adjoint_of(f.u), v = ar_adjoint_of(f.vh);
     ar_array inner = of_nearly_diagonal(ar_matmul(uh, ar_matmul(a, v)));
-    ar_array turn = ar_expand_dims(ar_mul(ar_det(f.u), ar_det(f.vh)), AR_AXES(-2, -1));
+    ar_array turn = ar_for_each_matrix(ar_mul(ar_det(f.u), ar_det(f.vh)));
     return ar_mul(turn, ar_matmul(v, ar_matmul(inner, uh)));
 }
 
@@ -53,5 +51,5 @@ ar_array ar_adjugate(ar_array a, ar_array det)
     ar_status status = ar_check(inverse);
     if (status == AR_ERR_LINALG || (status == AR_OK && !inverse_will_do(a, inverse, det)))
         return by_singular_vectors(a);
-    return ar_mul(inverse, ar_expand_dims(det, AR_AXES(-2, -1)));
+    return ar_mul(inverse, ar_for_each_matrix(det));
 }

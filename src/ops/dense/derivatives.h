@@ -10,6 +10,12 @@ static inline int64_t ar_job_option(const ar_operation *op, int i)
     return ((const int64_t *)op->data)[i];
 }
 
+/* A number for each matrix of a batch, in a shape that broadcasts over them. */
+static inline ar_array ar_for_each_matrix(ar_array scalars)
+{
+    return ar_expand_dims(scalars, AR_AXES(-2, -1));
+}
+
 /* adjugate.c. det(a) times the inverse, which a singular matrix has too. */
 ar_array ar_adjugate(ar_array a, ar_array det);
 

@@ -107,14 +107,9 @@ static void inverse_forward(const ar_operation *op, const ar_array *given, ar_ar
 
 const ar_rule ar_inverse_rule = {inverse_forward, .needs = {AR_NEEDS_Y}};
 
-static ar_array for_each_matrix(ar_array scalars)
-{
-    return ar_expand_dims(scalars, AR_AXES(-2, -1));
-}
-
 static void det_backward(const ar_operation *op, const ar_array *given, ar_array *results)
 {
-    results[0] = ar_mul(for_each_matrix(given[0]),
+    results[0] = ar_mul(ar_for_each_matrix(given[0]),
                         ar_adjoint_of(ar_adjugate(op->inputs[0], op->outputs[0])));
 }
 
@@ -128,7 +123,7 @@ static void slogdet_backward(const ar_operation *op, const ar_array *given, ar_a
         g = ar_complex_from_parts(ar_or_zeros(g, op->outputs[1]),
                                   ar_imag(ar_mul(ar_conj(sign), given[0])));
     if (g.bits)
-        results[0] = ar_mul(for_each_matrix(g), ar_adjoint_of(ar_inv(op->inputs[0])));
+        results[0] = ar_mul(ar_for_each_matrix(g), ar_adjoint_of(ar_inv(op->inputs[0])));
 }
 
 const ar_rule ar_slogdet_rule = {.backward = slogdet_backward, .needs = {AR_NEEDS_A | AR_NEEDS_Y}};

@@ -37,8 +37,7 @@ ar_array ar_checksum(ar_array a)
 
 static double epsilon_of(ar_array a)
 {
-    ar_dtype part = ar_dtypes[ar_dtype_of(a)].part;
-    return part == AR_F64 ? 0x1p-52 : part == AR_F32 ? 0x1p-23 : part == AR_F16 ? 0x1p-10 : 0x1p-7;
+    return 2 / (double)ar_bit(ar_dtype_precision(ar_dtype_of(a)));
 }
 
 static ar_status add_length(ar_array a, double factor, double *sum)

@@ -3,7 +3,6 @@
 #include "ops/derive/derive.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static ar_array summed_to(ar_array a, ar_shape to)
 {
@@ -24,8 +23,7 @@ ar_array ar_fitted(ar_array derivative, ar_array value, bool is_cotangent)
         return ar_finish(&call, NULL);
     ar_dtype given = node->dtype, dtype = model->dtype;
     bool is_weak = node->op == AR_NODE_WEAK;
-    bool has_shape = node->rank == model->rank &&
-                     memcmp(node->dims, model->dims, (size_t)node->rank * sizeof *node->dims) == 0;
+    bool has_shape = ar_have_one_shape(node, model);
     ar_end(&call);
     if (ar_dtype_is(given, AR_KIND_COMPLEX) && !ar_dtype_is(dtype, AR_KIND_COMPLEX))
         derivative = ar_real(derivative);

@@ -61,10 +61,7 @@ ar_status ar_check_derivative(const char *function, const char *what, ar_array d
 {
     ar_call call = ar_begin(function);
     const ar_node *model = ar_operand(&call, a), *node = ar_operand_as(&call, derivative, role);
-    bool fits = node && node->rank == model->rank;
-    for (int axis = 0; fits && axis < node->rank; axis++)
-        fits = node->dims[axis] == model->dims[axis];
-    if (node && !fits)
+    if (node && !ar_have_one_shape(node, model))
         ar_raise(&call, AR_ERR_SHAPE, "a %s of shape %s is given for a value of shape %s", what,
                  AR_SHAPE_OF(node), AR_SHAPE_OF(model));
     else if (node && ar_dtype_is(node->dtype, AR_KIND_COMPLEX) &&

@@ -2,7 +2,6 @@
 #include "ops/images/spread.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* From the bits of an image that is not empty to those of the result. */
 typedef ar_node *morphing(ar_call *call, ar_spreading *how, ar_node *words);
@@ -52,8 +51,7 @@ static ar_node *read_mask(ar_call *call, const ar_image *image, const ar_node *n
     ar_node *given = ar_dense(call, mask);
     if (!given || !ar_check_together(call, "the arrays", node->device, given->device))
         return NULL;
-    if (given->rank != node->rank ||
-        memcmp(given->dims, node->dims, (size_t)node->rank * sizeof *node->dims) != 0)
+    if (!ar_have_one_shape(given, node))
         return ar_raise(call, AR_ERR_SHAPE, "the mask has shape %s, but the array %s",
                         AR_SHAPE_OF(given), AR_SHAPE_OF(node));
     return node->size ? ar_pack_bits(call, ar_as_image(call, image, given)) : NULL;

@@ -30,7 +30,6 @@ static ar_array of_extreme(const reduced *r)
     return ar_div(chosen, ar_sum(chosen, r->axes));
 }
 
-/* The product of those before times that of those after, which needs no division by a 0. */
 static ar_array of_product(const reduced *r)
 {
     ar_axes from = r->axes, to = {.count = from.count};
@@ -38,9 +37,7 @@ static ar_array of_product(const reduced *r)
     for (int i = 0; i < to.count; i++)
         to.axes[i] = i - to.count;
     ar_array moved = ar_moveaxis(r->x, from, to), rows = ar_reshape(moved, AR_SHAPE(-1, r->count));
-    ar_array after = ar_flip(ar_scan(ar_flip(rows, AR_AXES(1)), 1, AR_SCAN_PROD, true), AR_AXES(1));
-    ar_array others = ar_mul(ar_scan(rows, 1, AR_SCAN_PROD, true), after);
-    return ar_moveaxis(ar_reshape(others, ar_shape_of(moved)), to, from);
+    return ar_moveaxis(ar_reshape(ar_product_of_others(rows), ar_shape_of(moved)), to, from);
 }
 
 /* Half the weights of a variance. */

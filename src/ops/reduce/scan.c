@@ -189,8 +189,7 @@ static ar_node *check_keys(ar_call *call, ar_node *keys, const request *asked, b
             dims[axis] = axis == asked->axis ? keys->size : 1;
         return ar_reshaped(call, keys, values->rank, dims);
     }
-    if (!only_vector && keys->rank == values->rank &&
-        memcmp(keys->dims, values->dims, keys->rank * sizeof *keys->dims) == 0)
+    if (!only_vector && ar_have_one_shape(keys, values))
         return keys;
     return ar_raise(call, AR_ERR_SHAPE,
                     "keys of shape %s are not a vector along axis %d of the values' shape %s%s",

@@ -2,8 +2,6 @@
  * ones after them, backwards (Makhoul's order), so that it is of the same length. */
 #include "ops/signal/signals.h"
 
-#define ROOT_2 1.41421356237309504880
-
 /* exp(i pi (first + k step)) for `count` values of k. */
 static ar_node *twiddles(ar_call *call, const ar_node *like, int64_t count, double first,
                          double step)
@@ -70,16 +68,16 @@ static ar_node *ends_times(ar_call *call, ar_node *x, double first, double last)
 static ar_node *cosines(ar_call *call, ar_node *x, int type, bool weighted)
 {
     int64_t n = ar_samples(x);
-    double last = type == 1 ? ROOT_2 : 1;
+    double last = type == 1 ? AR_ROOT_2 : 1;
     if (weighted && type % 2)
-        x = ends_times(call, x, ROOT_2, last);
+        x = ends_times(call, x, AR_ROOT_2, last);
     if (type == 1) {
         ar_node *period = ar_extended(call, x, 0, n - 2, AR_EXTEND_EVEN, 0);
         x = OP1(REAL, ar_spectrum_of(call, period, 2 * (n - 1), true));
     } else {
         x = (type == 2 ? type_2 : type == 3 ? type_3 : type_4)(call, x, n);
     }
-    return weighted && type <= 2 ? ends_times(call, x, 1 / ROOT_2, 1 / last) : x;
+    return weighted && type <= 2 ? ends_times(call, x, 1 / AR_ROOT_2, 1 / last) : x;
 }
 
 static ar_node *alternating(ar_call *call, ar_node *x)

@@ -9,7 +9,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 ar_node *ar_with_axis_moved(ar_call *call, ar_node *node, int from, int to)
 {
@@ -121,8 +120,7 @@ ar_sort_by_key_result ar_sort_by_key(ar_array keys, ar_array values, int axis, b
         !ar_check_together(&call, "the arrays", by->device, node->device))
         return finish_pairs(&call, NULL, NULL);
     bool whole = by->rank == 1 && by->size == node->dims[axis];
-    if (!whole &&
-        (by->rank != node->rank || memcmp(by->dims, node->dims, by->rank * sizeof *by->dims) != 0))
+    if (!whole && !ar_have_one_shape(by, node))
         ar_raise(&call, AR_ERR_SHAPE,
                  "keys of shape %s need the values' shape %s, or to be a vector as long as axis %d",
                  AR_SHAPE_OF(by), AR_SHAPE_OF(node), axis);
@@ -142,8 +140,7 @@ static ar_node *lexsort(ar_call *call, int count, ar_node *const *keys, int axis
     ar_node *order = NULL;
     for (int i = 0; i < count && !call->error; i++) {
         ar_node *key = keys[i];
-        if (key->rank != keys[0]->rank ||
-            memcmp(key->dims, keys[0]->dims, key->rank * sizeof *key->dims) != 0)
+        if (!ar_have_one_shape(key, keys[0]))
             return ar_raise(call, AR_ERR_SHAPE, "the keys must have one shape, not %s and %s",
                             AR_SHAPE_OF(keys[0]), AR_SHAPE_OF(key));
         if (!ar_check_together(call, "the keys", keys[0]->device, key->device))

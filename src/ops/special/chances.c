@@ -1,8 +1,6 @@
 /* Functions of probabilities: the normal distribution, its inverse, and logarithms of odds. */
 #include "ops/special/normal_series.h"
 
-#define ROOT_2 1.41421356237309504880
-
 /* erfinv(y), given also `rest`, which is 1 - |y| without its rounding. */
 static ar_node *inverse_error(ar_call *call, ar_node *y, ar_node *rest)
 {
@@ -17,7 +15,7 @@ static ar_node *normal_quantile(ar_call *call, ar_node *p)
 {
     ar_node *twice = MUL(p, INT(2));
     return MUL(inverse_error(call, SUB(twice, INT(1)), OP2(MIN, twice, SUB(INT(2), twice))),
-               NUM(ROOT_2));
+               NUM(AR_ROOT_2));
 }
 
 /* Near a half the odds are near 1, and their logarithm would lose digits. */
@@ -30,7 +28,7 @@ static ar_node *log_odds(ar_call *call, ar_node *p)
 
 AR_SPECIAL(ar_erfinv, inverse_error(call, x, SUB(INT(1), OP1(ABS, x))))
 AR_SPECIAL(ar_ndtri, normal_quantile(call, x))
-AR_SPECIAL(ar_ndtr, MUL(OP1(ERFC, MUL(x, NUM(-1 / ROOT_2))), NUM(0.5)))
+AR_SPECIAL(ar_ndtr, MUL(OP1(ERFC, MUL(x, NUM(-1 / AR_ROOT_2))), NUM(0.5)))
 AR_SPECIAL(ar_logit, log_odds(call, x))
 
 /* The logarithm is replaced only where it would spoil the 0, so that `a` keeps its derivative. */

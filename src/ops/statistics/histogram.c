@@ -10,7 +10,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define DEFAULT_BINS 10
 
@@ -119,8 +118,7 @@ static ar_node *check_weights(ar_call *call, const ar_node *values, ar_array giv
     ar_node *weights = values && given.bits ? ar_dense_as(call, given, AR_ROLE("weights")) : NULL;
     if (!weights || !ar_check_together(call, "the arrays", values->device, weights->device))
         return NULL;
-    if (weights->rank != values->rank ||
-        memcmp(weights->dims, values->dims, values->rank * sizeof *values->dims) != 0)
+    if (!ar_have_one_shape(weights, values))
         return ar_raise(call, AR_ERR_SHAPE, "the weights have shape %s, but the values %s",
                         AR_SHAPE_OF(weights), AR_SHAPE_OF(values));
     return weights;

@@ -6,7 +6,6 @@
 #include "ops/reduce/reduce.h"
 
 #include <math.h>
-#include <string.h>
 
 /* An array in the type to work in, with the elements that count. */
 typedef struct {
@@ -176,8 +175,7 @@ static ar_node *line_up(ar_call *call, const ar_node *values, ar_node *weights, 
         fits = weights->dims[i] == values->dims[positions[i]];
         strides[positions[i]] = own[i];
     }
-    if (weights->rank == values->rank &&
-        (!fits || !memcmp(weights->dims, values->dims, values->rank * sizeof *values->dims)))
+    if (weights->rank == values->rank && (!fits || ar_have_one_shape(weights, values)))
         return ar_broadcast(call, weights, values->rank, values->dims);
     if (!fits)
         return ar_raise(call, AR_ERR_SHAPE,

@@ -60,8 +60,10 @@ bool ar_may_keep_shortcut(const ar_call *call)
            (!mark->origin.entry->tape || mark->origin.entry->tape->state != AR_TAPE_RECORDS))
         mark = mark->next;
     ar_recording *tape = mark ? mark->origin.entry->tape : NULL;
-    return tape && !tape->is_forward && !tape->outer && tape->shortcuts < MOST_SHORTCUTS &&
-           ++tape->shortcuts;
+    if (!tape || tape->is_forward || tape->outer || tape->shortcuts >= MOST_SHORTCUTS)
+        return false;
+    tape->shortcuts++;
+    return true;
 }
 
 /* A tape may keep any operand, so those in memory that may change are copied now. */
